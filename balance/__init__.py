@@ -10,30 +10,30 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from balance.analysis.advantage import role_advantage, seat_advantage
-from balance.analysis.calibrating import calibrate
-from balance.analysis.comparing import compare
-from balance.analysis.guesses import sensitivity
-from balance.analysis.playtesting import playtests_needed
-from balance.analysis.restricting import move_values
-from balance.analysis.summaries import estimate, summary
-from balance.analysis.sweeping import sweep
-from balance.analysis.tournaments import tournament
-from balance.analysis.tuning import save_rules, tune
+from balance.experiments.advantage import role_advantage, seat_advantage
+from balance.experiments.calibrate import calibrate
+from balance.experiments.compare import compare
+from balance.experiments.move_values import move_values
+from balance.experiments.playtests_needed import playtests_needed
+from balance.experiments.sensitivity import sensitivity
+from balance.experiments.summary import estimate, summary
+from balance.experiments.sweep import sweep
+from balance.experiments.tournament import tournament
+from balance.experiments.tune import save_rules, tune
+from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext
+from balance.notebook.cell_magic import register_magic
 from balance.playtests import read_playtests
 from balance.runs.catalogue import list_games, parameters
-from balance.runs.cells import load_ipython_extension as load_ipython_extension  # for %load_ext
-from balance.runs.cells import register_magic
-from balance.runs.checking import check
+from balance.runs.check import check
 from balance.runs.frames import simulate
-from balance.runs.loading import load
-from balance.runs.recording import record
-from balance.runs.replays import replay
-from sims.engine.errors import BalanceError, GameError
+from balance.runs.replay import replay
+from balance.runs.storage.load import load
+from balance.runs.storage.record import record
+from sims.errors import BalanceError, GameError
 
 if TYPE_CHECKING:
     from balance import plot
-    from balance.explorer import explore
+    from balance.notebook.explorer import explore
     from balance.reporting import report
 
 __all__ = [
@@ -66,7 +66,7 @@ __all__ = [
 ]
 
 # These load matplotlib and ipywidgets, which a script that only plays games shouldn't wait for.
-_ON_FIRST_USE = {"report": "balance.reporting", "explore": "balance.explorer"}
+_ON_FIRST_USE = {"report": "balance.reporting", "explore": "balance.notebook.explorer"}
 
 
 def __getattr__(name: str) -> Any:

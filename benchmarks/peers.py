@@ -28,7 +28,7 @@ from benchmarks.measuring import (
     interleaved,
     pin_to_one_core,
 )
-from sims.engine.machine import run_program
+from sims.engine.runtime.batches import run_program
 
 OURS = "ours"
 SIMULATIONS = 1000

@@ -17,9 +17,9 @@ from unittest import mock
 import numpy as np
 
 import balance
-from balance.analysis import searching, tuning
-from balance.analysis.grid import Cell, Grid
-from balance.analysis.racing import Entry, change_size, entries_of, play_up_to
+from balance.experiments import searching, tune
+from balance.experiments.grid import Cell, Grid
+from balance.experiments.racing import Entry, change_size, entries_of, play_up_to
 from balance.runs.spec import Plan
 from balance.studies.catrina import census
 from sims.games.fiesta.exact import odds_by_bones
@@ -155,7 +155,7 @@ def search_against_tpe(problem: Problem) -> str:
     for name, search in searches.items():
         answers = []
         for seed in range(SEARCH_SEEDS):
-            with mock.patch.object(tuning, "search", search(seed)):
+            with mock.patch.object(tune, "search", search(seed)):
                 answers.append(problem.tune(SEARCH_GAMES, seed))
         met = [problem.size(cell) or 0 for cell, _ in answers if _meets(problem, cell)]
         excess = f"{abs(statistics.fmean(met) - least):.3f}" if met else "-"

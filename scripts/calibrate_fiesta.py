@@ -5,9 +5,10 @@ Run `python scripts/calibrate_fiesta.py` after any change to that model or to a 
 
 import numpy as np
 
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import BUILT_IN, load_game
-from sims.engine.machine import Batch, play_compiled
-from sims.engine.results import outputs
+from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.results import outputs
 
 PLAYERS = 4  # the table size at which `accuracy` is defined
 GAMES = 200_000

@@ -7,7 +7,7 @@ from balance.runs.catalogue import shown_default
 from balance.runs.rules import written
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import load_game
-from sims.engine.errors import listing
+from sims.errors import listing
 
 PAGES = sorted((Path(__file__).parents[1] / "docs/games").glob("*.md"))
 

@@ -9,9 +9,10 @@ import pytest
 import balance
 from balance.runs import chunks
 from balance.runs.spec import Plan
+from sims.engine.checked_play import play_compiled
 from sims.engine.compiler import programs
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import play_compiled, play_interpreted
+from sims.engine.runtime.batches import play_interpreted
 
 GAMES = list(balance.list_games()["game"])
 TABLES = [(name, players) for name in GAMES for players in load_game(name).players]

@@ -12,9 +12,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from balance.analysis.wording import who_played
 from balance.runs.workers import stop_if_cancelled
-from sims.engine.errors import BalanceError, listing
+from balance.text.wording import who_played
+from sims.errors import BalanceError, listing
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"

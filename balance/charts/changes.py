@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from balance.analysis.intervals import Interval
-from balance.analysis.tally import is_win
-from balance.analysis.wording import capital, hundredths, interval_of, measure_name, number, setting_text, with_range
 from balance.charts.canvas import BLUE, GREEN, GREY, ORANGE, VERMILION, finish, needing
 from balance.charts.marks import INTERVALS, Dot, dots
 from balance.charts.spreads import axis_of, chosen_measure
-from sims.engine.errors import BalanceError, listing, players_text, unknown
+from balance.stats.intervals import Interval
+from balance.stats.tally import is_win
+from balance.text.wording import capital, hundredths, interval_of, measure_name, number, setting_text, with_range
+from sims.errors import BalanceError, listing, players_text, unknown
 
 MOST_ROWS = 16
 

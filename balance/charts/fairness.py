@@ -6,13 +6,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from balance.analysis import advantage
-from balance.analysis.intervals import TOLERANCE, UNFAIR
-from balance.analysis.tournaments import skill_sentence
-from balance.analysis.wording import advantage_sentence, by_table, capital, hundredths, interval_of, with_range
 from balance.charts.canvas import BLUE, GREEN, GREY, VERMILION, finish, needing, start
 from balance.charts.marks import INTERVALS, Dot, dots, heat
-from sims.engine.errors import BalanceError
+from balance.experiments import advantage
+from balance.experiments.tournament import skill_sentence
+from balance.stats.intervals import TOLERANCE, UNFAIR
+from balance.text.wording import advantage_sentence, by_table, capital, hundredths, interval_of, with_range
+from sims.errors import BalanceError
 
 WINS = "Games won in 100"
 VERDICT_COLOURS = {"favoured": VERMILION, "handicapped": BLUE, "fair": GREEN, "undecided": GREY}

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.ticker import MaxNLocator
 
-from balance.analysis.intervals import TOLERANCE
-from balance.analysis.wording import number
 from balance.charts.canvas import BAND, BLUE, GREY, INK, MARKERS, SERIES, legend, short, start
 from balance.runs.rules import written
+from balance.stats.intervals import TOLERANCE
+from balance.text.wording import number
 
 INTERVALS = "Lines show 95% intervals."
 BANDS = "Bands show 95% intervals."

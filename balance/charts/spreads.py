@@ -6,10 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from balance.analysis import summaries
-from balance.analysis.tables import tables_of
-from balance.analysis.tally import UNFINISHED
-from balance.analysis.wording import (
+from balance.charts.canvas import SERIES, finish, legend, needing, start
+from balance.charts.marks import INTERVALS, Dot, dots
+from balance.experiments.summary import summary as summarise
+from balance.experiments.tables import tables_of
+from balance.stats.tally import UNFINISHED
+from balance.text.wording import (
     by_table,
     capital,
     hundredths,
@@ -19,9 +21,7 @@ from balance.analysis.wording import (
     table_name,
     with_range,
 )
-from balance.charts.canvas import SERIES, finish, legend, needing, start
-from balance.charts.marks import INTERVALS, Dot, dots
-from sims.engine.errors import BalanceError, unknown
+from sims.errors import BalanceError, unknown
 
 MOST_BINS = 40
 
@@ -117,7 +117,7 @@ def axis_of(frame: pd.DataFrame, measure: str) -> tuple[str, int]:
 
 def summary(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = None) -> Figure:
     """One measure for each player count, from `balance.summary`, `balance.estimate` or a frame of games."""
-    table = frame if "measure" in getattr(frame, "columns", ()) else summaries.summary(frame)
+    table = frame if "measure" in getattr(frame, "columns", ()) else summarise(frame)
     measure = chosen_measure(needing(table, "summary", "measure", "estimate"), measure)
     axis, scale = axis_of(table, measure)
     named = [(name, rows.iloc[0]) for name, rows in by_table(table[table["measure"] == measure])]

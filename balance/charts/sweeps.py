@@ -5,12 +5,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from balance.analysis.wording import by_table, capital, interval_of, measure_name, setting_text, with_range
 from balance.charts.canvas import INK, finish, needing, start
 from balance.charts.marks import BANDS, fair_line, heat, lines
 from balance.charts.spreads import axis_of, chosen_measure
 from balance.runs.rules import written
-from sims.engine.errors import BalanceError, listing
+from balance.text.wording import by_table, capital, interval_of, measure_name, setting_text, with_range
+from sims.errors import BalanceError, listing
 
 
 def _finding(rows: pd.DataFrame, keys: list[str], measure: str, is_share: bool) -> str:

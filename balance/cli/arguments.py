@@ -8,13 +8,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NoReturn
 
-from balance.analysis.intervals import TOLERANCE
 from balance.cli import jobs
 from balance.cli.output import say
 from balance.runs.catalogue import shown_default
 from balance.runs.rules import written
+from balance.stats.intervals import TOLERANCE
 from sims.engine.contract.loading import load_game
-from sims.engine.errors import BalanceError, unknown
+from sims.errors import BalanceError, unknown
 
 GAME = "a built-in game, or the path of a game file"
 GAMES = f"{GAME}; or a recorded folder, or a sheet of results"

@@ -9,8 +9,8 @@ from typing import Any
 
 from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, say
-from balance.runs.clusters import connected
-from sims.engine.errors import BalanceError, unknown
+from balance.runs.remote.clusters import connected
+from sims.errors import BalanceError, unknown
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

@@ -7,18 +7,18 @@ from typing import Any
 import pandas as pd
 
 import balance
-from balance.analysis.calibrating import ExplainedSheet
-from balance.analysis.playtesting import few_games_sentence
-from balance.analysis.wording import advantage_sentence, by_table
 from balance.cli.output import say, show
+from balance.cli.starter import write_starter
 from balance.cli.values import column_values, literal, rule_values, several, target_values, vary_values
-from balance.runs.replays import replay_of
+from balance.experiments.calibrate import ExplainedSheet
+from balance.experiments.playtests_needed import few_games_sentence
+from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet
 from balance.runs.spec import MOST_GAMES, Plan, whole_number
-from balance.runs.starter import write_starter
+from balance.text.wording import advantage_sentence, by_table
 from sims.engine.contract.loading import built_in_games, load_game
-from sims.engine.errors import BalanceError
+from sims.errors import BalanceError
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
@@ -237,7 +237,7 @@ def report(args: Namespace) -> None:
 
 
 def app(args: Namespace) -> None:
-    from balance.explorer.serving import serve
+    from balance.notebook.explorer.serving import serve
 
     options = run_options(args) if args.game else {}
     serve(args.game, open_browser=not args.no_browser, **({"port": args.port} if args.port else {}), **options)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from balance.analysis.wording import who_played
-from balance.runs.files import csv_text, write_whole
 from balance.runs.rules import written
-from sims.engine.errors import BalanceError
+from balance.runs.storage.files import csv_text, write_whole
+from balance.text.wording import who_played
+from sims.errors import BalanceError
 
 CHART_FORMATS = (".png", ".svg", ".pdf")
 MOST_ROWS = 60  # of a frame of games, on the terminal

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from balance.analysis.grid import MOST_VALUES
+from balance.experiments.grid import MOST_VALUES
 from balance.runs.rules import find_parameter
 from sims.engine.contract.game import Game
-from sims.engine.errors import BalanceError
+from sims.errors import BalanceError
 
 _NUMBER = r"[-+]?(?:\d+\.\d+|\.\d+|\d+)"
 _RANGE = re.compile(rf"({_NUMBER})(?::|\.\.)({_NUMBER})(?::({_NUMBER}))?")

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.playtests.vocabulary import seat_number
-from sims.engine.sheets import Column, Sheet
-from sims.engine.sheets.numbers import readings
-from sims.engine.sheets.words import fold, label_key
+from sims.sheets import Column, Sheet
+from sims.sheets.numbers import readings
+from sims.sheets.words import fold, label_key
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

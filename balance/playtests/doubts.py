@@ -7,8 +7,8 @@ import numpy as np
 from balance.playtests.cells import Labels, Mask, first
 from balance.playtests.games import Games
 from balance.playtests.vocabulary import meaning
-from sims.engine.sheets import Column
-from sims.engine.sheets.words import snake_case
+from sims.sheets import Column
+from sims.sheets.words import snake_case
 
 _ROUND = re.compile(r"round|ronda|manche|runde")
 _MORE_WINNERS = re.compile(r"(tied?|shared|drew)_with|(co|joint|other|second|2nd)_?winners?|winner_?[0-9]")

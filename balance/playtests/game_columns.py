@@ -10,10 +10,10 @@ from balance.playtests.cells import Floats, Labels
 from balance.playtests.games import Games
 from balance.playtests.layout import Layout
 from balance.playtests.meanings import FRAME_COLUMN
-from sims.engine.errors import BalanceError, listing
-from sims.engine.sheets import Column
-from sims.engine.sheets.numbers import is_number
-from sims.engine.sheets.words import fold, snake_case
+from sims.errors import BalanceError, listing
+from sims.sheets import Column
+from sims.sheets.numbers import is_number
+from sims.sheets.words import fold, snake_case
 
 UNKNOWN_VERSION = "unknown"
 _NOT_NOTED = ("?", "??", "???")

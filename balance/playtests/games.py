@@ -7,8 +7,8 @@ import numpy as np
 
 from balance.playtests.cells import Floats, Ints, first
 from balance.playtests.layout import Layout
-from sims.engine.errors import BalanceError
-from sims.engine.sheets import Column, Sheet
+from sims.errors import BalanceError
+from sims.sheets import Column, Sheet
 
 
 @dataclass

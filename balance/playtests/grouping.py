@@ -9,8 +9,8 @@ from balance.playtests.cells import Floats, Ints, Labels, first
 from balance.playtests.games import Games
 from balance.playtests.layout import Layout
 from balance.playtests.vocabulary import seat_number
-from sims.engine.errors import BalanceError
-from sims.engine.sheets import Column
+from sims.errors import BalanceError
+from sims.sheets import Column
 
 
 def find_games(layout: Layout) -> Games:

@@ -8,9 +8,9 @@ from balance.playtests.cells import split_names
 from balance.playtests.meanings import read_columns
 from balance.playtests.options import PER_SEAT, WINNERS, Options
 from balance.playtests.vocabulary import Meaning, meaning, seat_number
-from sims.engine.errors import BalanceError, listing, unknown
-from sims.engine.sheets import Column, Sheet
-from sims.engine.sheets.words import column_letters, is_blank, label_key, snake_case
+from sims.errors import BalanceError, listing, unknown
+from sims.sheets import Column, Sheet
+from sims.sheets.words import column_letters, is_blank, label_key, snake_case
 
 
 @dataclass

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from balance.playtests.cells import win_mark
 from balance.playtests.options import PER_SEAT, WINNERS
 from balance.playtests.vocabulary import Meaning, meaning, seat_number
-from sims.engine.errors import BalanceError
-from sims.engine.sheets import Column, Sheet
-from sims.engine.sheets.words import label_key, snake_case
+from sims.errors import BalanceError
+from sims.sheets import Column, Sheet
+from sims.sheets.words import label_key, snake_case
 
 FRAME_COLUMN = re.compile(r"game|players|length|finished|minutes|version|(score|win|role|team)_[0-9]+")
 

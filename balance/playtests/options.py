@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from balance.playtests.vocabulary import Meaning, meaning
-from sims.engine.errors import BalanceError, listing, unknown
+from sims.errors import BalanceError, listing, unknown
 
 PER_SEAT = ("score", "player", "rank", "win", "role", "team")
 WINNERS = ("winner", "winning_seat", "winning_team", "winning_player")

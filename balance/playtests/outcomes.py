@@ -10,8 +10,8 @@ from balance.playtests.cells import Floats, Mask, first, in_any_seat
 from balance.playtests.games import Games
 from balance.playtests.seats import Seats
 from balance.playtests.winner_column import Named, read_named
-from sims.engine.errors import BalanceError, listing
-from sims.engine.sheets.words import fold
+from sims.errors import BalanceError, listing
+from sims.sheets.words import fold
 
 _LOW_IS_GOOD = re.compile(
     r"\b(low(est|er)?|fewest|least|smallest)\b.{0,25}\b(wins?|better|best)\b|\bgolf\b"

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from balance.playtests import cells, oddities
+from balance.playtests import cells, odd_games
 from balance.playtests.cells import Floats
 from balance.playtests.doubts import refuse_doubts
 from balance.playtests.game_columns import (
@@ -26,8 +26,8 @@ from balance.playtests.seats import read_seats, require_players, stated_players
 from balance.playtests.turn_order import turn_order
 from balance.playtests.vocabulary import meaning
 from balance.runs.progress import in_notebook
-from sims.engine.errors import BalanceError, listing
-from sims.engine.sheets import Sheet, read_sheet
+from sims.errors import BalanceError, listing
+from sims.sheets import Sheet, read_sheet
 
 
 def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] | None = None) -> pd.DataFrame:
@@ -92,9 +92,9 @@ def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] |
         frame.attrs["caveat"] = games.caveat  # commands and charts print it
         if in_notebook():  # where a frame is shown without it
             games.sheet.remarks.append(games.caveat)
-    oddities.remark_on_oddities(games, frame["finished"].to_numpy())
-    oddities.remark_on_versions(games)
-    oddities.remark_on_hidden_results(games, frame, list(extras))
+    odd_games.remark_on_oddities(games, frame["finished"].to_numpy())
+    odd_games.remark_on_versions(games)
+    odd_games.remark_on_hidden_results(games, frame, list(extras))
     games.sheet.warn()
     return frame
 
@@ -118,9 +118,9 @@ def _read_layout(path: str | os.PathLike[str], options: Options) -> Layout:
     )
     sheet.decimal = options.decimal
     layout = find_layout(sheet, options)
-    if played := oddities.without_unplayed_rows(layout):
+    if played := odd_games.without_unplayed_rows(layout):
         layout = find_layout(played, options)
-    oddities.refuse_summary_rows(layout)
+    odd_games.refuse_summary_rows(layout)
     return layout
 
 
@@ -161,7 +161,7 @@ def _results(games: Games) -> dict[str, object]:
     seats = read_seats(games)
     outcomes = read_outcomes(games, seats)
     order = turn_order(games, seats)
-    oddities.remark_on_scores(games, seats.values["score"], is_reordered=order is not None)
+    odd_games.remark_on_scores(games, seats.values["score"], is_reordered=order is not None)
 
     def by_seat(name: str, table: Floats) -> dict[str, Floats]:
         turned = table if order is None else np.take_along_axis(table, order, axis=1)
@@ -170,14 +170,14 @@ def _results(games: Games) -> dict[str, object]:
     results: dict[str, object] = {"players": seats.players, "length": read_length(games), "finished": outcomes.finished}
     results |= by_seat("score", seats.values["score"]) | by_seat("win", outcomes.wins)
     first_players = by_seat("player", seats.values["player"])["player_1"]
-    oddities.remark_on_fixed_seats(games, first_players, seats.labels["player"].names)
+    odd_games.remark_on_fixed_seats(games, first_players, seats.labels["player"].names)
     has_teams = bool(seats.labels["team"].names)
     # "Side: White, Black" with nobody sharing one tells roles apart, not teams.
     all_alone = has_teams and bool((seats.side.max(axis=1) + 1 == seats.players).all()) and not layout.is_saved_frame
     named_sides = all_alone and not any(cells.team_key(name).isdigit() for name in seats.labels["team"].names)
     roles = "team" if named_sides and not seats.labels["role"].names else "role"
     if names := seats.labels[roles].names:
-        oddities.remark_on_spellings(games, names)
+        odd_games.remark_on_spellings(games, names)
         for name, codes in by_seat("role", seats.values[roles]).items():
             results[name] = pd.Categorical.from_codes(np.nan_to_num(codes, nan=-1).astype(np.int64), pd.Index(names))
     if has_teams and not all_alone:

@@ -9,8 +9,8 @@ from balance.playtests.cells import Floats, Ints, Labels, Mask, first
 from balance.playtests.games import Games
 from balance.playtests.options import PER_SEAT
 from balance.playtests.vocabulary import seat_number
-from sims.engine.errors import BalanceError
-from sims.engine.sheets.words import fold
+from sims.errors import BalanceError
+from sims.sheets.words import fold
 
 
 @dataclass

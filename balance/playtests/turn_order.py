@@ -7,8 +7,8 @@ from balance.playtests.cells import Ints, first
 from balance.playtests.games import Games
 from balance.playtests.seats import Seats
 from balance.playtests.winner_column import read_named
-from sims.engine.errors import listing
-from sims.engine.sheets import Column
+from sims.errors import listing
+from sims.sheets import Column
 
 
 def turn_order(games: Games, seats: Seats) -> Ints | None:

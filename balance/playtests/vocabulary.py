@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from sims.engine.sheets.numbers import readings
-from sims.engine.sheets.words import fold, snake_case
+from sims.sheets.numbers import readings
+from sims.sheets.words import fold, snake_case
 
 
 class Meaning(NamedTuple):

@@ -10,9 +10,9 @@ from balance.playtests.cells import Floats, Labels, Mask, first
 from balance.playtests.games import Games
 from balance.playtests.seats import Seats
 from balance.playtests.vocabulary import is_ordinal, seat_number
-from sims.engine.errors import BalanceError, listing, nearest
-from sims.engine.sheets import Column
-from sims.engine.sheets.words import fold
+from sims.errors import BalanceError, listing, nearest
+from sims.sheets import Column
+from sims.sheets.words import fold
 
 _EVERYONE = frozenset({"all", "everyone", "everybody", "both", "todos", "ambos", "tous", "alle", "beide"})
 _LOOKS_IN = {"winning_seat": (), "winning_team": ("team",), "winning_player": ("player",)}

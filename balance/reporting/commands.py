@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from balance.analysis.calibrating import ExplainedSheet
+from balance.experiments.calibrate import ExplainedSheet
 from balance.runs.rule_files import COUNTED
 from balance.runs.spec import Plan
 from sims.engine.contract.loading import reference

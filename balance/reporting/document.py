@@ -4,18 +4,18 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from balance.analysis.goals import RELATIVE_TOLERANCE
-from balance.analysis.intervals import TOLERANCE
-from balance.analysis.tally import Schema
+from balance.experiments.goals import RELATIVE_TOLERANCE
+from balance.findings.difficulty import goal_of
+from balance.findings.finding import Finding, Section
+from balance.findings.guesswork import basis
+from balance.findings.questions import Dossier
+from balance.findings.study import Study
 from balance.runs.rules import RuleSet, written
 from balance.runs.spec import lineup
-from balance.studies.difficulty import goal_of
-from balance.studies.dossier import Dossier
-from balance.studies.findings import Finding, Section
-from balance.studies.guesswork import basis
-from balance.studies.study import Study
-from sims.engine.errors import listing
-from sims.engine.searchers import any_search
+from balance.stats.intervals import TOLERANCE
+from balance.stats.tally import Schema
+from sims.engine.runtime.searchers import any_search
+from sims.errors import listing
 
 FORMAT = 1
 MOST_STEPS = 400  # of a replay

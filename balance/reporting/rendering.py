@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from balance.charts.canvas import Chart
-from sims.engine.errors import players_text
+from sims.errors import players_text
 
 CHART_DPI = 150
 

@@ -10,21 +10,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from balance.analysis.calibrating import Playtests, playtest_frame
-from balance.analysis.tables import tables_of
+from balance.experiments.calibrate import Playtests, playtest_frame
+from balance.experiments.tables import tables_of
+from balance.findings.questions import STEPS, compile_dossier
+from balance.findings.skill import choose_levels
+from balance.findings.study import EFFORTS, Study
 from balance.reporting.commands import command_for
 from balance.reporting.document import document
 from balance.reporting.rendering import as_html, as_markdown, index_html
-from balance.runs.files import write_whole
 from balance.runs.progress import progress_bar
 from balance.runs.rules import written
 from balance.runs.spec import Plan, RunOptions
+from balance.runs.storage.files import write_whole
 from balance.runs.workers import Workers
-from balance.studies.dossier import STEPS, compile_dossier
-from balance.studies.skill import choose_levels
-from balance.studies.study import EFFORTS, Study
 from sims.engine.contract.loading import GameLike
-from sims.engine.errors import BalanceError, GameError, unknown
+from sims.errors import BalanceError, GameError, unknown
 
 MOST_COUNTS = 7
 

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.spec import Run
-from sims.engine.machine import Batch, Lines, new_flag, play_compiled
-from sims.engine.searchers import simulations_of
+from sims.engine.checked_play import play_compiled
+from sims.engine.runtime.batches import Batch, Lines, new_flag
+from sims.engine.runtime.searchers import simulations_of
 
 LARGEST_CHUNK = 2**16
 T = TypeVar("T")

@@ -11,10 +11,12 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from sims.engine import pieces, plain
+from sims.engine import pieces
+from sims.engine.checked_play import trace_moves
 from sims.engine.contract.game import Game
-from sims.engine.machine import Batch, play_interpreted, trace_moves
-from sims.engine.searchers import any_search, simulations_of
+from sims.engine.memory import plain
+from sims.engine.runtime.batches import Batch, play_interpreted
+from sims.engine.runtime.searchers import any_search, simulations_of
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
 DEFAULT_GAMES = 100_000

@@ -13,9 +13,9 @@ from balance.runs.chunks import chunks_of
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
-from sims.engine.errors import BalanceError
-from sims.engine.machine import Lines
-from sims.engine.results import Output
+from sims.engine.runtime.batches import Lines
+from sims.engine.runtime.results import Output
+from sims.errors import BalanceError
 
 
 def frame_columns(runs: Sequence[Run]) -> list[tuple[Output, np.dtype[Any]]]:

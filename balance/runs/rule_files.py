@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from balance.runs.files import write_whole
-from sims.engine.errors import BalanceError
+from balance.runs.storage.files import write_whole
+from sims.errors import BalanceError
 
 COUNTED = "counted"
 LARGEST_FILE = 2**20
@@ -18,7 +18,7 @@ _LOOKALIKES = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "�
 
 
 def _text_of(path: Path) -> str:
-    from sims.engine.sheets.encodings import decode
+    from sims.sheets.encodings import decode
 
     try:
         if path.stat().st_size > LARGEST_FILE:

@@ -13,7 +13,7 @@ import numpy as np
 from balance.runs.rule_files import COUNTED, read_rules_file
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
-from sims.engine.errors import BalanceError, listing, players_text, unknown
+from sims.errors import BalanceError, listing, players_text, unknown
 
 RulesLike = Mapping[str, Any] | str | os.PathLike[str] | None
 Setting = dict[str, Value | tuple[Value, ...]]

@@ -16,8 +16,8 @@ from balance.runs.cost import default_games
 from balance.runs.rules import RuleSet, RulesLike, Setting
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game, reference
-from sims.engine.errors import BalanceError, listing, players_text, unknown
-from sims.engine.results import Output, outputs
+from sims.engine.runtime.results import Output, outputs
+from sims.errors import BalanceError, listing, players_text, unknown
 
 MOST_GAMES = 10**12
 MOST_SIMULATIONS = 10**7

@@ -12,10 +12,11 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from balance.runs.chunks import Chunk
-from balance.runs.executors import Pool, pool_of
 from balance.runs.progress import progress_bar
+from balance.runs.remote.executors import Pool, pool_of
 from balance.runs.spec import Run
-from sims.engine.machine import compiled, new_flag
+from sims.engine.checked_play import compiled
+from sims.engine.runtime.batches import new_flag
 
 POLL_SECONDS = 0.02
 TASKS_A_SLOT = 4  # results are taken in order, so a slow task must not leave the other workers idle

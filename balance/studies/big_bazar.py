@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from matplotlib.figure import Figure
 
-from balance.analysis.intervals import TOLERANCE
-from balance.analysis.playing import tallies
-from balance.analysis.wording import with_range
 from balance.charts.canvas import finish, start
 from balance.charts.fairness import WINS
 from balance.charts.marks import BANDS, fair_line, lines
+from balance.experiments.playing import tallies
+from balance.findings.finding import Finding, Section, Table
+from balance.findings.quantities import Quantity
+from balance.findings.study import Study, even, sign_claim, varied
 from balance.runs.spec import Plan
 from balance.runs.workers import Workers
+from balance.stats.intervals import TOLERANCE
 from balance.studies.curves import plan_for
-from balance.studies.findings import Finding, Section, Table
-from balance.studies.quantities import Quantity
-from balance.studies.study import Study, even, sign_claim, varied
+from balance.text.wording import with_range
 
 CHILDREN = {"a child of 12": 1.5, "a child of 10": 1.8}  # times as slow as an adult, after Hale 1990
 FASTER = 0.9

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from balance.analysis.goals import RELATIVE_TOLERANCE
-from balance.analysis.guesses import under
-from balance.analysis.intervals import TOLERANCE, is_beyond, is_within
-from balance.analysis.wording import number
+from balance.experiments.goals import RELATIVE_TOLERANCE
+from balance.experiments.sensitivity import under
+from balance.findings.finding import Finding, Section, Table
+from balance.findings.quantities import Quantity
+from balance.findings.study import RELATIVE_ROOM, Study, even, sign_claim, varied
 from balance.runs.spec import Plan, Run
+from balance.stats.intervals import TOLERANCE, is_beyond, is_within
 from balance.studies.curves import by_player_count, within_report
-from balance.studies.findings import Finding, Section, Table
-from balance.studies.quantities import Quantity
-from balance.studies.study import RELATIVE_ROOM, Study, even, sign_claim, varied
-from sims.engine.errors import listing
+from balance.text.wording import number
+from sims.errors import listing
 
 GOALKEEPERS = range(2, 17)
 STEP = 2  # goalkeepers either way

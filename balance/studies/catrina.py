@@ -7,22 +7,22 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from balance.analysis import intervals
-from balance.analysis.intervals import TOLERANCE, Interval
-from balance.analysis.moments import Moments
-from balance.analysis.wording import hundredths, who_played, with_range
 from balance.charts.canvas import WIDTH, Chart, finish
 from balance.charts.marks import heat
+from balance.findings.finding import Finding, Section
+from balance.findings.quantities import SHARED, Quantity, where
+from balance.findings.study import Study, sign_claim, varied
+from balance.findings.tricks import best_bot
 from balance.runs.frames import frame_of
 from balance.runs.rules import RulesLike
 from balance.runs.spec import Plan, Run
 from balance.runs.workers import Workers
-from balance.studies.findings import Finding, Section
-from balance.studies.quantities import SHARED, Quantity, where
-from balance.studies.study import Study, sign_claim, varied
-from balance.studies.tricks import best_bot
+from balance.stats import intervals
+from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.moments import Moments
+from balance.text.wording import hundredths, who_played, with_range
 from sims.engine.compiler.programs import program
-from sims.engine.errors import BalanceError
+from sims.errors import BalanceError
 from sims.games.catrina.board import FIRST, NOBODY, SECOND, STRIDE, all_cells, line_points
 from sims.games.catrina.census import MOST_POINTS, tally
 from sims.games.catrina.rules import MOVE_KINDS, TIE_TAKERS, TO_CATRINA, State, move_kind

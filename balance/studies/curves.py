@@ -7,11 +7,11 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from balance import plot
-from balance.analysis.grid import Grid
-from balance.analysis.sweeping import sweep_grid
+from balance.experiments.grid import Grid
+from balance.experiments.sweep import sweep_grid
+from balance.findings.study import Study
 from balance.runs.spec import Plan
 from balance.runs.workers import Workers
-from balance.studies.study import Study
 
 
 def by_player_count(plan: Plan, name: str, values: Iterable[Any], measure: str, lent: Workers | None = None) -> Figure:

@@ -4,16 +4,16 @@ import itertools
 
 from matplotlib.figure import Figure
 
-from balance.analysis.guesses import under
-from balance.analysis.intervals import TOLERANCE
-from balance.analysis.wording import hundredths
+from balance.experiments.sensitivity import under
+from balance.findings.difficulty import levelling_values
+from balance.findings.finding import Section, Table
+from balance.findings.quantities import Quantity
+from balance.findings.study import Study, sign_claim, varied
 from balance.runs.spec import Plan, Run
+from balance.stats.intervals import TOLERANCE
 from balance.studies.curves import by_player_count, within_report
-from balance.studies.difficulty import levelling_values
-from balance.studies.findings import Section, Table
-from balance.studies.quantities import Quantity
-from balance.studies.study import Study, sign_claim, varied
-from sims.engine.errors import listing
+from balance.text.wording import hundredths
+from sims.errors import listing
 from sims.games.fiesta import exact
 
 BONES, MANY_BONES = range(13), range(21)  # a report's chart reaches the counts that it proposes

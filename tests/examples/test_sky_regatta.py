@@ -7,9 +7,10 @@ import pytest
 
 import balance
 from sims.engine import checker
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import Batch, play_compiled
-from sims.engine.results import outputs
+from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.results import outputs
 
 pytestmark = pytest.mark.xdist_group("sky regatta")
 GAME = Path(__file__).parents[2] / "examples" / "sky_regatta" / "sky_regatta.py"

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sims import OVER
-from sims.engine import plain
 from sims.engine.contract.loading import load_game
+from sims.engine.memory import plain
 from sims.engine.pieces.rng import RNG
 from sims.games.big_bazar.parameters import QUESTIONS
 from sims.games.big_bazar.rules import BOMB, COLOUR_CARD, cover, question_for

@@ -6,9 +6,10 @@ import math
 import numpy as np
 import pytest
 
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import Batch, play_compiled
-from sims.engine.results import outputs
+from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.results import outputs
 
 SURE = 4.5  # standard errors: a right model strays further in one comparison of 150,000
 CHILD = [1.8, 1, 1, 1]

@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 import balance
-from sims.engine import plain
-from sims.engine.binding import bind
+from sims.engine.checked_play import play_compiled
 from sims.engine.kernel.records import JOB, NO_BAN, RANDOM, SEARCH, new_moves, view_nodes
-from sims.engine.machine import Batch, new_flag, play_compiled, play_interpreted
-from sims.engine.stepping import stream
+from sims.engine.memory import plain
+from sims.engine.runtime.batches import Batch, new_flag, play_interpreted
+from sims.engine.runtime.binding import bind
+from sims.engine.runtime.stepping import stream
 from sims.games import campo4
 from sims.games.campo4.bots import outlook
 from sims.games.campo4.cards import BENCH, DEFENDER, FORWARD, FOUL, GOALKEEPER, KINDS, VAR, copies_in

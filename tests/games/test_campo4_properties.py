@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from sims.engine import plain
-from sims.engine.errors import BalanceError
+from sims.engine.memory import plain
+from sims.errors import BalanceError
 from sims.games import campo4
 from sims.games.campo4.cards import BARRIER, BENCH, DEFENDER, FORWARD, FOUL, GOALKEEPER, KINDS, REFEREE, VAR
 from sims.games.campo4.notation import (

@@ -13,10 +13,10 @@ import balance
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Plan
 from balance.studies.catrina import census
-from sims.engine import plain
+from sims.engine.checked_play import trace_moves
 from sims.engine.compiler.programs import program
-from sims.engine.machine import trace_moves
-from sims.engine.stepping import positions, stream
+from sims.engine.memory import plain
+from sims.engine.runtime.stepping import positions, stream
 from sims.games.catrina import board as bits
 from sims.games.catrina.census import MOST_POINTS, tally
 from tests.chance import ERRORS, is_near

@@ -3,10 +3,10 @@
 import pytest
 
 from sims import OVER
-from sims.engine import plain
 from sims.engine.contract.loading import load_game
-from sims.engine.errors import BalanceError
+from sims.engine.memory import plain
 from sims.engine.pieces.rng import RNG
+from sims.errors import BalanceError
 from sims.games.fiesta.chain import mean_drift, writer_of
 from sims.games.fiesta.state import CHECKING, WRONG_CARD
 

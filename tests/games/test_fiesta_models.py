@@ -7,10 +7,11 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.errors import BalanceError
-from sims.engine.machine import Batch, play_compiled
-from sims.engine.results import outputs
+from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.results import outputs
+from sims.errors import BalanceError
 from sims.games.fiesta.calibration import RIGHT_SHARE_BY_DRIFT
 from sims.games.fiesta.exact import fewest_bones, nearest_bones, odds_by_bones, solve
 from sims.games.fiesta.parameters import reachable_accuracy

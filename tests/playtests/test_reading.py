@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import balance
-from sims.engine.errors import BalanceError
-from sims.engine.sheets import SheetWarning
+from sims.errors import BalanceError
+from sims.sheets import SheetWarning
 
-pytestmark = pytest.mark.filterwarnings("error::sims.engine.sheets.SheetWarning")
+pytestmark = pytest.mark.filterwarnings("error::sims.sheets.SheetWarning")
 
 
 def wins(frame):

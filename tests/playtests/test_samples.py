@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from balance.playtests import read_playtests
-from sims.engine.errors import BalanceError
+from sims.errors import BalanceError
 
 SAMPLES = Path(__file__).parent / "samples"
 WITH_SCORES = ["by_game.csv", "by_player.csv", "spreadsheet_export.csv", "club.xlsx"]

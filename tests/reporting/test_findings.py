@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.findings.questions import STEPS
 from balance.reporting.rendering import markdown_text
 from balance.runs.workers import Workers
-from balance.studies.dossier import STEPS
 from tests.chance import is_near
 
 pytestmark = pytest.mark.xdist_group("findings")

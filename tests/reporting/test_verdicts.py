@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.studies.quantities import Quantity
-from balance.studies.remedies import _fate
-from balance.studies.survey import Survey
-from balance.studies.tricks import Trick
+from balance.findings.quantities import Quantity
+from balance.findings.remedies import _fate
+from balance.findings.survey import Survey
+from balance.findings.tricks import Trick
 
 pytestmark = pytest.mark.xdist_group("verdicts")
 DICE, FLOOD, MARKET = (Path(__file__).parent / "samples" / f"{name}.py" for name in ("dice", "flood", "market"))

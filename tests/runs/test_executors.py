@@ -18,11 +18,11 @@ from distributed import Client, LocalCluster
 
 import balance
 from balance import BalanceError, GameError
-from balance.analysis.playing import tallies
-from balance.runs import executors, tasks
+from balance.experiments.playing import tallies
 from balance.runs.chunks import Chunk, chunks_of
-from balance.runs.clusters import connected
 from balance.runs.frames import keep_lines
+from balance.runs.remote import executors, tasks
+from balance.runs.remote.clusters import connected
 from balance.runs.spec import Plan
 from balance.runs.workers import Cancelled, Workers, cancelled_by
 from sims.engine.contract.loading import define_game
@@ -215,7 +215,7 @@ def test_a_worker_of_another_version_is_refused(remote):
 
 
 def test_a_worker_without_the_package_is_named_as_the_cause(remote):
-    hide = "import sys, balance.runs.tasks as held; sys.held = held; sys.modules[held.__name__] = None"
+    hide = "import sys, balance.runs.remote.tasks as held; sys.held = held; sys.modules[held.__name__] = None"
     with (
         changed_on_workers(remote, hide, "import sys; sys.modules[sys.held.__name__] = sys.held"),
         pytest.raises(BalanceError, match="A worker can't run tabletop-balance"),

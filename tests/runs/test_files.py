@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import balance
-from balance.runs.files import csv_text, write_whole
+from balance.runs.storage.files import csv_text, write_whole
 
 
 def test_a_write_that_fails_leaves_nothing_behind(tmp_path):

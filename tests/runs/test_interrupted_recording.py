@@ -10,7 +10,8 @@ import pytest
 
 import balance
 from balance import BalanceError
-from balance.runs import chunks, recording
+from balance.runs import chunks
+from balance.runs.storage import record
 
 RUN = {"games": 2100, "players": [3, 2]}
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
@@ -20,9 +21,10 @@ KILLED_AT_EVERY_STEP = f"""
 import itertools, os, signal, sys
 import filelock, pyarrow.parquet
 import balance
-from balance.runs import chunks, recording
+from balance.runs import chunks
+from balance.runs.storage import record
 
-recording.PART_CELLS, chunks.chunk_size = 1, lambda runs: 1024
+record.PART_CELLS, chunks.chunk_size = 1, lambda runs: 1024
 balance.simulate("pig", games=1)
 for last in itertools.count():
     if child := os.fork():
@@ -44,9 +46,9 @@ PAUSED_WHILE_RECORDING = """
 import multiprocessing, sys
 from concurrent.futures import ProcessPoolExecutor
 import balance
-from balance.runs import recording
+from balance.runs.storage import record
 
-recording.write_part = lambda *part: (print("recording", flush=True), sys.stdin.read())
+record.write_part = lambda *part: (print("recording", flush=True), sys.stdin.read())
 pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
 balance.record("pig", sys.argv[1], games=100, executor=pool)
 """
@@ -76,7 +78,7 @@ def fill_disk(patch, writes):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         fsync(file)
 
-    patch.setattr(recording, "PART_CELLS", 1)
+    patch.setattr(record, "PART_CELLS", 1)
     patch.setattr(chunks, "chunk_size", lambda runs: 1024)
     patch.setattr(os, "fsync", until_full)
 

@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from balance.analysis.playing import tallies
+from balance.experiments.playing import tallies
 from balance.runs.chunks import batch_of
-from balance.runs.parts import write_part
 from balance.runs.spec import MOST_GAMES, Plan
+from balance.runs.storage.parts import write_part
 from balance.runs.workers import Workers
-from sims.engine.machine import play_compiled, play_interpreted
+from sims.engine.checked_play import play_compiled
+from sims.engine.runtime.batches import play_interpreted
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,8 @@ import pytest
 
 import balance
 from balance import BalanceError
-from balance.runs import chunks, loading, recording
+from balance.runs import chunks
+from balance.runs.storage import load, record
 
 SAMPLE = Path(__file__).parent / "samples" / "format_1"
 pytestmark = pytest.mark.xdist_group("race")
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.xdist_group("race")
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(recording, "PART_CELLS", 1)
+    monkeypatch.setattr(record, "PART_CELLS", 1)
     monkeypatch.setattr(chunks, "chunk_size", lambda runs: 1024)
 
 
@@ -127,7 +128,7 @@ def test_a_game_that_plays_otherwise_from_the_same_files_makes_a_different_run(r
 
 
 def test_a_faulty_game_leaves_the_folder_free(race, tmp_path, monkeypatch):
-    monkeypatch.setattr(recording, "PROBE_GAMES", 1)
+    monkeypatch.setattr(record, "PROBE_GAMES", 1)
     with pytest.raises(balance.GameError, match=r"It happened in game [1-9]"):
         balance.record(race, tmp_path / "run", games=500, rules={"trap": 19})
     assert len(balance.load(balance.record(race, tmp_path / "run", games=500))) == 500
@@ -208,7 +209,7 @@ def test_what_is_not_a_run_is_refused(tmp_path):
 
 
 def test_load_refuses_what_would_not_fit_in_memory(pig, monkeypatch):
-    monkeypatch.setattr(loading, "free_memory", lambda: 50_000)
+    monkeypatch.setattr(load, "free_memory", lambda: 50_000)
     with pytest.raises(BalanceError, match="fewer columns"):
         balance.load(pig)
     assert len(balance.load(pig, "length")) == 3000

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import Batch, play_interpreted
-from sims.engine.results import outputs
+from sims.engine.runtime.batches import Batch, play_interpreted
+from sims.engine.runtime.results import outputs
 
 PUZZLES = load_game(Path(__file__).with_name("puzzles.py"))
 

@@ -8,8 +8,8 @@ import pytest
 
 import balance
 from sims.engine import checker
+from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.checker.examination import Examination
-from sims.engine.checker.trials import Trial
 from sims.engine.contract.loading import built_in_games, load_game
 from tests.sims.slips import planted
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import balance
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import Batch, play_compiled
+from sims.engine.runtime.batches import Batch
 
 
 def assert_loops_agree(game, rules):

@@ -10,7 +10,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 import balance
-from balance.runs.starter import write_starter
+from balance.cli.starter import write_starter
 from sims.engine.contract.loading import built_in_games, load_source
 from sims.engine.contract.source import Source
 from tests.sims.slips import SOUND

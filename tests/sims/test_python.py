@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import balance
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
 from sims.engine.contract.rewriting import rewritten
-from sims.engine.machine import Batch, play_compiled, unchecked_program
+from sims.engine.runtime.batches import Batch, unchecked_program
 from tests.sims.slips import planted
 
 ENUM = "import enum\nclass Suit(enum.IntEnum):\n    RED = 0"

@@ -7,10 +7,10 @@ import zipfile
 import openpyxl
 import pytest
 
-from sims.engine.errors import BalanceError
-from sims.engine.sheets import CardSheet, SheetWarning, read_card_sheet, read_sheet
+from sims.errors import BalanceError
+from sims.sheets import CardSheet, SheetWarning, read_card_sheet, read_sheet
 
-pytestmark = pytest.mark.filterwarnings("error::sims.engine.sheets.SheetWarning")
+pytestmark = pytest.mark.filterwarnings("error::sims.sheets.SheetWarning")
 
 CLEAN = "Name,Gold Cost,Speed,Kind\nDragón,7,1.5,beast\nCigüeña,2,2.25,beast\nÑandú,0,1,bird\nKnight,4,-0.5,folk\n"
 CARDS = CardSheet(
@@ -226,5 +226,5 @@ def test_the_contents_decide_the_format(workbook):
 
 
 def test_importing_the_reader_loads_no_spreadsheet_library():
-    code = "import sys, sims.engine.sheets; print({'pandas', 'openpyxl', 'python_calamine'} & set(sys.modules))"
+    code = "import sys, sims.sheets; print({'pandas', 'openpyxl', 'python_calamine'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import balance
+from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.machine import Batch, play_compiled, play_interpreted
+from sims.engine.runtime.batches import Batch, play_interpreted
 
 pytestmark = pytest.mark.xdist_group("parlour")
 PARLOUR = Path(__file__).with_name("parlour.py")

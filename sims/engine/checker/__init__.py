@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sims.engine.binding import bind
+from sims.engine.checker.dynamic.referee import Playthrough
+from sims.engine.checker.dynamic.transcript import told
+from sims.engine.checker.dynamic.trials import Trial, stretched
 from sims.engine.checker.examination import Examination
-from sims.engine.checker.problems import Problem, distinct
-from sims.engine.checker.referee import Playthrough
-from sims.engine.checker.telling import told
-from sims.engine.checker.trials import Trial, stretched
 from sims.engine.compiler.cache import cache_folder
 from sims.engine.compiler.programs import key_of
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import BUILT_IN
+from sims.engine.diagnostics.problems import Problem, distinct
+from sims.engine.runtime.binding import bind
 
 # Steps of interpreted play, at about half a million a second.
 SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS = 300_000, 1_000_000, 500_000

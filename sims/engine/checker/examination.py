@@ -2,27 +2,35 @@
 
 from collections.abc import Iterator, Sequence
 
-from sims.engine.checker import habits, names, rows, sources
-from sims.engine.checker.playing import Finding, compare_with_compiled, findings, play_many, playable, referee_games
-from sims.engine.checker.problems import LIKELY, Problem
-from sims.engine.checker.referee import Playthrough
-from sims.engine.checker.trials import Trial
+from sims.engine.checker.dynamic.playing import (
+    Finding,
+    compare_with_compiled,
+    findings,
+    play_many,
+    playable,
+    referee_games,
+)
+from sims.engine.checker.dynamic.referee import Playthrough
+from sims.engine.checker.dynamic.trials import Trial
+from sims.engine.checker.static import hazards, likely_slips, lost_rows, names
 from sims.engine.compiler.reach import fingerprint
+from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
-from sims.engine.errors import GameError
-from sims.engine.machine import unchecked_program
+from sims.engine.diagnostics.compile_errors import explain
+from sims.engine.diagnostics.problems import LIKELY, Problem
+from sims.engine.runtime.batches import unchecked_program
 
 _ENOUGH_GAMES = 10
 
 
 def _read(outline: Outline, cells: bool) -> list[Problem]:
-    certain = [*sources.own_chance(outline), *sources.shared_memory(outline), *sources.text_for_number(outline)]
-    certain += [*sources.shuffled_rows(outline), *rows.lost_rows(outline)]
+    certain = [*hazards.own_chance(outline), *hazards.shared_memory(outline), *hazards.text_for_number(outline)]
+    certain += [*hazards.shuffled_rows(outline), *lost_rows.lost_rows(outline)]
     explained = {problem.place for problem in certain}
-    certain += [problem for problem in sources.uncompilable(outline) if problem.place not in explained]
+    certain += [problem for problem in hazards.uncompilable(outline) if problem.place not in explained]
     named = [*names.unfound(outline), *names.unread(outline, cells), *names.open_secrets(outline)]
-    return [*certain, *named, *habits.likely_slips(outline)]
+    return [*certain, *named, *likely_slips.likely_slips(outline)]
 
 
 class Examination:
@@ -58,7 +66,7 @@ class Examination:
             self.played += [each for each in played if not any(problem.fatal for problem in each.problems)]
         for (place, name), value in self._constants().items():
             if value != before[place, name]:
-                self.found.append((Problem("changes a constant", place, sources.changed_constant(name)), None))
+                self.found.append((Problem("changes a constant", place, hazards.changed_constant(name)), None))
                 break
 
     def review_turns(self) -> None:
@@ -88,7 +96,8 @@ class Examination:
         """Whether the game compiles, and then plays as it did for the referee."""
         try:
             unchecked_program(self.game)
-        except GameError as error:
+        except CompileFault as fault:
+            error = explain(self.game, fault)
             if not any(problem.place == Problem.of("", error).place for problem, _ in self.found):
                 kind = "misspelt name" if "There is no " in str(error) else "can't compile"
                 self.found.append((Problem.of(kind, error), None))

@@ -98,7 +98,9 @@ def _described(value: Any, numbers: dict[FunctionType, int]) -> str:
 
 @cache
 def _engine_digest() -> bytes:
-    files = sorted(Path(__file__).resolve().parents[1].rglob("*.py"))
+    """What decides the machine code without being reached by name: the compiler, and the layouts with their methods."""
+    engine = Path(__file__).resolve().parents[1]
+    files = [path for folder in ("memory", "compiler", "pieces") for path in sorted((engine / folder).rglob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 

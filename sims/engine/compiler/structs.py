@@ -18,9 +18,9 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import models, register_model, type_callable
 from numba.np.arrayobj import make_array, populate_array
 
-from sims.engine import plain
 from sims.engine.compiler.functions import compilable
-from sims.engine.layout import DTYPES, SEATS, Field, Layout
+from sims.engine.memory import plain
+from sims.engine.memory.layout import DTYPES, SEATS, Field, Layout
 
 INT = ir.IntType(64)
 BYTE = ir.IntType(8)

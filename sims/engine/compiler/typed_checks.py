@@ -10,7 +10,7 @@ from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.typed_passes import NopythonTypeInference
 
-from sims.engine.layout import Layout
+from sims.engine.memory.layout import Layout
 
 
 class CompileFault(Exception):

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sims.engine.contract.parameters import Parameter
-from sims.engine.errors import BalanceError, unknown
-from sims.engine.layout import Field, Layout
+from sims.engine.memory.layout import Field, Layout
+from sims.errors import BalanceError, unknown
 
 
 class Cards:
@@ -38,7 +38,7 @@ class Cards:
     """
 
     def __init__(self, path: str | Path, *, ranges: Mapping[str, tuple[float, float]] | None = None) -> None:
-        from sims.engine.sheets.cards import read_card_sheet
+        from sims.sheets.cards import read_card_sheet
 
         beside = Path(sys._getframe(1).f_globals.get("__file__", ".")).parent
         sheet = read_card_sheet(beside / path)

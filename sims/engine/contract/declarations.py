@@ -9,9 +9,9 @@ from typing import Any
 from sims.engine.contract.cards import Cards
 from sims.engine.contract.fields import Array, Column, Extent, PerSeat
 from sims.engine.contract.parameters import Parameter
-from sims.engine.errors import BalanceError
-from sims.engine.layout import DTYPES, SEATS, Field, Layout
+from sims.engine.memory.layout import DTYPES, SEATS, Field, Layout
 from sims.engine.pieces.decks import Deck, deck_layout
+from sims.errors import BalanceError
 
 LARGEST_STATE = 128 * 1024  # bytes; several copies live on a thread's stack
 RESERVED = frozenset(

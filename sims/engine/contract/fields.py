@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from sims.engine.contract.parameters import Parameter
-from sims.engine.errors import BalanceError
+from sims.errors import BalanceError
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from sims.engine import plain
 from sims.engine.contract import declarations, fields, parameters
+from sims.engine.contract.advice import OWN_CELL, with_remedy
 from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
 from sims.engine.contract.parameters import Value
-from sims.engine.contract.remedies import OWN_CELL, with_remedy
 from sims.engine.contract.source import Source
-from sims.engine.errors import BalanceError, GameError, listing, nearest
 from sims.engine.kernel.records import MOST_SEATS
+from sims.engine.memory import plain
+from sims.errors import BalanceError, GameError, listing, nearest
 
 BOT_ARGUMENTS = "state, rules, legal, rng"
 HOOKS = {

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from sims.engine.contract.game import Game
 from sims.engine.contract.source import Source
-from sims.engine.errors import BalanceError, unknown
+from sims.errors import BalanceError, unknown
 
 GameLike = str | os.PathLike[str] | ModuleType | Game
 BUILT_IN = Path(__file__).resolve().parents[2] / "games"

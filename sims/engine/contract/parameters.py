@@ -10,7 +10,7 @@ from typing import Any, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from sims.engine.errors import BalanceError, listing, nearest
+from sims.errors import BalanceError, listing, nearest
 
 GUESSES = ("reading", "assumed")
 Value = int | float | bool | str

@@ -14,7 +14,7 @@ from sims.engine.kernel.hooks import (
 from sims.engine.kernel.records import NO_BAN, RANDOM, SEARCH, new_moves
 from sims.engine.kernel.search import search
 from sims.engine.kernel.turns import any_move, drop_banned, is_offered, list_moves, next_seat
-from sims.engine.plain import overwrite
+from sims.engine.memory.plain import overwrite
 
 
 def blind_move(bot: int, round_start: Any, rules: Any, seat: int, offered: Any, rng: Any) -> int:

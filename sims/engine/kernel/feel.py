@@ -30,7 +30,7 @@ def winning_margin(state: Any, rules: Any, winner: int) -> float:
 
 
 def write_feel(state: Any, rules: Any, leaders: Any, finished: bool, out: Any, line: int, game: int) -> None:
-    """Fill the lines of `sims.engine.results.FEEL`, but for the last."""
+    """Fill the lines of `sims.engine.runtime.results.FEEL`, but for the last."""
     out[line : line + 5, game] = NAN
     made = len(leaders)
     if not finished or made == 0:

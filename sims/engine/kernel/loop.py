@@ -24,8 +24,8 @@ from sims.engine.kernel.hooks import (
 from sims.engine.kernel.outcome import NAN, write_row
 from sims.engine.kernel.records import new_moves, new_rng, new_streams, view_job, view_nodes
 from sims.engine.kernel.turns import any_move, checked_turn, is_seat, list_moves, next_seat
+from sims.engine.memory.plain import overwrite, reset
 from sims.engine.pieces.rng import branch
-from sims.engine.plain import overwrite, reset
 
 CHANCE_STREAM = -1  # the seats' streams have the seats' numbers
 

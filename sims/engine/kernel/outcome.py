@@ -24,7 +24,7 @@ from sims.engine.kernel.hooks import (
     tie_break,
     write_columns,
 )
-from sims.engine.plain import reset
+from sims.engine.memory.plain import reset
 
 NAN = float("nan")
 INFINITY = float("inf")
@@ -69,7 +69,7 @@ def share_of(state: Any, rules: Any, seat: int, winners: int) -> float:
 
 
 def write_row(state: Any, rules: Any, made: int, finished: bool, out: Any, game: int) -> int:
-    """Fill a column of `out`, in the order of `sims.engine.results.outputs`. Gives the next free line."""
+    """Fill a column of `out`, in the order of `sims.engine.runtime.results.outputs`. Gives the next free line."""
     if HAS_LENGTH:
         out[0, game] = length(state, rules)
     else:

@@ -1,7 +1,7 @@
 """The kernel's own working memory."""
 
 from sims.engine.compiler.structs import allocator, viewer
-from sims.engine.layout import Field, Layout
+from sims.engine.memory.layout import Field, Layout
 from sims.engine.pieces.moves import MOVES
 from sims.engine.pieces.rng import RNG
 

@@ -32,7 +32,7 @@ from sims.engine.kernel.tree import (
     uncertain_child,
 )
 from sims.engine.kernel.turns import any_move, drop_banned, list_moves, next_seat
-from sims.engine.plain import overwrite
+from sims.engine.memory.plain import overwrite
 
 EXPLORATION = 0.7  # on results from 0 to 1; the usual 1.4 is for results from -1 to 1
 

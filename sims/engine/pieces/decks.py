@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sims.engine.layout import Field, Layout
+from sims.engine.memory.layout import Field, Layout
 from sims.engine.pieces.rng import Rng
 
 NO_CARD = -1

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sims.engine.compiler.instructions import folded_product, high_product, signed, wrapping_add
-from sims.engine.layout import Field, Layout
+from sims.engine.memory.layout import Field, Layout
 
 _STEP = signed(0xA0761D6478BD642F)
 _SALT = signed(0xE7037ED1A0B428DB)

@@ -1,1 +1,0 @@
-"""Statistics and experiments: frames out, no drawing."""

@@ -1,0 +1,126 @@
+"""`move_values`: what a seat loses when it may not use one kind of move."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+import pandas as pd
+
+from balance.experiments.playing import paired_tallies, refuse_endless
+from balance.experiments.sensitivity import headline
+from balance.experiments.tables import result_frame
+from balance.runs.chunks import batch_of
+from balance.runs.spec import Plan, Run, RunOptions
+from balance.runs.workers import Workers
+from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.pairing import PairedTally
+from balance.stats.tally import GAP, UNFINISHED, Schema
+from balance.text.wording import note
+from sims.engine.checked_play import trace_moves
+from sims.engine.contract.loading import GameLike
+from sims.engine.runtime.searchers import any_search
+from sims.errors import BalanceError, listing, players_text
+
+NEGLIGIBLE = 0.01
+MOST_UNNAMED_KINDS = 16
+FEWEST_FOR_UNUSED = 100  # games; a kind that comes up in 3 games in 100 then goes unseen only 1 time in 20
+
+
+def move_kinds(run: Run) -> dict[int, str]:
+    """The kinds by number. A game that declares none has each of its moves as a kind, if they are few."""
+    game = run.game
+    if not game.has_decisions:
+        raise BalanceError(f"{game.name} has no decisions, so it has no moves to value. Use sweep on its parameters.")
+    if game.move_kinds:
+        return dict(enumerate(game.move_kinds))
+    at_random = replace(run, bots=("random",) * run.players, feel=False)
+    moves = sorted({move for number in range(64) for move in trace_moves(game, batch_of(at_random, number, 1))[1]})
+    if len(moves) > MOST_UNNAMED_KINDS:
+        raise BalanceError(f"{game.name} has too many moves to value each. Group them with MOVE_KINDS and move_kind.")
+    return {move: f"move {move}" for move in moves}
+
+
+def _worth(by_seat: Sequence[PairedTally], measures: Sequence[str], together: int) -> Interval:
+    """The seats' losses averaged. Each seat played its own deals, so their errors add in squares."""
+    changes = [pair.of_mean(name, together) for pair, name in zip(by_seat, measures, strict=True)]
+    worth = 0.0 - sum(change.estimate for change in changes) / len(changes)
+    below = math.hypot(*(change.high - change.estimate for change in changes)) / len(changes)
+    above = math.hypot(*(change.estimate - change.low for change in changes)) / len(changes)
+    return Interval(worth, worth - below, worth + above, sum(change.games for change in changes))
+
+
+def _verdict(worth: Interval, others: Sequence[float], usual: float, unit: float) -> str:
+    """Dominant: a seat can't do without it, or it is worth twice any other kind."""
+    stands_out = len(others) > 1 and worth.low > 2 * max(others)
+    if worth.low > TOLERANCE * unit and (worth.low > usual / 2 or stands_out):
+        return "dominant"
+    if worth.high < NEGLIGIBLE * unit:
+        return "dead weight"
+    return "useful" if worth.low > 0 and worth.estimate >= NEGLIGIBLE * unit else "undecided"
+
+
+def restricted_runs(base: Run, kinds: Sequence[int]) -> list[list[Run]]:
+    """For each seat: the free game, then one with each kind forbidden to that seat."""
+    each, seats = -(-base.games // base.players), range(base.players)
+    free = [replace(base, games=each, first=base.first + seat * each) for seat in seats]
+    return [
+        [run, *(replace(run, banned=tuple(kind if n == seat else None for n in seats)) for kind in kinds)]
+        for seat, run in enumerate(free)
+    ]
+
+
+def worth_rows(workers: Workers, base: Run) -> list[dict[str, Any]]:
+    kinds, schema = move_kinds(base), Schema.of(base)
+    results = paired_tallies(workers, restricted_runs(base, list(kinds)))
+    measures = schema.wins if GAP in schema.measures else [headline(schema, base)] * base.players
+    by_kind = list(zip(*results, strict=True))
+    worths = [_worth(pairs, measures, len(kinds)) for pairs in by_kind]
+    usual = (
+        sum(pairs[0].before.moments[name].mean for pairs, name in zip(results, measures, strict=True)) / base.players
+    )
+    unit = 1.0 if schema.is_share(measures[0]) else abs(usual)
+    rows = []
+    for place, (name, pairs, worth) in enumerate(zip(kinds.values(), by_kind, worths, strict=True)):
+        others = [other.estimate for other in worths[:place] + worths[place + 1 :]]
+        unused = all(pair.changes_nothing for pair in pairs) and worth.games >= FEWEST_FOR_UNUSED
+        verdict = "unused" if unused else _verdict(worth, others, abs(usual), unit)
+        unfinished = sum(pair.after.interval(UNFINISHED).estimate for pair in pairs) / len(pairs)
+        figures = dict(zip(("worth", "low", "high", "games"), worth, strict=True))
+        rows.append({"players": base.players, "kind": name, **figures, "verdict": verdict, UNFINISHED: unfinished})
+    return sorted(rows, key=lambda row: math.inf if math.isnan(row["worth"]) else -row["worth"])
+
+
+def move_values(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
+    """What each kind of move is worth: the win share that a bot loses when it may not use it, and the others may.
+
+    The restricted bot sits in each seat in turn, and still uses the kind when it has no other move. In a game without
+    rivals, the worth is the score that is lost. The keywords are those of `simulate`; `games` is for each kind.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``players, kind, worth, low, high, games, verdict``, the most valuable first. The verdict is ``dominant``,
+        ``useful``, ``dead weight`` (worth less than 1 game in 100), ``unused`` (it never came up) or ``undecided``.
+
+    Examples
+    --------
+    >>> move_values("connect_four", games=20_000)["kind"].iloc[0]
+    'centre column'
+    """
+    plan = Plan.of(game, run)
+    bases = plan.runs()
+    kinds = list(move_kinds(bases[0]))
+    if plan.games is None and any_search(plan.bots):
+        bases = [replace(base, games=max(100, 2 * base.games // len(kinds))) for base in bases]
+    every = [each for base in bases for runs in restricted_runs(base, kinds) for each in runs]
+    refuse_endless(plan, every, "Try fewer games or quicker bots.")
+    with Workers(**plan.means) as workers:
+        frame = result_frame([row for base in bases for row in worth_rows(workers, base)], plan.attrs())
+    frame.attrs["measures"] = [
+        "win share" if GAP in (schema := Schema.of(bases[0])).measures else headline(schema, bases[0])
+    ]
+    for (players, verdict), rows in frame.groupby(["players", "verdict"], sort=False):
+        if verdict in ("dominant", "dead weight"):
+            note(frame, f"With {players_text(players)} and these bots, {verdict}: {listing(rows['kind'])}.")
+    return frame if frame[UNFINISHED].any() else frame.drop(columns=UNFINISHED)

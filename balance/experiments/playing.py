@@ -1,0 +1,97 @@
+"""Plays runs into tallies, keeping no rows."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from balance.runs.chunks import Chunk, chunks_of
+from balance.runs.cost import duration, seconds_a_game
+from balance.runs.spec import Plan, Run
+from balance.runs.workers import Workers, core_count
+from balance.stats.moments import Values
+from balance.stats.pairing import PairedTally
+from balance.stats.tally import Schema, Tally
+from sims.engine.runtime.batches import Lines
+from sims.engine.runtime.results import FEEL, outputs
+from sims.engine.runtime.searchers import any_search
+from sims.errors import BalanceError
+
+LONGEST_WORK = 86_400  # seconds
+T = TypeVar("T", bound=Any)
+
+
+def named(names: Sequence[str], lines: Lines) -> Mapping[str, Values]:
+    return dict(zip(names, lines, strict=True))
+
+
+def line_names(run: Run) -> list[str]:
+    return [line.name for line in run.outputs]
+
+
+def _tally(schema: Schema, names: Sequence[str], lines: Lines) -> Tally:
+    return Tally.of(schema, named(names, lines))
+
+
+def _paired(schemas: Sequence[Schema], names: Sequence[Sequence[str]], before: Lines, *afters: Lines) -> "Sums":
+    first = named(names[0], before)
+    tally = Tally.of(schemas[0], first)
+    others = zip(schemas[1:], names[1:], afters, strict=True)
+    return Sums(PairedTally.of(tally, first, schema, named(own, after)) for schema, own, after in others)
+
+
+class Sums(list[Any]):
+    """A list whose items add up one by one."""
+
+    def __add__(self, other: Any) -> "Sums":
+        return Sums(mine + theirs for mine, theirs in zip(self, other, strict=True))
+
+
+def summed(workers: Workers, jobs: Sequence[tuple[Sequence[Run], Callable[..., T]]]) -> list[T]:
+    """For each job, the sum of what its digest makes of every chunk of its runs."""
+    workers.expect(sum(runs[0].games * len(runs) for runs, _ in jobs))
+    chunks: Iterator[Chunk[T]] = (chunk for runs, digest in jobs for chunk in chunks_of(runs, digest))
+    totals: list[T] = []
+    for chunk, part in workers.play(chunks):
+        totals.append(totals.pop() + part if chunk.start else part)
+    return totals
+
+
+def tallies(workers: Workers, runs: Iterable[Run], measures: Sequence[str] = ()) -> list[Tally]:
+    return summed(workers, [([run], partial(_tally, Schema.of(run, measures), line_names(run))) for run in runs])
+
+
+def paired_tallies(
+    workers: Workers, groups: Iterable[Sequence[Run]], measures: Sequence[str] = ()
+) -> list[list[PairedTally]]:
+    """For each group, its later runs against its first, on the same games."""
+    jobs = [
+        (runs, partial(_paired, [Schema.of(run, measures) for run in runs], [line_names(run) for run in runs]))
+        for runs in groups
+    ]
+    return [
+        [replace(pair, identical=runs[0] == run) for run, pair in zip(runs[1:], pairs, strict=True)]
+        for (runs, _), pairs in zip(jobs, summed(workers, jobs), strict=True)
+    ]
+
+
+def measuring(plan: Plan, measures: Iterable[str]) -> Plan:
+    """`plan`, with the feel of games switched on if one of `measures` needs it."""
+    own = {line.name for line in outputs(plan.game, plan.players[0])}
+    felt = {line.name for line in FEEL} - own
+    needed = any(name in felt or name.rpartition("_p")[0] in felt for name in measures)
+    return replace(plan, feel=True) if needed else plan
+
+
+def refuse_endless(plan: Plan, runs: Sequence[Run], advice: str) -> None:
+    """Refuse work that would take more than a day. A cluster's size is its owner's business."""
+    games = sum(run.games for run in runs)
+    searching = any(any_search(run.bots) for run in runs)
+    if "executor" in plan.means or (games < 10**8 and not searching):
+        return
+    samples = {(run.players, run.bots): run for run in runs}
+    pace = {key: seconds_a_game(run.game, run.rules, run.bots) for key, run in samples.items()}
+    cores = min(plan.means.get("workers", core_count()), core_count())
+    seconds = sum(run.games * pace[run.players, run.bots] for run in runs) / cores
+    if seconds > LONGEST_WORK:
+        raise BalanceError(f"These {games:,} games would take about {duration(seconds)} on {cores} cores. {advice}")

@@ -1,5 +1,0 @@
-"""The explorer: a widget in which a designer changes a rule and sees the game's balance change."""
-
-from balance.explorer.widget import explore
-
-__all__ = ["explore"]

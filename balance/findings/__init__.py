@@ -1,0 +1,1 @@
+"""The questions asked of any game, answered as typed data."""

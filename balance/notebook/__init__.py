@@ -1,0 +1,1 @@
+"""All that needs Jupyter: the widgets and the cell magic."""

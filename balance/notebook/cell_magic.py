@@ -1,0 +1,39 @@
+"""`%%game`: a game in a notebook cell."""
+
+import keyword
+import sys
+from typing import Any
+
+from sims.engine.contract.game import Game
+from sims.engine.contract.loading import define_game
+from sims.errors import BalanceError
+
+DEFAULT_NAME = "my_game"
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Give `shell` the `%%game` magic. IPython calls this for `%load_ext balance`."""
+
+    def game(line: str, cell: str) -> None:
+        """Define a game: `%%game name`, and below it what a game file would hold.
+
+        Then pass `name` or `"name"` wherever a game is wanted. With no name, it is `my_game`.
+        """
+        name = line.partition("#")[0].strip() or DEFAULT_NAME
+        if not name.isidentifier() or keyword.iskeyword(name) or name in ("balance", "sims"):
+            raise BalanceError(f"A game can't be called {name!r}. Use one word of your own, as in `%%game dragons`.")
+        try:
+            shell.user_ns[name] = define_game(name, f"\n{cell}")  # the magic is the cell's line 1
+        except BalanceError:
+            if isinstance(shell.user_ns.get(name), Game):  # it would go on playing the old rules
+                del shell.user_ns[name]
+            raise
+
+    shell.register_magic_function(game, magic_kind="cell")
+
+
+def register_magic() -> None:
+    """Make `%%game` known, if this is a notebook or another IPython session."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    if shell is not None:
+        load_ipython_extension(shell)

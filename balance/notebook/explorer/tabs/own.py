@@ -1,0 +1,52 @@
+"""The tab for what is particular to a game: its study's chart, or else its roles and its own columns."""
+
+from collections.abc import Callable, Iterator
+
+from balance import plot
+from balance.experiments.advantage import matchups
+from balance.experiments.summary import summary
+from balance.notebook.explorer import markup
+from balance.notebook.explorer.question import Stage
+from balance.notebook.explorer.tabs.tab import Tab
+from balance.studies import own_view
+from balance.text.wording import hundredths, interval_of, with_range
+from sims.engine.contract.game import Game
+from sims.engine.runtime.results import FEEL, outputs
+
+
+def _columns(stage: Stage) -> Iterator[tuple[str, str, str]]:
+    """Each of the game's own columns: its name, its average or how it divides, and its sentence."""
+    game, frame = stage.question.game, stage.frame
+    own = {column.name for column in game.columns} | {line.name for line in FEEL}
+    means = {row["measure"]: interval_of(row) for row in summary(frame).to_dict("records")}
+    for line in outputs(game, stage.question.players, stage.question.feel):
+        if own.isdisjoint([line.name, line.name.rpartition("_")[0]]):
+            continue
+        if line.name in means:
+            yield line.name, with_range(means[line.name], line.share), line.doc
+        elif line.names:
+            shares = frame[line.name].value_counts(normalize=True).head(5)
+            parts = ", ".join(f"{name} {hundredths(share)}" for name, share in shares.items() if share)
+            yield line.name, f"in 100: {parts}", line.doc
+
+
+class OwnView(Tab):
+    title = "This game"
+
+    def __init__(self, game: Game, changed: Callable[[], None]) -> None:
+        super().__init__(changed)
+        self._view = own_view(game)
+        self.plays_its_own_games = self._view is not None
+
+    def parts(self, stage: Stage) -> Iterator[str]:
+        charted = True
+        if self._view:
+            yield markup.picture(self._view(stage.question.plan(games=stage.games_a_point)))
+        elif "role_2" in stage.frame and not matchups(stage.frame).empty:
+            yield markup.picture(plot.matchups(stage.frame))
+        else:
+            charted = False
+        if rows := list(_columns(stage)):
+            yield markup.element(f"Averages over {len(stage.frame):,} games", "heading") + markup.table(rows)
+        elif not charted:
+            yield markup.element("This game counts nothing of its own. Give it a Columns class to see averages here.")

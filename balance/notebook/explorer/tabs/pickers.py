@@ -1,0 +1,115 @@
+"""The inputs that sweeping and tuning share: a parameter with the values to try, and a measure."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from balance.notebook.explorer import markup
+from balance.notebook.explorer.house_rules import keys_of
+from balance.notebook.explorer.question import Question
+from balance.notebook.explorer.verdict import is_contest, main_measures
+from balance.runs.rules import find_parameter
+from balance.stats.tally import Schema
+from balance.text.wording import measure_name
+from sims.engine.contract.parameters import Parameter
+from sims.engine.runtime.results import outputs
+from sims.errors import BalanceError
+
+WIDE_RANGE = 1000
+_ORDER = ("variant", "printed", "reading", "assumed")
+
+
+def offer(dropdown: Any, options: Sequence[tuple[str, str]], first: str | None) -> None:
+    """New options, keeping the choice if it is still among them."""
+    if tuple(options) != tuple(dropdown.options):
+        chosen = dropdown.value if dropdown.value in [value for _, value in options] else first
+        dropdown.options = tuple(options)
+        dropdown.value = chosen
+
+
+def _usual_ends(parameter: Parameter, players: int) -> tuple[float, float]:
+    """The whole range, unless it is so wide that an even spread would step over all that matters."""
+    assert parameter.low is not None and parameter.high is not None
+    if not parameter.cell and (parameter.kind is float or parameter.high - parameter.low <= WIDE_RANGE):
+        return parameter.low, parameter.high
+    default = float(parameter.default_for(players))
+    reach = max(abs(default), 5)
+    return max(parameter.low, default - reach), min(parameter.high, default + reach)
+
+
+class Pickers:
+    def __init__(self, changed: Callable[[], None], most_values: int, others: Sequence[str] = ()) -> None:
+        self._tell, self._most, self._others = changed, most_values, others
+        self._question: Question | None = None
+        self._filling = False
+        self.key = widgets.Dropdown(description="Vary")
+        self.measure = widgets.Dropdown(description="Measure")
+        self._low, self._high = widgets.FloatText(description="from"), widgets.FloatText(description="to")
+        self.box = markup.row(self.key, self._low, self._high)
+        markup.watch(self._key_changed, self.key)
+        markup.watch(self._changed, self._low, self._high, self.measure)
+
+    def fill(self, question: Question) -> None:
+        """Offer what exists at this player count."""
+        before, self._question = self._question, question
+        if before and before.players == question.players:
+            return
+        game, key = question.game, self.key.value
+        ranked = sorted(game.parameters.values(), key=lambda each: (bool(each.cell), _ORDER.index(each.origin)))
+        keys = [*(key for each in ranked for key in keys_of(each, question.players)), *self._others]
+        measures = Schema.of_outputs(outputs(game, question.players)).measures
+        self._filling = True
+        offer(self.key, [(key, key) for key in keys], keys[0] if keys else None)
+        first = "win_1" if is_contest(question) else main_measures(question)[0]
+        offer(self.measure, [(measure_name(name), name) for name in measures], first)
+        if key != self.key.value:
+            self._set_ends()
+        self._filling = False
+
+    def _parameter(self) -> Parameter | None:
+        assert self._question
+        key = self.key.value
+        return None if key is None or key in self._others else find_parameter(self._question.game, key)[0]
+
+    def _set_ends(self) -> None:
+        assert self._question
+        parameter = self._parameter()
+        is_number = parameter is not None and not parameter.choices and parameter.kind is not bool
+        markup.show(self._low, is_number)
+        markup.show(self._high, is_number)
+        if parameter and is_number:
+            self._low.value, self._high.value = _usual_ends(parameter, self._question.players)
+
+    def _key_changed(self) -> None:
+        if not self._filling:
+            self._filling = True
+            self._set_ends()
+            self._filling = False
+            self._tell()
+
+    def _changed(self) -> None:
+        if not self._filling:
+            self._tell()
+
+    def options(self) -> tuple[Any, ...]:
+        return self.key.value, self._low.value, self._high.value, self.measure.value
+
+    def values(self) -> list[Any]:
+        """The values to try: all between the two ends, or an even spread of them with the default among it."""
+        parameter = self._parameter()
+        assert parameter and self._question
+        every = parameter.all_values()
+        if parameter.choices or parameter.kind is bool:
+            return every or []
+        assert parameter.low is not None and parameter.high is not None
+        low, high = sorted((self._low.value, self._high.value))
+        within = [value for value in every or () if low <= float(value) <= high]
+        if low < parameter.low or high > parameter.high or (every and not within):
+            raise BalanceError(f"{self.key.value} can't go from {low:g} to {high:g}: it takes {parameter.allowed}.")
+        if 0 < len(within) <= self._most:
+            return within
+        default = parameter.default_for(self._question.players)
+        spread = {parameter.nearest_number(value) for value in np.linspace(low, high, self._most)}
+        return sorted(spread | ({default} if low <= float(default) <= high else set()))

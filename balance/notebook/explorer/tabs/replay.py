@@ -1,0 +1,60 @@
+"""The tab that steps through one game."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+
+from balance.notebook.explorer import markup
+from balance.notebook.explorer.background import Update
+from balance.notebook.explorer.question import Stage
+from balance.notebook.explorer.tabs.tab import Tab
+from balance.runs.replay import Replay, replay_of
+from balance.runs.spec import MOST_GAMES
+
+
+def _position(replay: Replay, moves: int) -> str:
+    step = replay.steps[moves - 1] if moves else None
+    return (
+        markup.element(replay.title, "note")
+        + markup.element(f"{moves} of {len(replay)}: {step.text}" if step else "The start", "name")
+        + markup.element(step.position if step else replay.start, "code", "pre")
+        + markup.element(replay.result if moves == len(replay) else "", "finding")
+    )
+
+
+class Replayer(Tab):
+    title = "Replay"
+    plays_its_own_games = True
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._replay: Replay | None = None
+        self._number = widgets.BoundedIntText(0, max=MOST_GAMES, description="Game")
+        self._move = widgets.IntSlider(0, max=0, description="Move")
+        back, forward = markup.button("Back", partial(self._step, -1)), markup.button("Next", partial(self._step, 1))
+        super().__init__(changed, markup.row(self._number, back, forward, self._move))
+        markup.watch(changed, self._number)
+        markup.watch(self._show_move, self._move)
+
+    def options(self) -> Any:
+        return self._number.value
+
+    def _step(self, moves: int) -> None:
+        self._move.value += moves
+
+    def _show_move(self) -> None:
+        if self._replay is not None and self._games:
+            self.drawing.value = _position(self._replay, min(self._move.value, len(self._replay)))
+
+    def put(self, html: str, games: int = 0, replay: Replay | None = None) -> None:
+        self._replay = None
+        if replay is not None:
+            self._move.value, self._move.max = 0, len(replay)
+        super().put(html, games)
+        self._replay = replay
+
+    def drawn(self, stage: Stage) -> Iterator[Update]:
+        question = stage.question
+        replay, _ = replay_of(question.plan().run(question.players, games=1), self._number.value)
+        yield partial(self.put, _position(replay, 0), stage.total, replay)

@@ -1,0 +1,47 @@
+"""The tab that draws a measure against any parameter."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from balance import plot
+from balance.experiments.sweep import sweep
+from balance.notebook.explorer import markup
+from balance.notebook.explorer.question import Question, Stage
+from balance.notebook.explorer.tabs.pickers import Pickers
+from balance.notebook.explorer.tabs.tab import Tab
+from balance.notebook.explorer.verdict import blind_to_roles
+from balance.stats.tally import UNFINISHED
+from balance.text.wording import hundredths
+from sims.engine.contract.game import Game
+
+MOST_POINTS = 11
+
+
+class Sweep(Tab):
+    title = "Sweep"
+    plays_its_own_games = True
+
+    def __init__(self, game: Game, changed: Callable[[], None]) -> None:
+        self._pickers = Pickers(changed, MOST_POINTS, ["players"] * (len(game.players) > 1))
+        super().__init__(changed, self._pickers.box, markup.row(self._pickers.measure))
+
+    def options(self) -> Any:
+        return self._pickers.options()
+
+    def expect(self, question: Question, on_show: bool) -> None:
+        self._pickers.fill(question)
+        super().expect(question, on_show)
+
+    def parts(self, stage: Stage) -> Iterator[str]:
+        question, key, measure = stage.question, self._pickers.key.value, self._pickers.measure.value
+        if key is None:
+            yield markup.element("This game has no parameters to vary.")
+            return
+        values = question.game.players if key == "players" else self._pickers.values()
+        table = sweep(question.game, {key: values}, measures=measure, **question.keywords(games=stage.games_a_point))
+        said = [f"{stage.games_a_point:,} games a point.", *table.attrs.get("notes", ())]
+        if worst := table.loc[table["measure"] == UNFINISHED, "estimate"].max():
+            said.append(f"At some points games go unfinished: up to {hundredths(worst)} in 100.")
+        yield (
+            blind_to_roles(question, measure) + markup.picture(plot.sweep(table, measure=measure)) + markup.notes(said)
+        )

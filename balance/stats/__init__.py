@@ -1,0 +1,1 @@
+"""Intervals, tallies, models and verdicts: numbers in, numbers out."""

@@ -1,0 +1,1 @@
+"""Numbers, shares and names in a designer's words."""

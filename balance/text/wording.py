@@ -1,0 +1,171 @@
+"""Numbers and verdicts in a designer's words. Charts, the command, the explorer and reports all use these."""
+
+import math
+import re
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from balance.runs.rules import written
+from balance.runs.spec import lineup
+from balance.stats.intervals import UNFAIR, Interval
+from sims.errors import players_text
+
+_MEASURES = {
+    "seat_gap": "the gap between the best and worst seat",
+    "unfinished": "the share of unfinished games",
+    "finished": "the share of finished games",
+    "lead_changes": "lead changes",
+    "comeback": "the share of comebacks",
+    "tie": "the share of ties",
+    "margin": "the winning margin",
+    "choices": "choices a turn",
+}
+
+
+def _digits(low: float, high: float) -> int:
+    """Decimals that an interval's width supports."""
+    return 0 if not high - low < 2 else 1 if high - low >= 0.2 else 2
+
+
+def number(value: float, digits: int | None = None) -> str:
+    """
+    >>> number(12.345), number(0.0456), number(24.0), number(12345.6)
+    ('12.3', '0.046', '24', '12,346')
+    """
+    if math.isnan(value):
+        return "unknown"
+    if math.isinf(value):
+        return "no limit"
+    if digits is None:
+        digits = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
+    text = f"{round(value, digits) + 0.0:,.{digits}f}"
+    return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
+
+
+def hundredths(share: float) -> str:
+    """A share as games in 100. It never rounds to 0 or 100 unless it is that.
+
+    >>> hundredths(0.25), hundredths(1 / 3), hundredths(0.9991)
+    ('25', '33', '99.9')
+    """
+    near_end = 0 < abs(share) < 0.01 or 0.99 < abs(share) < 1
+    if near_end:
+        return number(math.copysign(min(max(abs(share) * 100, 0.1), 99.9), share), 1)
+    return number(share * 100, 0)
+
+
+def with_range(interval: Interval, is_share: bool = True, unit: str = "") -> str:
+    """An estimate and its interval, rounded outward.
+
+    >>> with_range(Interval(0.293, 0.271, 0.316, 1000))
+    '29 in 100 (27 to 32)'
+    >>> with_range(Interval(24.0, 24.0, 24.0, 1000), False, "tokens")
+    '24 tokens'
+    >>> with_range(Interval(0.01, 0.0, 0.04, 100), unit="games in 100")
+    '1 game in 100 (0 to 4)'
+    """
+    scale = 100 if is_share else 1
+    estimate, low, high = (value * scale for value in interval[:3])
+    unit = f" {unit}" if unit else " in 100" if is_share else ""
+    if low == high or math.isnan(low + high):
+        return number(estimate) + unit
+    digits = min(_digits(low, high), 1) if is_share else _digits(low, high) + (abs(estimate) < 1)
+    step = 10**digits
+    ends = math.floor(low * step + 1e-9) / step, math.ceil(high * step - 1e-9) / step
+    middle = hundredths(interval.estimate) if is_share and round(estimate, digits) in (0, 100) else None
+    text = re.sub(r"^(−?1 (?:game|win))s\b", r"\1", f"{middle or number(estimate, digits)}{unit}")
+    return f"{text} ({number(ends[0], digits)} to {number(ends[1], digits)})"
+
+
+def interval_of(row: Any, column: str = "estimate") -> Interval:
+    return Interval(float(row[column]), float(row["low"]), float(row["high"]), int(row["games"]))
+
+
+def measure_name(measure: str) -> str:
+    """
+    >>> measure_name("win_2"), measure_name("length_p90")
+    ("seat 2's win share", 'length (percentile 90)')
+    """
+    if found := re.fullmatch(r"(.+)_p(\d+)", measure):
+        return f"{measure_name(found[1])} (percentile {found[2]})"
+    if found := re.fullmatch(r"(win|score)_(\d+)", measure):
+        return f"seat {found[2]}'s {'win share' if found[1] == 'win' else 'score'}"
+    return _MEASURES.get(measure, measure)
+
+
+def capital(text: str) -> str:
+    """A sentence's start. A name from a game keeps its spelling, so that it can still be typed."""
+    first = text.split(" ", 1)[0]
+    return text if re.search(r"[_.=:]", first) else text[:1].upper() + text[1:]
+
+
+def mid_sentence(doc: str) -> str:
+    return doc[:1].lower() + doc[1:]
+
+
+def setting_text(setting: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {written(value)}" for name, value in setting.items())
+
+
+def bots_text(bots: Sequence[str]) -> str:
+    return f"{lineup(bots)} bots"
+
+
+def who_played(attrs: Mapping[Any, Any]) -> str:
+    if attrs.get("source") == "playtests":
+        return "people"
+    return bots_text(attrs["bots"]) if attrs.get("bots") and attrs.get("has_decisions") else ""
+
+
+def prominence(edge: float) -> float:
+    """Which unfair seat to name: a favoured one, unless another lags by far more, as a child among adults does."""
+    return edge if edge > 0 else -edge / 1.5
+
+
+def advantage_sentence(table: pd.DataFrame) -> str:
+    """The verdict on one table's rows of `seat_advantage` or `role_advantage`."""
+    what = "seat" if "seat" in table else "role"
+    if not table["games"].max():
+        return "No game finished, so nobody won."
+    verdicts, edge = table["verdict"], table["win_share"] - table["fair_share"]
+    marked = edge[verdicts.isin(UNFAIR)]
+    if what == "seat":
+        marked = marked.map(prominence)
+    furthest: Any = (edge if marked.empty else marked).abs().round(9).idxmax()
+    row: Any = table.loc[furthest]
+    who = f"seat {row['seat']}" if what == "seat" else str(row["role"])
+    figures = f"{with_range(interval_of(row, 'win_share'), unit='games in 100')}; a fair share is"
+    figures += f" {hundredths(row['fair_share'])}"
+    if not marked.empty:
+        return f"{capital(who) if what == 'seat' else who} is {row['verdict']}: it wins {figures}."
+    if (verdicts == "fair").all():
+        return f"The {what}s are fair. The furthest from even, {who}, wins {figures}."
+    if row["low"] > row["fair_share"] or row["high"] < row["fair_share"]:
+        way = "more" if row["low"] > row["fair_share"] else "less"
+        return f"{capital(who)} wins {way} than its share, but it is undecided whether by much: {figures}."
+    return f"Undecided after {row['games']:,} games: {who} wins {figures}."
+
+
+def table_name(keys: Mapping[str, Any]) -> str:
+    return players_text(keys["players"]) + (f", version {keys['version']}" if "version" in keys else "")
+
+
+def by_table(frame: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """A result's rows for each player count and version, with a name for each."""
+    keys = [name for name in ("players", "version") if name in frame]
+    groups = frame.groupby(keys, dropna=False, observed=True, sort=False)
+    return [(table_name(dict(zip(keys, values, strict=True))), rows) for values, rows in groups]
+
+
+class BalanceWarning(UserWarning):
+    """A result that needs a word beside it."""
+
+
+def note(frame: pd.DataFrame, sentence: str, warn: bool = False) -> None:
+    """Put a sentence beside a result. The command prints these; those that mustn't be missed also warn."""
+    frame.attrs.setdefault("notes", []).append(sentence)
+    if warn:
+        warnings.warn(sentence, BalanceWarning, stacklevel=3)

@@ -1,0 +1,76 @@
+"""Compiled play as all callers want it: after the short check, and with any fault told at the designer's line."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.engine.checker import check_once
+from sims.engine.compiler.typed_checks import CompileFault
+from sims.engine.contract.game import Game
+from sims.engine.diagnostics.compile_errors import explain
+from sims.engine.diagnostics.watching import watched
+from sims.engine.runtime.batches import (
+    Batch,
+    Crash,
+    Lines,
+    play_interpreted,
+    run_program,
+    unchecked_program,
+    which_game,
+)
+from sims.errors import GameError
+
+RERUN_SECONDS = 30
+
+_checked: set[Game] = set()
+_checking = threading.RLock()
+
+
+def compiled(game: Game) -> Callable[..., None]:
+    """The program of a game that has passed the short check."""
+    if game not in _checked:
+        with _checking:
+            if game not in _checked:
+                check_once(game)
+                _checked.add(game)
+    try:
+        return unchecked_program(game)
+    except CompileFault as fault:
+        raise explain(game, fault) from None
+
+
+def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, np.void]:
+    compiled(game)
+    try:
+        return run_program(game, batch, trace)
+    except Crash as crash:
+        raise _diagnose(game, batch, crash.number, crash.error) from None
+
+
+def play_compiled(game: Game, batch: Batch) -> Lines:
+    """A line for each of `outputs`, and a column for each game. After a stop, the contents mean nothing."""
+    return _run(game, batch, np.empty(0, np.int64))[0]
+
+
+def trace_moves(game: Game, batch: Batch) -> tuple[Lines, list[int]]:
+    """The result and the moves of a batch of one game."""
+    trace = np.empty(game.move_limit, np.int64)
+    out, job = _run(game, batch, trace)
+    return out, trace[: job["moves_made"]].tolist()
+
+
+def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameError:
+    """Compiled code knows no lines, so the game that failed is played again in Python."""
+    again = Batch(batch.rules, batch.bots, batch.seed, number, 1, batch.feel, batch.banned)
+    timer = threading.Timer(RERUN_SECONDS, again.stop.fill, [1])
+    timer.daemon = True
+    timer.start()
+    try:
+        play_interpreted(watched(game, closely=False), again)
+    except GameError as fault:
+        return fault
+    finally:
+        timer.cancel()
+    return game.fault(error, f"{which_game(batch, number)} `balance check` may find the line.")

@@ -1,0 +1,1 @@
+"""A failure, told in the designer's terms."""

@@ -1,0 +1,1 @@
+"""How a state lies in one flat record."""

@@ -1,0 +1,61 @@
+"""How a state, a set of rules or a row lies in memory. Compiled and interpreted play share these layouts."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sims.errors import unknown
+
+SEATS = "_seats"  # the hidden field that gives every PerSeat its length
+DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: type | Layout
+    shape: tuple[int, ...] = ()
+    per_seat: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    fields: tuple[Field, ...]
+    methods: type = object  # the class whose methods a value of this layout has
+    read_only: bool = False
+
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
+
+    @cached_property
+    def public_names(self) -> list[str]:
+        return [name for name in self.by_name if not name.startswith("_")]
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        parts = [
+            (field.name, field.kind.dtype if isinstance(field.kind, Layout) else DTYPES[field.kind], field.shape)
+            for field in self.fields
+        ]
+        return np.dtype(parts, align=True)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+
+    def missing(self, name: str) -> str:
+        """The message for a field or a method that a value of this layout doesn't have."""
+        methods = [method for method in vars(self.methods) if not method.startswith("_")]
+        what = "method" if methods and not self.public_names else "field"
+        return unknown(what, name, self.public_names + methods, self.name)
+
+    def offset(self, name: str) -> int:
+        assert self.dtype.fields is not None
+        return int(self.dtype.fields[name][1])

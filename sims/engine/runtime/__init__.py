@@ -1,0 +1,1 @@
+"""A loaded game: batches of games, and one position at a time."""

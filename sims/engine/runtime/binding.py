@@ -1,0 +1,98 @@
+"""Makes a copy of the kernel for one game."""
+
+import inspect
+from functools import cache
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+from sims.engine.compiler.structs import allocator, fixer, viewer
+from sims.engine.contract.game import HOOKS, Game
+from sims.engine.kernel import bots, feel, hooks, loop, outcome, proofs, search, turns
+from sims.engine.memory.layout import SEATS
+
+_MODULES = (hooks, turns, outcome, feel, proofs, search, bots, loop)
+_EXACT = 2**53  # rows pass through float64
+
+
+def _generated(lines: list[str], name: str, scope: dict[str, Any]) -> Any:
+    """A function from source. Compiled code can't loop over functions or fields, so those loops are written out."""
+    scope = {**scope, "__name__": hooks.__name__, "HookError": hooks.HookError}
+    exec(compile("\n".join(lines), f"<{name}>", "exec"), scope)
+    return scope[name]
+
+
+def _own_move(game: Game) -> Any:
+    lines = ["def own_move(bot, state, rules, legal, rng):"]
+    for index in range(len(game.bots)):
+        lines += [f"    if bot == {index}:", f"        return bot_{index}(state, rules, legal, rng)"]
+    scope = {f"bot_{index}": function for index, function in enumerate(game.bots.values())}
+    return _generated([*lines, "    return 0"], "own_move", scope)
+
+
+def _write_columns(game: Game) -> Any:
+    lines = ["def write_columns(row, out, line, game):"]
+    for column in game.columns:
+        lines.append(f"    for value in {f'row.{column.name}' if column.per_seat else f'(row.{column.name},)'}:")
+        high = len(column.names) - 1 if column.names else 1 if column.share else column.high or _EXACT
+        low = 0 if column.names or column.share else -high
+        if column.kind is int or (column.kind is float and column.share):
+            message = f"The column {column.name} holds values from {low} to {high}, and was given another."
+            lines += [
+                f"        if value < {low} or value > {high}:",
+                f"            raise HookError('columns', {message!r})",
+            ]
+        lines += ["        out[line, game] = value", "        line += 1"]
+    return _generated([*lines, "    return line"], "write_columns", {})
+
+
+@cache
+def fixed_defaults(game: Game) -> dict[str, Any]:
+    """The parameters that are single numbers and have one default for all player counts, as hooks see them."""
+    defaults: dict[str, Any] = {}
+    for name, parameter in game.parameters.items():
+        if not (parameter.cell or parameter.per_seat):
+            values = {parameter.inside(parameter.default_for(players)) for players in game.players}
+            defaults |= {name: values.pop()} if len(values) == 1 else {}
+    return defaults
+
+
+def _replacements(game: Game) -> dict[str, Any]:
+    only_count = dict.fromkeys(("players", SEATS), game.players[0]) if len(game.players) == 1 else {}
+    return {
+        **{name: function for name, function in game.hooks.items() if name in HOOKS},
+        **{f"HAS_{name.upper()}": name in game.hooks for name in HOOKS},
+        "HAS_BOTS": bool(game.bots),
+        "MOVE_LIMIT": game.move_limit,
+        "ROLE_COUNT": len(game.roles),
+        "COOPERATIVE": game.cooperative,
+        "own_move": _own_move(game),
+        "write_columns": _write_columns(game),
+        "new_state": allocator(game.state_layout),
+        "new_rules": allocator(game.rules_layout),
+        "new_row": allocator(game.row_layout),
+        "view_rules": viewer(game.rules_layout),
+        "fix_players": fixer(game.rules_layout, only_count),
+        "fix_defaults": fixer(game.rules_layout, fixed_defaults(game)),
+    }
+
+
+@cache
+def bind(game: Game) -> SimpleNamespace:
+    """Every function of the kernel, by name, calling `game`'s hooks."""
+    replacements = _replacements(game)
+    scopes = {module.__name__: dict(vars(module)) for module in _MODULES}
+    copies = {
+        function: FunctionType(function.__code__, scopes[module.__name__], function.__name__)
+        for module in _MODULES
+        for function in vars(module).values()
+        if inspect.isfunction(function) and function.__module__ == module.__name__
+    }
+    names: dict[str, Any] = {}
+    for scope in scopes.values():
+        for name, value in scope.items():
+            if name in replacements and hasattr(hooks, name):
+                scope[name] = replacements[name]
+            elif inspect.isfunction(value):
+                scope[name] = copies.get(value, value)
+        names |= scope
+    return SimpleNamespace(**names)

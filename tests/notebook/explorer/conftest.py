@@ -1,0 +1,26 @@
+import pytest
+
+import balance
+from tests.notebook.explorer.driving import DASH, Driver
+
+
+@pytest.fixture
+def opened():
+    """Opens explorers, and closes them afterwards. They answer at once unless `background` is asked for."""
+    made = []
+
+    def open_one(game=None, **run):
+        made.append(balance.explore(game, **{"background": False, "games": 150, **run}))
+        return Driver(made[-1])
+
+    yield open_one
+    for explorer in made:
+        explorer.close()
+
+
+@pytest.fixture
+def dash(tmp_path):
+    """A designer's own game, with unruly text in it."""
+    path = tmp_path / "dash.py"
+    path.write_text(DASH)
+    return path

@@ -1,0 +1,160 @@
+"""The controls come from a game's declarations, and mean what `rules=` means."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance.runs.rules import RuleSet
+from sims.engine.contract.loading import built_in_games, load_game
+
+REGATTA = Path(__file__).parents[3] / "examples" / "sky_regatta" / "sky_regatta.py"
+
+
+@pytest.mark.parametrize("game", [*built_in_games(), REGATTA], ids=lambda game: Path(game).stem)
+def test_every_game_gets_its_controls_and_every_tab_draws(opened, game):
+    page = opened(game, games=60)
+    for each in load_game(game).parameters.values():
+        if not each.cell:
+            assert " ".join(each.doc.split()) in page.label(each.name + "_1" * each.per_seat)
+    for place, title in enumerate(page["tabs"].titles):
+        page.open_tab(title)
+        assert page.text("drawing") or page.charts(), title
+        assert "tb-problem" not in page["drawing"].value, page.text("drawing")
+        assert page.charts() or place > 1
+    assert page.explorer.rules == {}
+
+
+def test_controls_are_grouped_by_origin(opened):
+    groups = opened("catrina").text("parameters")
+    order = "Printed rules", "size", "Variants", "komi", "Readings", "contact", "Assumptions", "forgetting"
+    assert sorted(order, key=groups.index) == list(order)
+
+
+def test_a_changed_rule_is_marked_until_it_is_reset(opened):
+    page = opened("pig")
+    page["target"] = 30
+    assert page.label("target").startswith("target printed: 100 changed")
+    page["Reset target"].click()
+    assert (page["target"].value, page.explorer.rules) == (100, {})
+    assert "changed" not in page.label("target")
+
+
+def test_choices_and_switches_reach_the_rules_and_reset_together(opened):
+    page = opened("catrina")
+    page["contact"], page["pie_rule"] = "diagonal", True
+    assert page.explorer.frame.attrs["rules"] == {"contact": "diagonal", "pie_rule": True}
+    page["Reset all"].click()
+    assert (page["contact"].value, page["pie_rule"].value, page.explorer.rules) == ("orthogonal", False, {})
+
+
+def test_a_typed_number_moves_to_the_nearest_step(opened):
+    page = opened("catrina")
+    page["komi"] = 1.4
+    assert (page["komi"].value, page.explorer.rules) == (1.5, {"komi": 1.5})
+
+
+def test_a_default_that_follows_the_player_count_is_changed_for_one_count(opened):
+    page = opened("campo4")
+    page["goalkeepers"], page["hand_size"] = 7, 4
+    page["Players"] = 2
+    assert (page["goalkeepers"].value, page["hand_size"].value) == (5, 4)
+    assert "printed: 5 for 2 players" in page.label("goalkeepers")
+    assert page.explorer.rules == {"goalkeepers": {4: 7}, "hand_size": 4}
+
+
+def test_a_seats_value_waits_while_its_seat_is_empty(opened):
+    page = opened("big_bazar")
+    page["head_start_4"] = 50
+    page["Players"] = 3
+    assert not page.all("head_start_4") and "Seat 4" not in page.text("verdict")
+    page["Players"] = 5
+    assert page.text("verdict").startswith("Seat 4 is favoured")
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"head_start": [1, 0, 2, 0]},
+        {"head_start_2": 5, "head_start": 3},
+        {"slowness": {4: [1, 1, 1, 1.234], 2: 2}, "bombs": {3: 1}},
+        {"counted": {"colours": 4}, "thinking_ms": 1234.5},
+    ],
+)
+def test_the_rules_given_come_back_with_their_meaning(opened, rules):
+    game = load_game("big_bazar")
+    given, returned = (RuleSet.of(game, each) for each in (rules, opened("big_bazar", rules=rules).explorer.rules))
+    assert (returned.setting(4), returned.counted) == (given.setting(4), given.counted)
+
+
+def test_a_counted_value_is_the_default_and_is_a_guess_again_once_moved(opened):
+    page = opened("campo4", rules={"counted": {"forwards": 12}})
+    page["forwards"] = 13
+    assert page.explorer.rules == {"forwards": 13} and "counted: 12 changed" in page.label("forwards")
+    page["Reset forwards"].click()
+    assert page.explorer.rules == {"counted": {"forwards": 12}}
+
+
+def test_cards_are_shown_one_at_a_time_and_keep_their_changes(opened):
+    page = opened(REGATTA)
+    first = page["Card"].value
+    page["Card"] = "cards.Storm Kite"
+    page["cards.Storm Kite.speed"] = 3
+    page["Card"] = first
+    assert not page.all("cards.Storm Kite.speed") and page.explorer.rules == {"cards.Storm Kite.speed": 3}
+    page["Card"] = "cards.Storm Kite"
+    assert page["cards.Storm Kite.speed"].value == 3
+
+
+def test_bots_can_be_chosen_seat_by_seat(opened):
+    page = opened("catrina")
+    page["Bots"] = "seat by seat"
+    page["Seat 1"] = "random"
+    assert page.explorer.frame.attrs["bots"] == ["random", "heuristic"]
+    assert page.text("verdict").startswith("Seat 2 is favoured") and "measures skill" in page.text("verdict")
+
+
+def test_a_game_without_decisions_offers_no_bots(opened):
+    page = opened("big_bazar")
+    assert not page.all("Bots") and "bots" not in page.text("verdict") + page.explorer.call
+
+
+def test_without_a_game_it_opens_with_a_choice(opened):
+    page = opened()
+    with pytest.raises(balance.BalanceError, match="No game is chosen"):
+        _ = page.explorer.frame
+    page["or your own"] = "missing.py"
+    assert "There is no game file" in page.text("remark")
+    page["Game"] = "pig"
+    assert page.explorer.frame.attrs["game"] == "pig" and not page.text("remark")
+
+
+@pytest.mark.parametrize(
+    ("game", "run", "message"),
+    [
+        ("pigg", {}, "Did you mean 'pig'"),
+        ("pig", {"rules": {"target": 1}}, "from 10 to 200"),
+        ("pig", {"bots": ["random"] * 3}, "3 names for 2 players"),
+        ("pig", {"background": "no"}, "True or False"),
+        ("big_bazar", {"rules": {"head_start": [1, 2]}}, "2 values for 4 players"),
+        (None, {"player": 2}, "Did you mean 'players'"),
+    ],
+)
+def test_bad_arguments_are_refused_before_anything_opens(game, run, message):
+    with pytest.raises(balance.BalanceError, match=message):
+        balance.explore(game, **run)
+
+
+def test_in_colab_the_answer_is_there_when_the_call_returns(opened, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", sys)
+    page = opened("pig", background=None)
+    assert "150 games, played" in page.text("verdict") and not page["target"].continuous_update
+
+
+def test_a_change_at_another_player_count_is_not_hidden(opened):
+    page = opened("campo4", players=4)
+    page["goalkeepers"] = 5
+    assert "Other changes" not in page.text("rules")
+    page["Players"] = 3
+    assert "No rule is changed at this player count. Other changes are kept for 4 players." in page.text("rules")
