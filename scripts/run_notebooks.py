@@ -13,6 +13,7 @@ from PIL import Image
 
 FOLDER = Path(__file__).resolve().parents[1] / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"
+SPENT_BAR = {"text/plain": ""}
 SECONDS_A_CELL = 600  # the first use of a game compiles it
 COLOURS = 256
 
@@ -35,7 +36,7 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type != "code":
             continue
-        cell.outputs = [each for each in cell.outputs if each.output_type != "display_data" or WIDGET not in each.data]
+        cell.outputs = [each for each in cell.outputs if each.get("data") != SPENT_BAR]
         for output in cell.outputs:
             data = output.get("data", {})
             data.pop(WIDGET, None)

@@ -1,9 +1,18 @@
 """A progress bar, shown only where a person is watching and only once the work has taken a moment."""
 
+import contextlib
+import html
+import io
 import sys
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any
 
+from tqdm import tqdm
+
 DELAY = 0.7
+Listener = Callable[[float | None, str], object]  # takes the part that is done, if that is known, and a few words
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def in_notebook() -> bool:
@@ -15,13 +24,54 @@ def is_watched() -> bool:
     return in_notebook() or all(stream is not None and stream.isatty() for stream in (sys.stdout, sys.stderr))
 
 
+@contextlib.contextmanager
+def reported_to(listener: Listener) -> Iterator[None]:
+    """Within this block and this thread, progress goes to `listener` and no bar is drawn."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def progress_html(done: float | None, words: str) -> str:
+    value = "" if done is None else f' value="{done:.3f}"'
+    return f"<progress{value}></progress> {html.escape(words)}"
+
+
+class _Relay(tqdm):  # type: ignore[type-arg]
+    """Counts as tqdm does, and tells a listener where tqdm would draw."""
+
+    def __init__(self, listener: Listener, **options: Any) -> None:
+        self._tell = listener
+        super().__init__(file=io.StringIO(), leave=False, **options)
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        count = f"{self.n:,.0f} of {self.total:,.0f} {self.unit.strip()}" if self.total and self.unit != "it" else ""
+        words = ", ".join(filter(None, [self.desc, str(self.postfix or ""), count]))
+        self._tell(min(self.n / self.total, 1) if self.total else None, words if msg is None else msg)
+
+
+def _under_the_cell() -> Listener:
+    """Plain output that ends up empty. A widget would leave "model not found" in a saved notebook."""
+    from IPython.display import DisplayHandle
+
+    output, is_shown = DisplayHandle(), False
+
+    def show(done: float | None, words: str) -> None:
+        nonlocal is_shown
+        forms = {"text/html": progress_html(done, words), "text/plain": words} if words else {"text/plain": ""}
+        (output.update if is_shown else output.display)(forms, raw=True)
+        is_shown = True
+
+    return show
+
+
 def progress_bar(wanted: bool | None, **options: Any) -> Any:
     """A tqdm bar; `wanted=None` leaves it to whether anyone is watching."""
+    if (listener := _listener.get()) and wanted is not False:
+        return _Relay(listener, delay=DELAY / 2, **options)
     shown = is_watched() if wanted is None else wanted
     if shown and in_notebook():
-        from tqdm.notebook import tqdm as widget
-
-        return widget(leave=False, delay=DELAY, **options)
-    from tqdm import tqdm
-
+        return _Relay(_under_the_cell(), delay=DELAY, **options)
     return tqdm(disable=not shown, leave=False, delay=0 if wanted else DELAY, **options)

@@ -82,8 +82,6 @@ class Workers:
         """Add games to the bar's total."""
         self._expected += games
         self._bar.total = self._expected
-        if hasattr(self._bar, "container"):  # a notebook's bar keeps its own copy
-            self._bar.container.children[1].max = self._expected
 
     def _tasks(self, chunks: Iterable[Chunk[T]]) -> Iterator[list[Chunk[T]]]:
         task: list[Chunk[T]] = []
