@@ -237,7 +237,7 @@ def report(args: Namespace) -> None:
 
 
 def app(args: Namespace) -> None:
-    from balance.notebook.explorer.serving import serve
+    from balance.notebook.app.serve import serve
 
     options = run_options(args) if args.game else {}
     serve(args.game, open_browser=not args.no_browser, **({"port": args.port} if args.port else {}), **options)

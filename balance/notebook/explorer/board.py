@@ -6,21 +6,21 @@ from functools import partial
 import ipywidgets as widgets
 import pandas as pd
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Runner, Update
-from balance.notebook.explorer.house_rules import HouseRules
-from balance.notebook.explorer.pinning import Pin
+from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
-from balance.notebook.explorer.rules_panel import RulesPanel
+from balance.notebook.explorer.rules.house_rules import HouseRules
+from balance.notebook.explorer.rules.panel import RulesPanel
 from balance.notebook.explorer.saving import Saver
 from balance.notebook.explorer.seating import Seating
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
-from balance.notebook.explorer.tabs.own import OwnView
 from balance.notebook.explorer.tabs.replay import Replayer
 from balance.notebook.explorer.tabs.sweep import Sweep
 from balance.notebook.explorer.tabs.tab import Tab
-from balance.notebook.explorer.tabs.tuning import Tuning
+from balance.notebook.explorer.tabs.this_game import OwnView
+from balance.notebook.explorer.tabs.tune import Tuning
 from balance.notebook.explorer.verdict import verdict
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Runner, Update
 from balance.runs.spec import Plan
 from balance.text.wording import capital
 from sims.engine.contract.loading import built_in_games, reference

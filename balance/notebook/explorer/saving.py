@@ -8,9 +8,9 @@ from pathlib import Path
 import ipywidgets as widgets
 
 import balance
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Runner, Update
 from balance.notebook.explorer.question import Question
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Runner, Update
 from balance.runs.storage.files import csv_text, write_whole
 from sims.engine.contract.loading import load_game, reference
 from sims.errors import BalanceError, listing

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer import markup
+from balance.notebook.widgets import markup
 from balance.runs.spec import Plan
 
 SEARCHERS = ("mcts:100", "mcts:1000")

@@ -7,8 +7,8 @@ import pandas as pd
 
 from balance.experiments.advantage import role_advantage, seat_advantage
 from balance.experiments.summary import summary
-from balance.notebook.explorer import markup
 from balance.notebook.explorer.question import Question, Stage
+from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
 from balance.stats.intervals import TOLERANCE, UNFAIR
 from balance.stats.tally import GAP, UNFINISHED, is_win
@@ -102,10 +102,11 @@ def _unfinished(frame: pd.DataFrame) -> str:
 
 def _conditions(stage: Stage) -> list[str]:
     question, game = stage.question, stage.question.game
-    said = [f"Fair means within {hundredths(TOLERANCE)} games in 100 of an even share."] * is_contest(question)
-    if not is_contest(question):
+    if is_contest(question):
+        said = [f"Fair means within {hundredths(TOLERANCE)} games in 100 of an even share."]
+    else:
         names = main_measures(question)[:2]
-        said += [f"{each.name}: {each.doc.rstrip('.')}." for each in game.columns if each.name in names and each.doc]
+        said = [f"{each.name}: {each.doc.rstrip('.')}." for each in game.columns if each.name in names and each.doc]
     if game.has_decisions:
         hidden = set(question.bots) == {"random"}
         said += ["Random play hides most imbalance: try other bots." if hidden else "Other bots may disagree."]

@@ -8,8 +8,8 @@ from typing import Any, Unpack
 import ipywidgets as widgets
 import pandas as pd
 
-from balance.notebook.explorer import markup
 from balance.notebook.explorer.board import Board
+from balance.notebook.widgets import markup
 from balance.runs.spec import Plan, RunOptions, default_bot
 from balance.text.wording import BalanceWarning
 from sims.engine.contract.game import Game

@@ -84,7 +84,7 @@ def jupyter_lab(folder: Path, theme="JupyterLab Light"):
 
 
 def app(folder: Path, port, game=None, **run):
-    code = "import json, sys; from balance.notebook.explorer.serving import serve; serve(**json.loads(sys.argv[1]))"
+    code = "import json, sys; from balance.notebook.app.serve import serve; serve(**json.loads(sys.argv[1]))"
     return running(["-c", code, json.dumps({"game": game, "port": port, "open_browser": False, **run})], port, folder)
 
 

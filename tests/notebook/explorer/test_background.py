@@ -10,8 +10,8 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 from balance.notebook.explorer import board
-from balance.notebook.explorer.background import Runner
 from balance.notebook.explorer.question import stages
+from balance.notebook.widgets.background import Runner
 from tests.notebook.explorer.driving import PATIENCE, explorer_threads, plain, wait_until_idle
 
 ROOT = Path(__file__).parents[3]

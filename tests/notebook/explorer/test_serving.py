@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import balance
-from balance.notebook.explorer.serving import serve
+from balance.notebook.app.serve import serve
 
 
 def test_without_voila_the_message_says_what_to_install(monkeypatch):

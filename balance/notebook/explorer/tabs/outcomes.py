@@ -8,10 +8,10 @@ from balance import plot
 from balance.charts.canvas import finish
 from balance.charts.marks import INTERVALS, Dot, dots
 from balance.experiments.summary import summary
-from balance.notebook.explorer import markup
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import is_contest, main_measures
+from balance.notebook.widgets import markup
 from balance.text.wording import capital, hundredths, interval_of, measure_name, with_range
 from sims.engine.contract.game import Game
 from sims.errors import players_text

@@ -6,10 +6,10 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.house_rules import keys_of
 from balance.notebook.explorer.question import Question
+from balance.notebook.explorer.rules.house_rules import keys_of
 from balance.notebook.explorer.verdict import is_contest, main_measures
+from balance.notebook.widgets import markup
 from balance.runs.rules import find_parameter
 from balance.stats.tally import Schema
 from balance.text.wording import measure_name

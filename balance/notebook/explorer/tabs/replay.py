@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Update
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Update
 from balance.runs.replay import Replay, replay_of
 from balance.runs.spec import MOST_GAMES
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from balance import plot
 from balance.experiments.sweep import sweep
-from balance.notebook.explorer import markup
 from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.explorer.tabs.pickers import Pickers
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import blind_to_roles
+from balance.notebook.widgets import markup
 from balance.stats.tally import UNFINISHED
 from balance.text.wording import hundredths
 from sims.engine.contract.game import Game
@@ -22,7 +22,7 @@ class Sweep(Tab):
     plays_its_own_games = True
 
     def __init__(self, game: Game, changed: Callable[[], None]) -> None:
-        self._pickers = Pickers(changed, MOST_POINTS, ["players"] * (len(game.players) > 1))
+        self._pickers = Pickers(changed, MOST_POINTS, ["players"] if len(game.players) > 1 else [])
         super().__init__(changed, self._pickers.box, markup.row(self._pickers.measure))
 
     def options(self) -> Any:

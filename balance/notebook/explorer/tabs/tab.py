@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Update
 from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.explorer.verdict import provisional
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Update
 
 
 class Tab:

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.house_rules import HouseRules, keys_of
+from balance.notebook.explorer.rules.house_rules import HouseRules, keys_of
+from balance.notebook.widgets import markup
 from balance.runs.rules import written
 from sims.engine.contract.parameters import Parameter, Value
 
@@ -92,11 +92,12 @@ class Control:
         defaults = [rules.default(key, players) for key in self._keys]
         source = "counted" if rules.is_counted(self._keys[0], players) else _DEFAULT_IS[parameter.origin]
         default = f"{source}: {written(defaults if len(set(defaults)) > 1 else defaults[0])}"
-        default += f" for {players} players" * any(map(rules.follows_players, self._keys))
+        if any(map(rules.follows_players, self._keys)):
+            default += f" for {players} players"
         self._label.value = (
             markup.element(parameter.cell[1] if parameter.cell else parameter.name, "name", "span")
             + markup.element(default, "default", "span")
-            + markup.element("changed" * changed, "mark", "span")
+            + markup.element("changed" if changed else "", "mark", "span")
             + markup.element(parameter.doc, "note")
         )
         self._reset.disabled = not changed

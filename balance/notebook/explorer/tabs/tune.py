@@ -9,12 +9,12 @@ import ipywidgets as widgets
 from balance import plot
 from balance.experiments.advantage import seat_advantage
 from balance.experiments.tune import tune
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Update
 from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.explorer.tabs.pickers import Pickers, offer
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import blind_to_roles
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Update
 from balance.stats.tally import UNFINISHED, Schema, is_win
 from balance.text.wording import hundredths, setting_text
 from sims.engine.contract.game import Game
@@ -59,7 +59,7 @@ class Tuning(Tab):
             self._aimed_at, self._adjusting = (measure, question.players), True
             self._scale = 100 if Schema.of_outputs(outputs(question.game, question.players)).is_share(measure) else 1
             had_fair_aim = _FAIR in self._aim.options
-            offer(self._aim, [_FAIR] * is_win(measure) + self._aims, "value")
+            offer(self._aim, [_FAIR, *self._aims] if is_win(measure) else self._aims, "value")
             if is_win(measure) and not had_fair_aim:
                 self._aim.value = "fair"
             if self._scale > 1:
@@ -69,7 +69,7 @@ class Tuning(Tab):
                 self._top.value = min(self._value.value + 10, 100)
             self._adjusting = False
         takes_numbers = self._aim.value in ("value", "range")
-        self._unit.value = markup.element("in 100" * (self._scale > 1 and takes_numbers))
+        self._unit.value = markup.element("in 100" if self._scale > 1 and takes_numbers else "")
         markup.show(self._value, takes_numbers)
         markup.show(self._top, self._aim.value == "range")
 

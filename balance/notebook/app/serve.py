@@ -23,7 +23,7 @@ USUAL_PORT = 8866
 _NAME = "tabletop-balance"
 _ARGUMENTS = "arguments.json"
 # The page's one cell is always this. All that a user gave reaches it through the file beside it.
-_CELL = "from balance.notebook.explorer.serving import served\nserved()"
+_CELL = "from balance.notebook.app.serve import served\nserved()"
 # Voilà's own page, less the icon font that it would fetch from the internet.
 _PAGE = """{%- extends "voila/templates/lab/index.html.j2" -%}
 {%- block notebook_css -%}

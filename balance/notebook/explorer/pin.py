@@ -8,11 +8,11 @@ from typing import Any
 
 from balance import plot
 from balance.experiments.compare import compare
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.background import Update
-from balance.notebook.explorer.house_rules import HouseRules
 from balance.notebook.explorer.question import Question, Stage
+from balance.notebook.explorer.rules.house_rules import HouseRules
 from balance.notebook.explorer.verdict import advantages, is_contest, main_measures, provisional
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.background import Update
 from balance.text.wording import advantage_sentence, setting_text
 from sims.errors import BalanceError
 

@@ -45,7 +45,7 @@ def picture(figure: Figure) -> str:
 
 
 def style() -> Any:
-    sheet = resources.files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+    sheet = resources.files(__package__).joinpath("style.css").read_text(encoding="utf-8")
     return classed(widgets.HTML(f"<style>{sheet}</style>"), "style")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from balance import plot
 from balance.experiments.advantage import matchups
 from balance.experiments.summary import summary
-from balance.notebook.explorer import markup
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
+from balance.notebook.widgets import markup
 from balance.studies import own_view
 from balance.text.wording import hundredths, interval_of, with_range
 from sims.engine.contract.game import Game

@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer import markup
-from balance.notebook.explorer.controls import Control
-from balance.notebook.explorer.house_rules import HouseRules
+from balance.notebook.explorer.rules.control import Control
+from balance.notebook.explorer.rules.house_rules import HouseRules
+from balance.notebook.widgets import markup
 from balance.text.wording import setting_text
 from sims.engine.contract.parameters import Parameter
 from sims.errors import listing
@@ -75,7 +75,7 @@ class RulesPanel:
     def _list_changes(self) -> None:
         changes = self._rules.changes(self._players)
         others = [n for n in self._rules.game.players if self._rules.changes(n).items() - changes.items()]
-        said = [setting_text(changes) or f"No rule is changed{' at this player count' * bool(others)}."]
+        said = [setting_text(changes) or f"No rule is changed{' at this player count' if others else ''}."]
         said += [f"Other changes are kept for {listing(others)} players."] if others else []
         self._changes.value = markup.notes(said)
 

@@ -1,0 +1,1 @@
+"""`balance app`: the explorer alone in a browser."""

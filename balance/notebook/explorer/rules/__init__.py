@@ -1,0 +1,1 @@
+"""The controls for a game's rules, and the values behind them."""

@@ -1,0 +1,1 @@
+"""What the explorer and the table for play are both made of."""
