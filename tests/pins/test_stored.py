@@ -1,6 +1,7 @@
 """Files that the first release wrote. Add a sample for each new format, and never write these again."""
 
 import json
+import shutil
 from importlib import resources
 from pathlib import Path
 
@@ -27,6 +28,13 @@ def test_an_old_run_loads_as_the_frame_that_simulate_gives(game):
 def test_a_game_of_an_old_run_replays(game):
     loaded = balance.load(STORED / f"{game}_run")
     assert balance.replay(loaded, 8).scores == tuple(loaded.loc[8, ["score_1", "score_2"]])
+
+
+@pytest.mark.parametrize("game", RUNS)
+def test_an_old_run_goes_on(game, tmp_path):
+    longer = RUNS[game] | {"games": RUNS[game]["games"] + 3}
+    folder = balance.record(game, shutil.copytree(STORED / f"{game}_run", tmp_path / "run"), **longer)
+    pd.testing.assert_frame_equal(balance.load(folder), balance.simulate(game, **longer))
 
 
 def test_an_old_rules_file_gives_its_rules():

@@ -7,6 +7,7 @@ lists games that are all there, and the rest can be played again, since a game d
 import hashlib
 import json
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,11 +21,12 @@ from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.storage.folders import claimed, tidy
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, Part, Probe, folder_path
 from balance.runs.storage.parts import intact_content, write_part
+from balance.runs.storage.sample import Mismatch, play_sample_again
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
 from sims.engine.runtime.batches import Lines
 from sims.engine.runtime.searchers import any_search
-from sims.errors import BalanceError, GameError
+from sims.errors import BalanceError, GameError, listing
 
 PART_CELLS = 2**22  # 32 MB while it is in memory
 PART_SECONDS = 30  # about the most work that a kill can cost
@@ -47,17 +49,41 @@ def _refuse_different(folder: Path, held: Manifest, asked: Manifest) -> None:
     def refuse(name: str) -> BalanceError:
         return _different_run(folder, f"it has {name}={held.attrs[name]!r}, not {asked.attrs[name]!r}")
 
-    if held.attrs["source_hash"] != asked.attrs["source_hash"]:
-        edited = held.attrs["game"] == asked.attrs["game"]
-        raise _different_run(folder, "the game was edited since") if edited else refuse("game")
-    for name in ("release", "players", "seed", "feel"):
+    if all(held.attrs[name] != asked.attrs[name] for name in ("source_hash", "game", "title")):
+        raise refuse("game")
+    for name in ("players", "seed", "feel"):
         if held.attrs[name] != asked.attrs[name]:
             raise refuse(name)
     for name in ("bots", "rules"):
         if [table[name] for table in held.tables] != [table[name] for table in asked.tables]:
             raise refuse(name)
     if held.columns != asked.columns:
-        raise _different_run(folder, "it has other columns")
+        others = [
+            each.name for each in held.columns + asked.columns if (each in held.columns) != (each in asked.columns)
+        ]
+        which = listing(dict.fromkeys(others or ["their order"]), most=5)
+        raise _different_run(
+            folder, f"{_change(held, asked) or 'the game has changed'}, and its columns differ in {which}"
+        )
+
+
+def _change(held: Manifest, asked: Manifest) -> str | None:
+    if held.attrs["release"] != asked.attrs["release"]:
+        return f"it was recorded by release {held.attrs['release']}"
+    return "the game was edited since" if held.attrs["source_hash"] != asked.attrs["source_hash"] else None
+
+
+def _refuse_other_rows(folder: Path, held: Manifest, change: str, runs: Sequence[Run], workers: Workers) -> None:
+    try:
+        compared = play_sample_again(folder, held, runs, workers)
+    except Mismatch as mismatch:
+        raise _different_run(folder, f"{change}, and {mismatch}") from None
+    if compared < (recorded := sum(part.games for part in held.parts)):
+        warnings.warn(
+            f"The run in {folder} goes on although {change}: {compared:,} of its {recorded:,} games were played again, "
+            "and all end as recorded. If a rule that rarely comes up has changed, record it afresh in a new folder.",
+            stacklevel=3,
+        )
 
 
 def _results_hash(lines: Lines) -> bytes:
@@ -123,7 +149,8 @@ def record(game: GameLike, folder: FolderLike, **run: Unpack[RunOptions]) -> Pat
     """Play games into a folder of Parquet files, in constant memory. The keywords are those of `simulate`.
 
     Called again, it goes on from where it was stopped, plays any damaged part again, and adds games if more are asked
-    for. It never removes games. Without ``games``, it finishes what was last asked for.
+    for. It never removes games. Without ``games``, it finishes what was last asked for. After an edit of the game
+    or an upgrade, it goes on only if a sample of the recorded games still ends the same.
 
     Parameters
     ----------
@@ -151,6 +178,9 @@ def record(game: GameLike, folder: FolderLike, **run: Unpack[RunOptions]) -> Pat
     with claimed(path) as held:
         if held:
             _refuse_different(path, held, manifest)
+            if change := _change(held, manifest):
+                with Workers(**plan.means) as workers:
+                    _refuse_other_rows(path, held, change, runs, workers)
             manifest.parts, manifest.probe = held.parts, held.probe
             asked = held.attrs["games"] if plan.games is None else manifest.attrs["games"]
             recorded = [held.recorded(players) for players in plan.players]
