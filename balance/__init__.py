@@ -15,11 +15,12 @@ from balance.experiments.calibrate import calibrate
 from balance.experiments.compare import compare
 from balance.experiments.move_values import move_values
 from balance.experiments.playtests_needed import playtests_needed
+from balance.experiments.save_rules import save_rules
 from balance.experiments.sensitivity import sensitivity
 from balance.experiments.summary import estimate, summary
 from balance.experiments.sweep import sweep
 from balance.experiments.tournament import tournament
-from balance.experiments.tune import save_rules, tune
+from balance.experiments.tune import tune
 from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext
 from balance.notebook.cell_magic import register_magic
 from balance.playtests import read_playtests

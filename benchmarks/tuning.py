@@ -17,9 +17,10 @@ from unittest import mock
 import numpy as np
 
 import balance
-from balance.experiments import searching, tune
+from balance.experiments import tune
 from balance.experiments.grid import Cell, Grid
-from balance.experiments.racing import Entry, change_size, entries_of, play_up_to
+from balance.experiments.search import large_grids
+from balance.experiments.search.racing import Entry, change_size, entries_of, play_up_to
 from balance.runs.spec import Plan
 from balance.studies.catrina import census
 from sims.games.fiesta.exact import odds_by_bones
@@ -115,25 +116,25 @@ def race_against_grid(problem: Problem) -> str:
 
 
 def tpe_search(cells: int) -> Callable[..., list[Entry]]:
-    """`searching.search` with TPE's choice of up to `cells` cells, and the same games a cell, finalists and race."""
+    """`large_grids.search` with TPE's choice of up to `cells` cells, and the same games a cell, finalists and race."""
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
 
     def search(workers: Any, grid: Grid, players: int, goals: Any, log: Any) -> list[Entry]:
         study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=grid.plan.seed, multivariate=True))
-        study.enqueue_trial(dict(zip(grid.axes, searching.printed_place(grid, players), strict=True)))
+        study.enqueue_trial(dict(zip(grid.axes, large_grids.printed_place(grid, players), strict=True)))
         tried: dict[Cell, Entry] = {}
         for _ in range(2 * cells):  # a cell that is asked for again, or is no game, costs no games
             trial = study.ask()
             cell = tuple(values[trial.suggest_int(key, 0, len(values) - 1)] for key, values in grid.axes.items())
             if cell not in tried and (entries := entries_of(grid, grid.runs(players, [cell]), goals)):
-                play_up_to(workers, entries, searching.PART)
+                play_up_to(workers, entries, large_grids.PART)
                 tried[cell] = entries[0]
             study.tell(trial, 10 * tried[cell].miss + tried[cell].size if cell in tried else 1000)
             if len(tried) == cells:
                 break
-        return searching.finalists(sorted(tried.values(), key=Entry.standing))
+        return large_grids.finalists(sorted(tried.values(), key=Entry.standing))
 
     return search
 
@@ -144,7 +145,7 @@ def search_against_tpe(problem: Problem) -> str:
     budgets: list[int] = []
 
     def own(workers: Any, grid: Grid, players: int, goals: Any, log: list[Any]) -> list[Entry]:
-        entries = searching.search(workers, grid, players, goals, log)
+        entries = large_grids.search(workers, grid, players, goals, log)
         budgets.append(len(log))
         return entries
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from balance.runs.catalogue import shown_default
-from balance.runs.rules import written
+from balance.text.wording import written
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import load_game
 from sims.errors import listing

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, cast
 
 import pandas as pd
@@ -12,8 +12,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from balance.experiments.result_info import ResultInfo
 from balance.runs.workers import stop_if_cancelled
-from balance.text.wording import who_played
 from sims.errors import BalanceError, listing
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
@@ -27,6 +27,19 @@ _drawing = threading.Lock()  # matplotlib isn't thread-safe, and a notebook may 
 
 class Chart(Figure):
     """A figure that shows itself in a notebook. Its label is its finding, which serves as alt text."""
+
+    small_print = ""
+
+    def caption(self) -> int:
+        """Write the finding and the small print, wrapped to the figure's width. Gives the lines that they take."""
+        part = self.get_figwidth() / WIDTH
+        title, foot = (
+            textwrap.wrap(str(self.get_label()), int(68 * part)),
+            textwrap.wrap(self.small_print, int(100 * part)),
+        )
+        self.suptitle("\n".join(title), x=0.012, ha="left", fontsize=11, fontweight="bold", color=INK)
+        self.supxlabel("\n".join(foot), x=0.012, ha="left", fontsize=8.5, color=GREY)
+        return len(title) + len(foot)
 
     def png(self, dpi: int = 110, packing: int = 6) -> bytes:
         """Quicker than `savefig`, which draws a figure twice to lay it out; and it can be called off halfway."""
@@ -58,19 +71,17 @@ def start(ax: Axes | None, height: float = 3.8) -> Axes:
     return ax
 
 
-def finish(ax: Axes, finding: str, attrs: Mapping[Any, Any], key: str = "") -> Figure:
+def finish(ax: Axes, finding: str, info: ResultInfo, key: str = "") -> Figure:
     """Title the chart with its finding, and say beneath it who played and how to read it."""
     figure = ax.get_figure(root=True)
     assert isinstance(figure, Figure)
-    who = "" if "bots" in attrs.get("vary", ()) else who_played(attrs)
-    small_print = " ".join(filter(None, [f"Played by {who}." if who else "", key, attrs.get("caveat")]))
     if isinstance(figure, Chart):
         figure.set_label(finding)
-        figure.suptitle(textwrap.fill(finding, 68), x=0.012, ha="left", fontsize=11, fontweight="bold", color=INK)
-        figure.supxlabel(textwrap.fill(small_print, 100), x=0.012, ha="left", fontsize=8.5, color=GREY)
+        figure.small_print = info.small_print(key)
+        figure.caption()
     else:
         ax.set_title(textwrap.fill(finding, 55), loc="left", fontsize=10, fontweight="bold")
-        ax.set_xlabel(f"{ax.get_xlabel()}\n{textwrap.fill(small_print, 70)}")
+        ax.set_xlabel(f"{ax.get_xlabel()}\n{textwrap.fill(info.small_print(key), 70)}")
     for text in (figure if isinstance(figure, Chart) else ax).findobj(Text):
         text.set_parse_math(False)  # a card called $5 is no formula
     return figure

@@ -11,9 +11,19 @@ from matplotlib.figure import Figure
 from balance.charts.canvas import BLUE, GREEN, GREY, ORANGE, VERMILION, finish, needing
 from balance.charts.marks import INTERVALS, Dot, dots
 from balance.charts.spreads import axis_of, chosen_measure
+from balance.experiments.result_info import ResultInfo
 from balance.stats.intervals import Interval
-from balance.stats.tally import is_win
-from balance.text.wording import capital, hundredths, interval_of, measure_name, number, setting_text, with_range
+from balance.stats.measures import is_win
+from balance.text.wording import (
+    capital,
+    hundredths,
+    interval_of,
+    measure_name,
+    number,
+    sentences,
+    setting_text,
+    with_range,
+)
 from sims.errors import BalanceError, listing, players_text, unknown
 
 MOST_ROWS = 16
@@ -64,7 +74,7 @@ def compare(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None 
     finding = finding if _is_clear(row) else f"No clear change. {name} moves by {size}."
     marks = [_change_dot(label, each, scale > 1) for label, each in named]
     ax = dots(ax, marks, "Change in games won in 100" if all_seats else f"Change: {axis}", scale)
-    return finish(ax, finding, frame.attrs, f"{INTERVALS} Both sides played the same deals.")
+    return finish(ax, finding, ResultInfo.of(frame), f"{INTERVALS} Both sides played the same deals.")
 
 
 def sensitivity(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = None) -> Figure:
@@ -77,10 +87,16 @@ def sensitivity(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | N
     name, row = _largest(named)
     finding = f"{name} moves {measure_name(measure)} most: by {with_range(interval_of(row, 'change'), scale > 1)}."
     finding = finding if _is_clear(row) else f"No reading or assumption clearly moves {measure_name(measure)}."
-    marks = [_change_dot(label, each, scale > 1, VERMILION * (each.get("verdict") == "fails")) for label, each in named]
-    key = INTERVALS + " Red overturns the verdict." * any(dot.colour == VERMILION for dot in marks)
-    key += f" The {MOST_ROWS} largest of {len(rows)} are shown." * (len(rows) > MOST_ROWS)
-    return finish(dots(ax, marks, f"Change: {axis}", scale), finding, frame.attrs, key)
+    marks = [
+        _change_dot(label, each, scale > 1, VERMILION if each.get("verdict") == "fails" else "")
+        for label, each in named
+    ]
+    key = sentences(
+        INTERVALS,
+        any(dot.colour == VERMILION for dot in marks) and "Red overturns the verdict.",
+        len(rows) > MOST_ROWS and f"The {MOST_ROWS} largest of {len(rows)} are shown.",
+    )
+    return finish(dots(ax, marks, f"Change: {axis}", scale), finding, ResultInfo.of(frame), key)
 
 
 def tune(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = None) -> Figure:
@@ -91,7 +107,7 @@ def tune(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = N
         raise BalanceError(unknown("target", measure, targets))
     measure, keys = measure or targets[0], columns[1 : columns.index(targets[0])]
     axis, scale = axis_of(frame, measure)
-    wanted = frame.attrs.get("target", {}).get(measure)
+    wanted = ResultInfo.of(frame).target.get(measure)
     ends = frame[f"{measure}_low"].min(), frame[f"{measure}_high"].max()
     band = None
     if isinstance(wanted, list):
@@ -107,7 +123,7 @@ def tune(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = N
         marks.append(Dot(label, row[measure], row[f"{measure}_low"], row[f"{measure}_high"], colour, remark, band=band))
     best = frame.drop_duplicates("players").to_dict("records")
     if len(best) > 1:
-        parts = [f"{setting(row)} for {row['players']}" + " (nearest)" * (not row["meets_target"]) for row in best]
+        parts = [f"{setting(row)} for {row['players']}" + ("" if row["meets_target"] else " (nearest)") for row in best]
         finding = f"Best for each player count: {listing(parts)}."
     else:
         figures = with_range(
@@ -116,14 +132,14 @@ def tune(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = N
         verdict = f"{setting(best[0])} meets the target" if best[0]["meets_target"] else ""
         verdict = verdict or f"No setting is shown to meet the target. The nearest is {setting(best[0])}"
         finding = f"{verdict}: {measure_name(measure)} is {figures}."
-    key = f"{INTERVALS} Measured on fresh games." + " The shading is the target." * bool(band)
-    return finish(dots(ax, marks, axis, scale), finding, frame.attrs, key)
+    key = sentences(INTERVALS, "Measured on fresh games.", band and "The shading is the target.")
+    return finish(dots(ax, marks, axis, scale), finding, ResultInfo.of(frame), key)
 
 
 def move_values(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """What each kind of move is worth, from `balance.move_values`."""
     named = _labelled(needing(frame, "move_values", "kind", "worth", "verdict"), lambda row: str(row["kind"]))
-    lost = frame.attrs.get("measures", ["win share"])[0]
+    lost = next(iter(ResultInfo.of(frame).measures), "win share")
     scale = 100 if lost == "win share" else 1
     colours = {"dominant": VERMILION, "needed": BLUE, "useful": BLUE, "dead weight": ORANGE}
     marks = [
@@ -135,4 +151,4 @@ def move_values(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     finding = f'"{name}" is worth most: a seat that may not use it loses {loss}.'
     finding = finding if row["low"] > 0 else "No kind of move is clearly worth anything to these bots."
     axis = "Wins lost in 100 without it" if scale > 1 else f"Loss of {measure_name(lost)} without it"
-    return finish(dots(ax, marks, axis, scale), finding, frame.attrs, INTERVALS)
+    return finish(dots(ax, marks, axis, scale), finding, ResultInfo.of(frame), INTERVALS)

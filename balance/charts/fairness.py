@@ -1,7 +1,5 @@
 """Charts of who wins: by seat, by role, and by bot."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,9 +7,20 @@ from matplotlib.figure import Figure
 from balance.charts.canvas import BLUE, GREEN, GREY, VERMILION, finish, needing, start
 from balance.charts.marks import INTERVALS, Dot, dots, heat
 from balance.experiments import advantage
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.tournament import skill_sentence
-from balance.stats.intervals import TOLERANCE, UNFAIR
-from balance.text.wording import advantage_sentence, by_table, capital, hundredths, interval_of, with_range
+from balance.stats.verdicts import Side
+from balance.text.wording import (
+    by_table,
+    capital,
+    hundredths,
+    interval_of,
+    sentences,
+    side_name,
+    verdict_of,
+    verdict_sentence,
+    with_range,
+)
 from sims.errors import BalanceError
 
 WINS = "Games won in 100"
@@ -19,35 +28,20 @@ VERDICT_COLOURS = {"favoured": VERMILION, "handicapped": BLUE, "fair": GREEN, "u
 FAIR_KEY = f"{INTERVALS} The dashes mark a fair share, and the shading what counts as fair."
 
 
-def share_dot(label: str, row: Any, tolerance: float = TOLERANCE) -> Dot:
-    fair, colour = row["fair_share"], VERDICT_COLOURS[row["verdict"]]
-    remark = f"{hundredths(row['win_share'])}  {row['verdict']}"
-    return Dot(
-        label, row["win_share"], row["low"], row["high"], colour, remark, fair, (fair - tolerance, fair + tolerance)
-    )
+def side_dot(label: str, side: Side) -> Dot:
+    remark = f"{hundredths(side.share.estimate)}  {side.verdict}"
+    band = side.fair - side.tolerance, side.fair + side.tolerance
+    return Dot(label, *side.share[:3], VERDICT_COLOURS[side.verdict], remark, side.fair, band)
 
 
-def _advantage(frame: pd.DataFrame, what: str, ax: Axes | None) -> Figure:
-    tables, rows = by_table(frame), []
-    for name, table in tables:
-        for row in table.to_dict("records"):
-            label = f"Seat {row[what]}" if what == "seat" else str(row[what])
-            rows.append(
-                share_dot(
-                    f"{name}: {label}" if len(tables) > 1 else label, row, frame.attrs.get("tolerance", TOLERANCE)
-                )
-            )
-
-    def concern(table: pd.DataFrame) -> tuple[bool, bool, float]:
-        unfair, unsure = table["verdict"].isin(UNFAIR), table["verdict"] == "undecided"
-        return bool(unfair.any()), bool(unsure.any()), float((table["win_share"] - table["fair_share"]).abs().max())
-
-    name, worst = max(tables, key=lambda each: concern(each[1]))
-    finding = (f"{name}: " if len(tables) > 1 else "") + advantage_sentence(worst)
-    unfinished = (
-        f" Up to {hundredths(frame['unfinished'].max())} games in 100 are unfinished." if "unfinished" in frame else ""
-    )
-    return finish(dots(ax, rows, WINS, 100), finding, frame.attrs, FAIR_KEY + unfinished)
+def _advantage(frame: pd.DataFrame, ax: Axes | None) -> Figure:
+    tables = by_table(frame)
+    verdicts = {f"{name}: " if len(tables) > 1 else "": verdict_of(table) for name, table in tables}
+    rows = [side_dot(name + side_name(side, first=True), side) for name in verdicts for side in verdicts[name].sides]
+    worst = max(verdicts, key=lambda name: verdicts[name].worst.concern())
+    stalls = "unfinished" in frame and f"Up to {hundredths(frame['unfinished'].max())} games in 100 are unfinished."
+    finding = worst + verdict_sentence(verdicts[worst])
+    return finish(dots(ax, rows, WINS, 100), finding, ResultInfo.of(frame), sentences(FAIR_KEY, stalls))
 
 
 def seat_advantage(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
@@ -58,13 +52,13 @@ def seat_advantage(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     'Seat 1 is favoured: it wins 6...'
     """
     judged = frame if "verdict" in getattr(frame, "columns", ()) else advantage.seat_advantage(frame)
-    return _advantage(needing(judged, "seat_advantage", "seat", "win_share"), "seat", ax)
+    return _advantage(needing(judged, "seat_advantage", "seat", "win_share"), ax)
 
 
 def role_advantage(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Each role's win share against the fair one, from `balance.role_advantage` or from a frame of games."""
     judged = frame if "verdict" in getattr(frame, "columns", ()) else advantage.role_advantage(frame)
-    return _advantage(needing(judged, "role_advantage", "role", "win_share"), "role", ax)
+    return _advantage(needing(judged, "role_advantage", "role", "win_share"), ax)
 
 
 def _one_table(frame: pd.DataFrame) -> tuple[str, pd.DataFrame]:
@@ -97,7 +91,7 @@ def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     ax = _pairs(ax, table, "role")
     ax.set(xlabel="With this rival at the table", ylabel="Role")
     finding = f"{prefix}{lead}: {figures}; a fair share is {hundredths(best['fair_share'])}."
-    return finish(ax, finding, frame.attrs, "White is a fair share; ± gives the 95% interval.")
+    return finish(ax, finding, ResultInfo.of(frame), "White is a fair share; ± gives the 95% interval.")
 
 
 def tournament(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
@@ -113,4 +107,6 @@ def tournament(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         finding = f"The best result is {best['bot']}'s, which wins {with_range(share)} against {best['opponent']}."
     ax = _pairs(ax, table, "bot")
     ax.set(xlabel="Against a table of", ylabel="One seat played by")
-    return finish(ax, prefix + capital(finding), frame.attrs, "White is a fair share; ± gives the 95% interval.")
+    return finish(
+        ax, prefix + capital(finding), ResultInfo.of(frame), "White is a fair share; ± gives the 95% interval."
+    )

@@ -10,9 +10,8 @@ from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.ticker import MaxNLocator
 
 from balance.charts.canvas import BAND, BLUE, GREY, INK, MARKERS, SERIES, legend, short, start
-from balance.runs.rules import written
 from balance.stats.intervals import TOLERANCE
-from balance.text.wording import number
+from balance.text.wording import number, written
 
 INTERVALS = "Lines show 95% intervals."
 BANDS = "Bands show 95% intervals."
@@ -60,7 +59,7 @@ def positions(ax: Axes, values: Sequence[Any]) -> dict[str, float]:
         ax.xaxis.set_major_locator(MaxNLocator(integer=all(value % 1 == 0 for value in values), steps=[1, 2, 5, 10]))
         return {name: float(value) for name, value in distinct.items()}
     crowded = sum(map(len, distinct)) > 60
-    ax.set_xticks(range(len(distinct)), [short(name) for name in distinct], rotation=25 * crowded)
+    ax.set_xticks(range(len(distinct)), [short(name) for name in distinct], rotation=25 if crowded else 0)
     ax.set_xlim(-0.4, len(distinct) - 0.6)
     return {name: place for place, name in enumerate(distinct)}
 
@@ -79,7 +78,9 @@ def lines(ax: Axes, series: Mapping[str, Sequence[tuple[Any, float, float, float
         else:  # nothing lies between two choices, so no line joins them
             ax.vlines(x, low, high, color=colour, alpha=0.35, linewidth=9)
         style = "-" if on_a_scale else ""
-        handles += ax.plot(x, middle, color=colour, linestyle=style, marker=marker * (len(x) < 40), markersize=4.5)
+        handles += ax.plot(
+            x, middle, color=colour, linestyle=style, marker=marker if len(x) < 40 else "", markersize=4.5
+        )
     if len(series) > 1:
         legend(ax, handles, series)
     return places
@@ -117,7 +118,8 @@ def heat(
         every = -(-len(names) // 14)
         axis.set_ticks(range(0, len(names), every), [short(written(name), 20) for name in names[::every]])
     ax.tick_params(length=0)
-    ax.tick_params(axis="x", labelrotation=30 * (sum(len(written(name)) + 1 for name in columns[:14]) > 50))
+    crowded = sum(len(written(name)) + 1 for name in columns[:14]) > 50
+    ax.tick_params(axis="x", labelrotation=30 if crowded else 0)
     ax.spines[:].set_visible(False)
     if max(values.shape) <= 10:
         for (row, column), value in np.ndenumerate(values.filled(np.nan)):

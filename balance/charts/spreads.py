@@ -1,5 +1,7 @@
 """Charts of a frame of games, and of its summary."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,9 +10,10 @@ from matplotlib.ticker import MaxNLocator
 
 from balance.charts.canvas import SERIES, finish, legend, needing, start
 from balance.charts.marks import INTERVALS, Dot, dots
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.summary import summary as summarise
 from balance.experiments.tables import tables_of
-from balance.stats.tally import UNFINISHED
+from balance.stats.measures import UNFINISHED, Measure
 from balance.text.wording import (
     by_table,
     capital,
@@ -18,6 +21,7 @@ from balance.text.wording import (
     interval_of,
     measure_name,
     number,
+    sentences,
     table_name,
     with_range,
 )
@@ -57,7 +61,7 @@ def distribution(frame: pd.DataFrame, ax: Axes | None = None, *, column: str = "
     tables = [table for table in tables_of(frame) if column in table.schema.quantities]
     if not tables:
         raise BalanceError(unknown("column of numbers", column, next(tables_of(frame)).schema.quantities))
-    unit = frame.attrs.get("length_unit", "") if column == "length" else ""
+    unit = ResultInfo.of(frame).length_unit if column == "length" else ""
     series = {table_name(table.keys): table.games[column].dropna() for table in tables}
     tally, name = tables[-1].tally(), capital(measure_name(column))
     values = series[table_name(tables[-1].keys)].astype(float)
@@ -67,11 +71,11 @@ def distribution(frame: pd.DataFrame, ax: Axes | None = None, *, column: str = "
         tenth, ninth = (number(float(np.quantile(values, part, method="inverted_cdf"))) for part in (0.1, 0.9))
         mean = with_range(tally.interval(column), False, unit)
         finding = f"{name} averages {mean}; at least 8 games in 10 lie between {tenth} and {ninth}"
-    unfinished = tally.interval(UNFINISHED).estimate if UNFINISHED in tally.schema.measures else 0
+    unfinished = tally.interval(UNFINISHED).estimate
     key = f"{hundredths(unfinished)} games in 100 are unfinished, and count as they stood." if unfinished else ""
     prefix = f"{table_name(tables[-1].keys)}: " if len(tables) > 1 else ""
     return finish(
-        _histograms(ax, series, f"{name} ({unit})" if unit else name), f"{prefix}{finding}.", frame.attrs, key
+        _histograms(ax, series, f"{name} ({unit})" if unit else name), f"{prefix}{finding}.", ResultInfo.of(frame), key
     )
 
 
@@ -92,7 +96,7 @@ def scores(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     finding = f"Seat {most[6:]} averages {with_range(tally.interval(most), False, 'points')}"
     finding += "." if least == most else f"; seat {least[6:]}, the lowest, {with_range(tally.interval(least), False)}."
     ax = _histograms(ax, {f"Seat {name[6:]}": table.games[name].dropna() for name in names}, "Score (points)")
-    return finish(ax, (f"{table_name(table.keys)}: " if len(tables) > 1 else "") + finding, frame.attrs)
+    return finish(ax, (f"{table_name(table.keys)}: " if len(tables) > 1 else "") + finding, ResultInfo.of(frame))
 
 
 def chosen_measure(frame: pd.DataFrame, measure: str | None) -> str:
@@ -100,8 +104,8 @@ def chosen_measure(frame: pd.DataFrame, measure: str | None) -> str:
     known = list(dict.fromkeys(frame["measure"]))
     if measure is not None and measure not in known:
         raise BalanceError(unknown("measure", measure, known, "this frame"))
-    usual = [*frame.attrs.get("measures", []), "win_1" if "win_2" in known else "", "score", "score_1"]
-    own = [name for name in known if name in frame.attrs.get("shares", ()) and name not in ("finished", UNFINISHED)]
+    usual = [*ResultInfo.of(frame).measures, "win_1" if "win_2" in known else "", "score", "score_1"]
+    own = [name for name in known if name in ResultInfo.of(frame).shares and name not in ("finished", UNFINISHED)]
     usual += [*own, known[0]]
     return measure or next(name for name in usual if name in known)
 
@@ -109,10 +113,15 @@ def chosen_measure(frame: pd.DataFrame, measure: str | None) -> str:
 def axis_of(frame: pd.DataFrame, measure: str) -> tuple[str, int]:
     """A measure's axis label, and the factor that its values are drawn at."""
     name = capital(measure_name(measure))
-    if measure in frame.attrs.get("shares", ()):
+    if measure in ResultInfo.of(frame).shares:
         return f"{name} (in 100)", 100
-    unit = frame.attrs.get("length_unit") if measure.partition("_p")[0] == "length" else None
+    unit = ResultInfo.of(frame).length_unit if Measure.of(measure).column == "length" else None
     return (f"{name} ({unit})" if unit else name), 1
+
+
+def fair_shares(frame: pd.DataFrame, measure: str) -> Mapping[str, float]:
+    """By player count; none unless the measure is somebody's wins."""
+    return ResultInfo.of(frame).fair_share if measure.startswith("win_") else {}
 
 
 def summary(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None = None) -> Figure:
@@ -121,7 +130,7 @@ def summary(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None 
     measure = chosen_measure(needing(table, "summary", "measure", "estimate"), measure)
     axis, scale = axis_of(table, measure)
     named = [(name, rows.iloc[0]) for name, rows in by_table(table[table["measure"] == measure])]
-    fair = table.attrs.get("fair_share", {}) if measure.startswith("win_") else {}
+    fair = fair_shares(table, measure)
     marks = [
         Dot(name, *interval_of(row)[:3], remark=number(row["estimate"] * scale), mark=fair.get(str(row["players"])))
         for name, row in named
@@ -130,5 +139,8 @@ def summary(frame: pd.DataFrame, ax: Axes | None = None, *, measure: str | None 
     figures = " to ".join(f"{with_range(interval_of(row), scale > 1)} with {name}" for name, row in ends.items())
     finding = f"{capital(measure_name(measure))} {'runs from' if len(ends) > 1 else 'is'} {figures}."
     return finish(
-        dots(ax, marks, axis, scale), finding, table.attrs, INTERVALS + " Dashes mark a fair share." * bool(fair)
+        dots(ax, marks, axis, scale),
+        finding,
+        ResultInfo.of(table),
+        sentences(INTERVALS, fair and "Dashes mark a fair share."),
     )

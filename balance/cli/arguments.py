@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 from balance.cli import jobs
 from balance.cli.output import say
 from balance.runs.catalogue import shown_default
-from balance.runs.rules import written
 from balance.stats.intervals import TOLERANCE
+from balance.text.wording import written
 from sims.engine.contract.loading import load_game
 from sims.errors import BalanceError, unknown
 

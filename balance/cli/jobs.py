@@ -12,6 +12,7 @@ from balance.cli.starter import write_starter
 from balance.cli.values import column_values, literal, rule_values, several, target_values, vary_values
 from balance.experiments.calibrate import ExplainedSheet
 from balance.experiments.playtests_needed import few_games_sentence
+from balance.experiments.result_info import ResultInfo
 from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet
@@ -80,8 +81,8 @@ def summary(args: Namespace) -> None:
 
 def _advantage(args: Namespace, name: str) -> None:
     games = _stored(args)
-    games = balance.simulate(args.game, **run_options(args)) if games is None else games
-    frame = getattr(balance, name)(games, args.tolerance)
+    judge = getattr(balance, name)
+    frame = judge(args.game, args.tolerance, **run_options(args)) if games is None else judge(games, args.tolerance)
     show(frame, args, name, _verdicts(frame))
 
 
@@ -154,7 +155,7 @@ def tournament(args: Namespace) -> None:
 def sensitivity(args: Namespace) -> None:
     frame = balance.sensitivity(args.game, measures=args.measure, tolerance=args.tolerance, **run_options(args))
     brief = args.format == "table" and not args.measure
-    show(frame[frame["measure"] == frame.attrs["measures"][0]] if brief else frame, args, "sensitivity")
+    show(frame[frame["measure"] == ResultInfo.of(frame).measures[0]] if brief else frame, args, "sensitivity")
 
 
 def move_values(args: Namespace) -> None:

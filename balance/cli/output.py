@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from balance.runs.rules import written
+from balance.experiments.result_info import ResultInfo
 from balance.runs.storage.files import csv_text, write_whole
-from balance.text.wording import who_played
+from balance.text.wording import written
 from sims.errors import BalanceError
 
 CHART_FORMATS = (".png", ".svg", ".pdf")
@@ -67,10 +67,10 @@ def show(frame: pd.DataFrame, args: argparse.Namespace, chart: str = "", sentenc
         print((frame.reset_index() if of_games else frame).to_json(orient="records", double_precision=15))
     else:
         say(_table(frame, of_games))
-    who = "" if "bots" in frame.attrs.get("vary", ()) else who_played(frame.attrs)
-    small_print = [f"Played by {who}." if who else "", frame.attrs.get("caveat", "")]
-    small_print += ["--format csv gives every row."] * (of_games and args.format == "table" and len(frame) > MOST_ROWS)
-    notes = [note for note in frame.attrs.get("notes", []) if note not in args.warned]
+    info = ResultInfo.of(frame)
+    is_cut = of_games and args.format == "table" and len(frame) > MOST_ROWS
+    small_print = [info.small_print(), "--format csv gives every row." if is_cut else ""]
+    notes = [note for note in info.notes if note not in args.warned]
     if lines := [line for line in [*(sentences or []), *notes, " ".join(filter(None, small_print))] if line]:
         say("\n" * (args.format == "table" and not frame.empty) + "\n".join(lines), aside=args.format != "table")
     if getattr(args, "chart", None):

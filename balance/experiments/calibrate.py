@@ -8,14 +8,15 @@ from typing import Unpack
 
 import pandas as pd
 
-from balance.experiments.fitting import GAMES, Evidence, Outcome, fitted, spread_out
 from balance.experiments.grid import Grid, Vary
-from balance.experiments.tables import result_frame, tables_of
+from balance.experiments.result_info import result_frame
+from balance.experiments.simulated_moments import GAMES, Evidence, Outcome, fitted, spread_out
+from balance.experiments.tables import tables_of
 from balance.playtests import read_playtests
-from balance.runs.rules import find_parameter, written
+from balance.runs.rules import find_parameter
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
-from balance.text.wording import note
+from balance.text.wording import note, written
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError, listing

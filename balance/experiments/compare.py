@@ -6,14 +6,14 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from balance.experiments.playing import measuring, paired_tallies, refuse_endless
-from balance.experiments.summary import Measures, described
-from balance.experiments.tables import result_frame
+from balance.experiments.result_info import described, result_frame
+from balance.experiments.summary import Measures
+from balance.experiments.tallying import measuring, paired_tallies, refuse_endless
 from balance.runs.rules import RulesLike
 from balance.runs.spec import Plan, RunOptions
 from balance.runs.workers import Workers
+from balance.stats.measures import Schema, measure_names, refuse_unknown, shown_measures
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import Schema, measure_names, refuse_unknown, shown_measures
 from balance.text.wording import note
 from sims.engine.contract.loading import GameLike
 from sims.errors import listing
@@ -69,7 +69,7 @@ def compare(
     pairs = [(one, replace(other, games=one.games)) for one, other in zip(old.runs(), afters, strict=True)]
     for side in zip(*pairs, strict=True):
         refuse_unknown(names, (Schema.of(each, names) for each in side), side[0].game.name)
-    refuse_endless(old, [each for pair in pairs for each in pair], "Try fewer games or quicker bots.")
+    refuse_endless(old, [each for pair in pairs for each in pair])
     with Workers(**old.means) as workers:
         counted = [(n, pair) for n, (pair,) in zip(old.players, paired_tallies(workers, pairs, names), strict=True)]
     rows = [row for players, pair in counted for row in change_rows({"players": players}, pair, names)]

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from balance.runs.rules import RuleSet, find_parameter
-from balance.runs.spec import Plan, Run, bot_names, lineup, player_counts
+from balance.runs.spec import Plan, Run, bot_names, player_counts
+from balance.stats.measures import Measure
 from balance.stats.tally import Tally
-from balance.text.wording import setting_text
+from balance.text.wording import lineup, setting_text
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
 from sims.errors import BalanceError, GameError, players_text
@@ -115,8 +116,10 @@ class Grid:
         for place, key in enumerate(self.axes):
             results: dict[str, list[Any]] = {}
             for players, cell, tally in played:
-                contest = len(tally.schema.wins) > 1
-                sums = [part for name, part in tally.moments.items() if not (contest and name.startswith("score_"))]
+                contest = tally.schema.is_contest
+                sums = [
+                    part for name, part in tally.moments.items() if not (contest and Measure.of(name).kind == "score")
+                ]
                 results.setdefault(repr((players, cell[:place], cell[place + 1 :])), []).append(sums)
             compared = [group for group in results.values() if len(group) > 1]
             if compared and all(sums == group[0] for group in compared for sums in group):

@@ -7,15 +7,14 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from balance.experiments.playing import paired_tallies, refuse_endless
-from balance.experiments.sensitivity import headline
-from balance.experiments.tables import result_frame
+from balance.experiments.result_info import result_frame, tidied
+from balance.experiments.tallying import paired_tallies, refuse_endless
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
-from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.intervals import TOLERANCE, Interval, combined
+from balance.stats.measures import GAP, UNFINISHED, Schema, main_measure
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import GAP, UNFINISHED, Schema
 from balance.text.wording import note
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.loading import GameLike
@@ -43,11 +42,9 @@ def move_kinds(run: Run) -> dict[int, str]:
 
 def _worth(by_seat: Sequence[PairedTally], measures: Sequence[str], together: int) -> Interval:
     """The seats' losses averaged. Each seat played its own deals, so their errors add in squares."""
-    changes = [pair.of_mean(name, together) for pair, name in zip(by_seat, measures, strict=True)]
-    worth = 0.0 - sum(change.estimate for change in changes) / len(changes)
-    below = math.hypot(*(change.high - change.estimate for change in changes)) / len(changes)
-    above = math.hypot(*(change.estimate - change.low for change in changes)) / len(changes)
-    return Interval(worth, worth - below, worth + above, sum(change.games for change in changes))
+    return combined(
+        [(pair.of_mean(name, together), -1 / len(by_seat)) for pair, name in zip(by_seat, measures, strict=True)]
+    )
 
 
 def _verdict(worth: Interval, others: Sequence[float], usual: float, unit: float) -> str:
@@ -73,7 +70,7 @@ def restricted_runs(base: Run, kinds: Sequence[int]) -> list[list[Run]]:
 def worth_rows(workers: Workers, base: Run) -> list[dict[str, Any]]:
     kinds, schema = move_kinds(base), Schema.of(base)
     results = paired_tallies(workers, restricted_runs(base, list(kinds)))
-    measures = schema.wins if GAP in schema.measures else [headline(schema, base)] * base.players
+    measures = schema.wins if schema.is_contest else [main_measure(base.outputs)] * base.players
     by_kind = list(zip(*results, strict=True))
     worths = [_worth(pairs, measures, len(kinds)) for pairs in by_kind]
     usual = (
@@ -114,13 +111,11 @@ def move_values(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     if plan.games is None and any_search(plan.bots):
         bases = [replace(base, games=max(100, 2 * base.games // len(kinds))) for base in bases]
     every = [each for base in bases for runs in restricted_runs(base, kinds) for each in runs]
-    refuse_endless(plan, every, "Try fewer games or quicker bots.")
+    refuse_endless(plan, every)
     with Workers(**plan.means) as workers:
         frame = result_frame([row for base in bases for row in worth_rows(workers, base)], plan.attrs())
-    frame.attrs["measures"] = [
-        "win share" if GAP in (schema := Schema.of(bases[0])).measures else headline(schema, bases[0])
-    ]
+    frame.attrs["measures"] = ["win share" if (lost := main_measure(bases[0].outputs)) == GAP else lost]
     for (players, verdict), rows in frame.groupby(["players", "verdict"], sort=False):
         if verdict in ("dominant", "dead weight"):
             note(frame, f"With {players_text(players)} and these bots, {verdict}: {listing(rows['kind'])}.")
-    return frame if frame[UNFINISHED].any() else frame.drop(columns=UNFINISHED)
+    return tidied(frame)

@@ -7,17 +7,17 @@ from typing import Any, Unpack
 import pandas as pd
 
 from balance.experiments.compare import change_rows
-from balance.experiments.goals import RELATIVE_TOLERANCE
-from balance.experiments.playing import measuring, paired_tallies, refuse_endless
-from balance.experiments.summary import Measures, described
-from balance.experiments.tables import result_frame
+from balance.experiments.result_info import described, result_frame
+from balance.experiments.summary import Measures
+from balance.experiments.tallying import measuring, paired_tallies, refuse_endless
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
-from balance.stats.intervals import TOLERANCE, UNFAIR, checked_tolerance, is_beyond, is_within
+from balance.stats.intervals import TOLERANCE, checked_tolerance, is_beyond, is_within, room_around
+from balance.stats.measures import GAP, Schema, main_measure, measure_names, refuse_unknown
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import GAP, Schema, Tally, measure_names, refuse_unknown
-from balance.text.wording import measure_name, note, prominence, setting_text
+from balance.stats.verdicts import Verdict, judge_seats
+from balance.text.wording import measure_name, note, setting_text
 from sims.engine.contract.loading import GameLike
 from sims.engine.contract.parameters import GUESSES, Value
 from sims.errors import BalanceError, GameError, listing, players_text
@@ -61,34 +61,23 @@ def under(run: Run, changes: Mapping[str, Any]) -> Run | None:
     return changed
 
 
-def headline(schema: Schema, run: Run) -> str:
-    """The measure that says most about a game: the seats' gap; or else its score, or its own first yes-or-no column."""
-    own = [line for line in run.outputs[2:] if line.quantity and line.name not in schema.wins]
-    ranked = sorted(own, key=lambda line: (not line.name.startswith("score"), line.dtype != "bool"))
-    return GAP if GAP in schema.measures else ranked[0].name if ranked else "length"
+def _claim(verdict: Verdict) -> str:
+    return f"seat {verdict.worst.who} {verdict.worst.verdict}" if verdict.status == "unfair" else verdict.status
 
 
-def seats_verdict(tally: Tally, tolerance: float = TOLERANCE) -> str:
-    verdicts = tally.verdicts(tolerance)
-    if seats := [seat for seat, verdict in enumerate(verdicts, 1) if verdict in UNFAIR]:
-        seat = max(seats, key=lambda seat: prominence(tally.moments[f"win_{seat}"].mean - tally.fair_share))
-        return f"seat {seat} {verdicts[seat - 1]}"
-    return "fair" if set(verdicts) == {"fair"} else "undecided"
-
-
-def survival(before: Tally, after: Tally, tolerance: float = TOLERANCE) -> str:
+def survival(before: Verdict, after: Verdict) -> str:
     """Whether the verdict on the seats in `before` is still so in `after`."""
-    claim, now = seats_verdict(before, tolerance), seats_verdict(after, tolerance)
-    if claim.startswith("seat"):
-        _, seat, claim = claim.split()
-        now = after.verdicts(tolerance)[int(seat) - 1]
-    return UNSURE if "undecided" in (claim, now) else HOLDS if now == claim else FAILS
+    was: str = before.status
+    now: str = after.status
+    if was == "unfair":
+        was, now = before.worst.verdict, after.sides[before.sides.index(before.worst)].verdict
+    return UNSURE if "undecided" in (was, now) else HOLDS if now == was else FAILS
 
 
 def _steadiness(pair: PairedTally, measure: str, tolerance: float) -> str:
     """With no seats to judge, the result holds if the measure stays about where it was."""
     is_share, change = pair.before.schema.is_share(measure), pair.change(measure)
-    room = tolerance if is_share else RELATIVE_TOLERANCE * abs(pair.before.interval(measure).estimate)
+    room = room_around(pair.before.interval(measure).estimate, is_share, tolerance)
     return FAILS if is_beyond(change, room) else HOLDS if is_within(change, room) else UNSURE
 
 
@@ -135,17 +124,18 @@ def sensitivity(
     refuse_unknown(names, (Schema.of(base, names) for base in bases), plan.game.name)
     tried = [{g: under(base, {g.name: g.value}) for g in other_guesses(plan.rules, base.players)} for base in bases]
     groups = [[base, *filter(None, runs.values())] for base, runs in zip(bases, tried, strict=True)]
-    refuse_endless(plan, [each for runs in groups for each in runs], "Try fewer games or quicker bots.")
+    refuse_endless(plan, [each for runs in groups for each in runs])
     with Workers(**plan.means) as workers:
         results = paired_tallies(workers, groups, names)
-    ranking = names[0] if names else headline(Schema.of(bases[0]), bases[0])
+    ranking = names[0] if names else main_measure(bases[0].outputs)
     rows, notes = [], []
     for base, runs, pairs in zip(bases, tried, results, strict=True):
         outcomes, claim = [], f"the value of {measure_name(ranking)}"
         for guess, pair in zip([guess for guess in runs if runs[guess]], pairs, strict=True):
             if GAP in pair.measures:
-                outcomes.append((guess, survival(pair.before, pair.after, tolerance)))
-                claim = f'the verdict "{seats_verdict(pair.before, tolerance)}"'
+                before, after = (judge_seats(side, tolerance) for side in (pair.before, pair.after))
+                outcomes.append((guess, survival(before, after)))
+                claim = f'the verdict "{_claim(before)}"'
             else:
                 outcomes.append((guess, _steadiness(pair, ranking, tolerance)))
             keys = {"parameter": guess.name, "value": guess.value, "players": base.players}
@@ -173,20 +163,8 @@ def _ranked(rows: list[dict[str, Any]], plan: Plan, ranking: str) -> pd.DataFram
         return -moved.get((name, ""), 0.0), name, -moved.get((name, repr(row["value"])), 0.0)
 
     rows = sorted(rows, key=rank)
-    columns = [
-        "parameter",
-        "value",
-        "players",
-        "measure",
-        "before",
-        "after",
-        "change",
-        "low",
-        "high",
-        "games",
-        "verdict",
-    ]
-    frame = result_frame(rows, plan.attrs(), columns)
+    columns = ["parameter", "value", "players", "measure", "before", "after", "change", "low", "high", "games"]
+    frame = result_frame(rows, plan.attrs(), [*columns, "verdict"])
     frame["value"] = pd.Series([row["value"] for row in rows], dtype=object)
     outcomes = set(frame["verdict"])
     frame.attrs.update(

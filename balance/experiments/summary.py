@@ -5,12 +5,12 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from balance.experiments.playing import measuring, tallies
-from balance.experiments.tables import result_frame, tables_of
-from balance.runs.spec import Plan, RunOptions
-from balance.runs.workers import Workers
-from balance.stats.tally import Schema, Tally, measure_names, refuse_unknown, shown_measures
-from sims.engine.contract.loading import GameLike
+from balance.experiments.result_info import described, result_frame
+from balance.experiments.tables import Games, counted
+from balance.runs.spec import RunOptions
+from balance.stats.measures import measure_names, shown_measures
+from balance.stats.tally import Tally
+from sims.engine.contract.loading import GameLike, load_game
 
 Measures = str | Iterable[str] | None
 
@@ -20,25 +20,17 @@ def summary_rows(keys: Mapping[str, Any], tally: Tally, measures: Sequence[str])
         yield {**keys, "measure": name, **tally.interval(name)._asdict()}
 
 
-def described(frame: pd.DataFrame, counted: Iterable[tuple[int, Tally]]) -> pd.DataFrame:
-    """Note in `attrs` what a chart needs to know: which measures are shares, and each table's fair share."""
-    shares, fair = set[str](), dict[str, float]()
-    for players, tally in counted:
-        shares |= set(filter(tally.schema.is_share, tally.schema.measures))
-        fair |= {str(players): tally.fair_share} if tally.schema.wins else {}
-    frame.attrs.update(shares=sorted(shares), fair_share=fair)
-    return frame
-
-
-def summary(frame: pd.DataFrame, *, measures: Measures = None) -> pd.DataFrame:
-    """Every measure of a frame of games, with a 95% interval.
+def summary(frame: Games, *, measures: Measures = None, **run: Unpack[RunOptions]) -> pd.DataFrame:
+    """Every measure of some games, with a 95% interval.
 
     Parameters
     ----------
-    frame : pandas.DataFrame
-        From `simulate`, `load` or `read_playtests`.
+    frame : pandas.DataFrame, str or path
+        Games from `simulate`, `load` or `read_playtests`; a folder or sheet for those to read; or a game to play.
     measures : str or list of str, optional
         Only these, which may be any percentiles, such as ``"score_1_p75"``. ``unfinished`` is always given.
+    **run
+        For a game to play, as for `simulate`.
 
     Returns
     -------
@@ -47,18 +39,15 @@ def summary(frame: pd.DataFrame, *, measures: Measures = None) -> pd.DataFrame:
 
     Examples
     --------
-    >>> import balance
-    >>> summary(balance.simulate("tic_tac_toe"), measures="length").round(1)
+    >>> summary("tic_tac_toe", measures="length").round(1)
        players     measure  estimate  low  high   games
     0        2      length       7.6  7.6   7.6  100000
     1        2  unfinished       0.0  0.0   0.0  100000
     """
     names = measure_names(measures)
-    tables = list(tables_of(frame, names))
-    refuse_unknown(names, (table.schema for table in tables))
-    counted = [(table.keys, table.tally()) for table in tables]
-    rows = [row for keys, tally in counted for row in summary_rows(keys, tally, names)]
-    return described(result_frame(rows, frame.attrs), ((keys["players"], tally) for keys, tally in counted))
+    games = counted(frame, run, names)
+    rows = [row for keys, tally in games.tables for row in summary_rows(keys, tally, names)]
+    return described(result_frame(rows, games.attrs), ((keys["players"], tally) for keys, tally in games.tables))
 
 
 def estimate(game: GameLike, *, measures: Measures = None, **run: Unpack[RunOptions]) -> pd.DataFrame:
@@ -70,11 +59,4 @@ def estimate(game: GameLike, *, measures: Measures = None, **run: Unpack[RunOpti
     >>> round(float(table.loc["win_1", "estimate"]), 2)
     0.65
     """
-    names = measure_names(measures)
-    plan = measuring(Plan.of(game, run), names)
-    runs = plan.runs()
-    refuse_unknown(names, (Schema.of(each, names) for each in runs), plan.game.name)
-    with Workers(**plan.means) as workers:
-        counted = list(zip(plan.players, tallies(workers, runs, names), strict=True))
-    rows = [row for players, tally in counted for row in summary_rows({"players": players}, tally, names)]
-    return described(result_frame(rows, plan.attrs()), counted)
+    return summary(load_game(game), measures=measures, **run)

@@ -9,13 +9,13 @@ from typing import Unpack
 import pandas as pd
 
 from balance.experiments.grid import Grid, Vary
-from balance.experiments.playing import measuring, refuse_endless, tallies
-from balance.experiments.summary import Measures, described, summary_rows
-from balance.experiments.tables import result_frame
+from balance.experiments.result_info import described, result_frame
+from balance.experiments.summary import Measures, summary_rows
+from balance.experiments.tallying import measuring, refuse_endless, tallies
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, RunOptions
 from balance.runs.workers import Workers
-from balance.stats.tally import Schema, measure_names, refuse_unknown
+from balance.stats.measures import Schema, measure_names, refuse_unknown
 from balance.text.wording import note
 from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError

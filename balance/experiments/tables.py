@@ -1,20 +1,28 @@
-"""A frame of games, split into the sets that may be pooled."""
+"""Games, played or still to play, split into the sets that may be pooled."""
 
-import re
+import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from balance.experiments.tallying import measuring, tallies
+from balance.playtests import read_playtests
+from balance.runs.spec import Plan
+from balance.runs.storage.load import load
+from balance.runs.workers import Workers
+from balance.stats.measures import Measure, Schema, is_win, refuse_unknown
 from balance.stats.moments import Values
-from balance.stats.tally import Schema, Tally, is_win
+from balance.stats.tally import Tally
 from balance.text.wording import BalanceWarning
+from sims.engine.contract.loading import GameLike, built_in_games
 from sims.errors import BalanceError
 
-_CARRIED = "game title source file release players bots rules seed has_decisions length_unit caveat"
+Games = pd.DataFrame | GameLike
 
 
 @dataclass(frozen=True)
@@ -27,10 +35,19 @@ class Table:
 
     def columns(self) -> dict[str, Values]:
         names = [*self.schema.quantities, *self.schema.teams]
-        return {name: self.games[name].to_numpy(float, na_value=np.nan) for name in names}
+        columns = {name: self.games[name].to_numpy(float, na_value=np.nan) for name in names}
+        for name in _role_columns(self.keys["players"]) if self.schema.roles else ():
+            columns[name] = (
+                self.games[name].astype("category").cat.set_categories(self.schema.roles).cat.codes.to_numpy()
+            )
+        return columns
 
     def tally(self) -> Tally:
         return Tally.of(self.schema, self.columns())
+
+
+def _role_columns(players: int) -> list[str]:
+    return [f"role_{seat + 1}" for seat in range(players)]
 
 
 def _schema(games: pd.DataFrame, players: int, attrs: Mapping[Any, Any]) -> Schema:
@@ -38,18 +55,22 @@ def _schema(games: pd.DataFrame, players: int, attrs: Mapping[Any, Any]) -> Sche
     for name, column in games.items():
         if not isinstance(name, str) or not pd.api.types.is_numeric_dtype(column):
             continue
-        seated = re.fullmatch(r"(score|win|role|team)_(\d+)", name)
-        if name in ("players", "version") or (seated and int(seated[2]) > players):
+        measure = Measure.of(name)
+        if name in ("players", "version") or measure.seat > players or measure.kind == "role":
             continue
-        if seated and seated[1] in ("role", "team"):
-            teams += [name] * (seated[1] == "team")
+        if measure.kind == "team":
+            teams.append(name)
         elif name not in attrs.get("labels", ()) and (is_win(name) or column.count()):
             quantities.append(name)
             undeclared = "shares" not in attrs and column.dropna().between(0, 1).all()
-            by_look = undeclared and not seated and (name.endswith("_share") or column.dropna().isin([0, 1]).all())
+            by_look = (
+                undeclared and not measure.seat and (name.endswith("_share") or column.dropna().isin([0, 1]).all())
+            )
             if is_win(name) or name in attrs.get("shares", ()) or pd.api.types.is_bool_dtype(column) or by_look:
                 shares.add(name)
-    return Schema(tuple(quantities), frozenset(shares), teams=tuple(teams))
+    seats = _role_columns(players) if set(_role_columns(players)) <= set(games) else []
+    roles = dict.fromkeys(role for name in seats for role in games[name].astype("category").cat.categories)
+    return Schema(tuple(quantities), frozenset(shares), tuple(teams), tuple(roles))
 
 
 def _refuse_nonsense(frame: pd.DataFrame) -> None:
@@ -77,7 +98,7 @@ def _warn_of_repeats(frame: pd.DataFrame) -> None:
             "Some games are in this frame more than once, so its intervals are too narrow and its verdicts too sure. "
             "The same seed gives the same games: for more, raise games= or give each run its own seed=.",
             BalanceWarning,
-            stacklevel=4,
+            stacklevel=5,
         )
 
 
@@ -93,7 +114,8 @@ def tables_of(frame: pd.DataFrame, measures: Iterable[str] = ()) -> Iterator[Tab
         raise BalanceError("The frame has no games." if frame.empty else "Some games have no player count.")
     _refuse_nonsense(frame)
     _warn_of_repeats(frame)
-    keys = ["players", *["version"] * ("version" in frame and frame["version"].nunique(dropna=False) > 1)]
+    has_versions = "version" in frame and frame["version"].nunique(dropna=False) > 1
+    keys = ["players", "version"] if has_versions else ["players"]
     played = list(frame.attrs.get("players", ()))  # a run's counts keep the order that they were asked for in
     groups: list[tuple[Any, pd.DataFrame]] = list(frame.groupby(keys, dropna=False, observed=True))
     for values, games in sorted(groups, key=lambda group: played.index(n) if (n := group[0][0]) in played else 0):
@@ -102,8 +124,45 @@ def tables_of(frame: pd.DataFrame, measures: Iterable[str] = ()) -> Iterator[Tab
         yield Table(named, games, _schema(games, named["players"], frame.attrs).asking(measures))
 
 
-def result_frame(rows: list[Any], attrs: Mapping[Any, Any], columns: list[str] | None = None) -> pd.DataFrame:
-    """A result that remembers which game and bots it speaks of."""
-    frame = pd.DataFrame(rows, columns=columns)
-    frame.attrs.update({name: attrs[name] for name in _CARRIED.split() if name in attrs})
-    return frame
+@dataclass(frozen=True)
+class Counted:
+    attrs: Mapping[Any, Any]  # for the result to carry on
+    tables: list[tuple[dict[str, Any], Tally]]
+
+
+def _stored(games: Games) -> pd.DataFrame | None:
+    """Games that were already played: a frame, a recorded folder or a log. None if a game was named."""
+    if isinstance(games, pd.DataFrame):
+        return games
+    if not isinstance(games, str | os.PathLike) or games in built_in_games():
+        return None
+    path = Path(games).expanduser()
+    if os.path.isdir(path):
+        return None if (path / "__init__.py").exists() else load(path)
+    return read_playtests(path) if path.suffix.lower() not in ("", ".py") else None
+
+
+def counted(
+    games: Games,
+    run: Mapping[str, Any],
+    measures: Sequence[str] = (),
+    check: Callable[[int, Schema], None] = lambda players, schema: None,
+) -> Counted:
+    """The door for a frame and a game alike. `check` may refuse a player count's columns before any game is played."""
+    if (frame := _stored(games)) is not None:
+        for name in (name for name, value in run.items() if value is not None):
+            raise BalanceError(f"These games were already played, so {name}= can't change them. Give it with a game.")
+        tables = list(tables_of(frame, measures))
+        for table in tables:
+            check(table.keys["players"], table.schema)
+        refuse_unknown(measures, (table.schema for table in tables))
+        return Counted(frame.attrs, [(table.keys, table.tally()) for table in tables])
+    assert not isinstance(games, pd.DataFrame)
+    plan = measuring(Plan.of(games, run), measures)
+    runs = plan.runs()
+    for each in runs:
+        check(each.players, Schema.of(each))
+    refuse_unknown(measures, (Schema.of(each, measures) for each in runs), plan.game.name)
+    with Workers(**plan.means) as workers:
+        keys = [{"players": players} for players in plan.players]
+        return Counted(plan.attrs(), list(zip(keys, tallies(workers, runs, measures), strict=True)))

@@ -7,15 +7,16 @@ from typing import Unpack
 
 import pandas as pd
 
-from balance.experiments.playing import refuse_endless, tallies
-from balance.experiments.tables import result_frame
+from balance.experiments.result_info import result_frame, tidied
+from balance.experiments.tallying import refuse_endless, tallies
 from balance.runs.cost import DEFAULT_GAMES, seconds_a_game
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from balance.stats import intervals
 from balance.stats.intervals import Interval
+from balance.stats.measures import UNFINISHED
 from balance.stats.moments import Moments
-from balance.stats.tally import UNFINISHED, Tally
+from balance.stats.tally import Tally
 from balance.text.wording import hundredths, interval_of, note, with_range
 from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError
@@ -131,18 +132,19 @@ def tournament(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
             games = base.games if plan.games or base.games == DEFAULT_GAMES else max(100, base.games // 5)
             pairings.append((players, bot, opponent))
             seatings.append(seated(base, bot, opponent, games))
-    refuse_endless(plan, [each for runs in seatings for each in runs], "Try fewer games or quicker bots.")
+    refuse_endless(plan, [each for runs in seatings for each in runs])
     with Workers(**plan.means) as workers:
         played = matches(workers, seatings)
     rows = []
     for (players, bot, opponent), match in zip(pairings, played, strict=True):
         share, low, high, games = match.share()
         rows.append((players, bot, opponent, share, low, high, games, match.fair_share, match.unfinished))
-        rows += [(2, opponent, bot, 1 - share, 1 - high, 1 - low, *rows[-1][6:])] * (players == 2)
+        if players == 2:
+            rows.append((2, opponent, bot, 1 - share, 1 - high, 1 - low, *rows[-1][6:]))
     rows.sort(key=lambda row: (plan.players.index(row[0]), pool.index(row[1]), pool.index(row[2])))
     columns = ["players", "bot", "opponent", "win_share", "low", "high", "games", "fair_share", UNFINISHED]
     frame = result_frame(rows, plan.attrs() | {"bots": []}, columns)
     frame.insert(8, "skill", (frame["win_share"] - frame["fair_share"]) / (1 - frame["fair_share"]))
     for sentence in list(_ladder_notes(frame)):
         note(frame, sentence)
-    return frame if frame[UNFINISHED].any() else frame.drop(columns=UNFINISHED)
+    return tidied(frame)

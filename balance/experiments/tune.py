@@ -1,28 +1,32 @@
-"""`tune`: the settings that meet a target; and `save_rules`, which keeps them."""
+"""`tune`: the settings that meet a target."""
 
-import os
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any, Unpack
 
 import pandas as pd
 
-from balance.experiments.goals import Goal, check_target, goals_text
 from balance.experiments.grid import Cell, Grid, Vary
-from balance.experiments.playing import measuring, refuse_endless, tallies
-from balance.experiments.racing import ROUNDS, Entry, as_good_as_the_best, entries_of, is_surely_best, play_up_to, race
-from balance.experiments.searching import search
-from balance.experiments.tables import result_frame
-from balance.runs.rule_files import write_rules_file
-from balance.runs.rules import RuleSet
+from balance.experiments.result_info import result_frame, tidied
+from balance.experiments.search.goals import Goal, check_target, goals_text
+from balance.experiments.search.large_grids import search
+from balance.experiments.search.racing import (
+    ROUNDS,
+    Entry,
+    as_good_as_the_best,
+    entries_of,
+    is_surely_best,
+    play_up_to,
+    race,
+)
+from balance.experiments.tallying import measuring, refuse_endless, tallies
 from balance.runs.spec import FRESH, Plan, RunOptions
 from balance.runs.workers import Workers
-from balance.stats.tally import UNFINISHED, Schema, Tally, measure_names, refuse_unknown
-from balance.text.wording import BalanceWarning, note, setting_text
-from sims.engine.contract.loading import GameLike, load_game
+from balance.stats.measures import UNFINISHED, Schema, measure_names, refuse_unknown
+from balance.stats.tally import Tally
+from balance.text.wording import note, setting_text
+from sims.engine.contract.loading import GameLike
 from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError, listing, players_text
 
@@ -65,17 +69,8 @@ def _confirmed(workers: Workers, grid: Grid, entries: list[Entry], alive: list[E
         miss = max(goal.miss(interval.estimate) for goal, interval in seen)
         off_centre = max(goal.off_centre(interval.estimate) for goal, interval in seen)
         # One that clearly missed in the race can't come first by luck in its few fresh games.
-        rows.append(
-            (
-                (
-                    not meets,
-                    entry not in alive and entry.least_miss > 0,
-                    miss,
-                    0 if aims else entry.size if meets else off_centre,
-                ),
-                row,
-            )
-        )
+        clear_miss = entry not in alive and entry.least_miss > 0
+        rows.append(((not meets, clear_miss, miss, 0 if aims else entry.size if meets else off_centre), row))
     return [row for _, row in sorted(rows, key=lambda each: each[0])]
 
 
@@ -164,8 +159,7 @@ def tune(game: GameLike, vary: Vary, target: Mapping[str, Any], **run: Unpack[Ru
     if not rows:
         raise grid.nothing_valid()
     frame = result_frame(rows, plan.attrs())
-    if UNFINISHED not in target and not frame[UNFINISHED].any():
-        frame = frame.drop(columns=UNFINISHED)
+    frame = frame if UNFINISHED in target else tidied(frame)
     frame.attrs.update(vary=list(grid.axes), left_out=grid.left_out, games_played=workers.games_played)
     frame.attrs["target"] = {goal.measure: ["min", [goal.low, goal.high], "max"][goal.way + 1] for goal in goals}
     frame.attrs["shares"] = [goal.measure for goal in goals if goal.is_share]
@@ -176,42 +170,3 @@ def tune(game: GameLike, vary: Vary, target: Mapping[str, Any], **run: Unpack[Ru
     for sentence in [*([grid.left_out_note()] if grid.left_out else []), *grid.idle_notes(first_round)]:
         note(frame, sentence, warn=True)
     return frame
-
-
-def best_rules(tuned: pd.DataFrame) -> dict[str, Any]:
-    """The first row for each player count of a `tune` frame, as `rules=` takes them."""
-    if not {"vary", "target"} <= tuned.attrs.keys() or tuned.empty:
-        raise BalanceError("save_rules takes a dict of rules, or a frame from tune with at least one row.")
-    if lost := [name for name in ("players", "meets_target", *tuned.attrs["vary"]) if name not in tuned]:
-        raise BalanceError(f"save_rules needs the frame's {listing(lost)} too. Choose rows, and keep every column.")
-    best = tuned.drop_duplicates("players").to_dict("records")
-    changes = {key: {row["players"]: row[key] for row in best} for key in tuned.attrs["vary"] if key != "bots"}
-    return RuleSet.of(load_game(tuned.attrs["game"]), tuned.attrs["rules"]).changed(changes).as_given()
-
-
-def save_rules(rules: pd.DataFrame | Mapping[str, Any], path: str | os.PathLike[str]) -> Path:
-    """Write a rules file, for ``rules=`` and ``--rules``. An existing ``.toml`` file is replaced.
-
-    Parameters
-    ----------
-    rules : pandas.DataFrame or dict
-        A frame from `tune`, whose first row for each player count is saved with the rules that it ran under; or a dict.
-    path : str or path
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     print(save_rules({"target": 50}, f"{folder}/house.toml").read_text())
-    target = 50
-    """
-    if not isinstance(rules, pd.DataFrame | Mapping):
-        raise BalanceError(f"save_rules takes a dict of rules or a frame from tune, not a {type(rules).__name__}.")
-    if not isinstance(rules, pd.DataFrame):
-        return write_rules_file(rules, path)
-    saved = write_rules_file(best_rules(rules), path)
-    best = rules.drop_duplicates("players")
-    if missed := list(best.loc[~best["meets_target"], "players"]):
-        sentence = f"The setting saved for {listing(missed)} players is only the nearest: it doesn't meet the target."
-        warnings.warn(sentence, BalanceWarning, stacklevel=2)
-    return saved

@@ -7,8 +7,8 @@ from typing import Any
 from balance.experiments.grid import whole_range
 from balance.findings.study import Study
 from balance.findings.survey import Side, Survey, worst_of
-from balance.runs.rules import find_parameter, written
-from balance.text.wording import capital
+from balance.runs.rules import find_parameter
+from balance.text.wording import capital, written
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter
 from sims.errors import listing, players_text

@@ -6,10 +6,8 @@ from typing import Any
 
 from balance.charts.canvas import finish
 from balance.charts.marks import INTERVALS, Dot, dots
-from balance.experiments.goals import RELATIVE_TOLERANCE
 from balance.experiments.grid import whole_range
 from balance.experiments.playtests_needed import POWER
-from balance.experiments.sensitivity import headline
 from balance.findings.candidates import sentence_for
 from balance.findings.finding import Change, GridCell, Judgement, Section, Table
 from balance.findings.quantities import Quantity, name_of
@@ -17,8 +15,8 @@ from balance.findings.study import Study, random_only_clause, sign_claim
 from balance.findings.survey import Cell, Survey, survey
 from balance.runs.spec import FRESH, Run
 from balance.stats import intervals
-from balance.stats.intervals import TOLERANCE, UNFAIR, critical, is_beyond
-from balance.stats.tally import Schema, is_win
+from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE, UNFAIR, critical, is_beyond
+from balance.stats.measures import is_win, main_measure
 from balance.text.wording import capital, hundredths, mid_sentence, number
 from sims.errors import players_text
 
@@ -35,7 +33,7 @@ _LEADS = {
 
 def goal_of(study: Study) -> str:
     base = study.base(study.main)
-    return headline(Schema.of(base), base)
+    return main_measure(base.outputs)
 
 
 def _docs(study: Study) -> dict[str, str]:

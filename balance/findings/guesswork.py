@@ -7,9 +7,9 @@ from balance.findings.finding import Finding, Section, Table
 from balance.findings.quantities import SHARED, Quantity, Term
 from balance.findings.study import Study, key_of
 from balance.runs.cost import round_down
-from balance.runs.rules import find_parameter, written
+from balance.runs.rules import find_parameter
 from balance.runs.spec import Run
-from balance.text.wording import capital, mid_sentence, with_range
+from balance.text.wording import capital, mid_sentence, with_range, written
 from sims.errors import listing
 
 PARTS = (0.08, 0.24)  # a first look at everything, then a closer one at what is still open

@@ -8,13 +8,12 @@ import pandas as pd
 
 from balance import plot
 from balance.experiments.move_values import move_kinds, restricted_runs, worth_rows
-from balance.experiments.sensitivity import headline
 from balance.findings.finding import Finding, Section, Table
 from balance.findings.quantities import Quantity, name_of
 from balance.findings.study import Study
 from balance.runs.spec import Run
 from balance.stats.intervals import TOLERANCE, Interval
-from balance.stats.tally import Schema
+from balance.stats.measures import Schema, main_measure
 from balance.text.wording import interval_of, with_range
 from sims.errors import BalanceError, GameError, listing
 
@@ -33,14 +32,14 @@ class Dominant:
 def worth_of(study: Study, run: Run, kind: int) -> Quantity:
     seats = restricted_runs(run, [kind])
     if not study.is_contest:
-        free, restricted = (Quantity.of(each, headline(Schema.of(run), run)) for each in seats[0])
+        free, restricted = (Quantity.of(each, main_measure(run.outputs)) for each in seats[0])
         return free - restricted
     # Free seats share the wins out among them, so their mean is known without playing.
     return Quantity((), study.tallies([run])[0].fair_share) - Quantity.by_seat([runs[1] for runs in seats])
 
 
 def _loss(study: Study, run: Run, row: Any) -> str:
-    measure, worth = "" if study.is_contest else headline(Schema.of(run), run), interval_of(row, "worth")
+    measure, worth = "" if study.is_contest else main_measure(run.outputs), interval_of(row, "worth")
     is_share, verb = not measure or Schema.of(run).is_share(measure), "loses"
     if worth.high < 0:
         verb, worth = "gains", Interval(-worth.estimate, -worth.high, -worth.low, worth.games)
@@ -83,8 +82,8 @@ def moves_section(study: Study) -> tuple[Section, list[Dominant]]:
     section.findings += [each.finding for each in dominant]
     section.highlights = [each.finding for each in dominant[:1] if each.finding.interval.low > 2 * next_best]
     section.findings += [_finding(study, run, row, kinds[row["kind"]]) for row in top + dead]
-    frame, lost = pd.DataFrame(rows), "win share" if study.is_contest else headline(Schema.of(run), run)
-    frame.attrs.update(study.attrs(study.usual), measures=[lost])
+    frame, lost = pd.DataFrame(rows), "win share" if study.is_contest else main_measure(run.outputs)
+    frame.attrs.update(vars(study.attrs(study.usual)), measures=[lost])
     section.charts.append(plot.move_values(frame))
     is_share = study.is_contest or Schema.of(run).is_share(lost)
     table = [[row["kind"], with_range(interval_of(row, "worth"), is_share), row["verdict"]] for row in rows]

@@ -14,7 +14,7 @@ from balance.findings.survey import Survey
 from balance.findings.tricks import STALL_RATE
 from balance.runs.replay import Replay, replay_of
 from balance.runs.spec import Run
-from balance.stats.tally import UNFINISHED
+from balance.stats.measures import UNFINISHED
 from balance.text.wording import number
 from sims.errors import listing
 

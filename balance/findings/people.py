@@ -12,7 +12,7 @@ from balance.findings.quantities import combined
 from balance.findings.study import Study
 from balance.findings.survey import Cell, Survey
 from balance.stats.intervals import Interval
-from balance.stats.tally import GAP
+from balance.stats.measures import GAP
 from balance.text.wording import bots_text, capital, measure_name, table_name, with_range
 
 

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from balance.experiments.playing import named
 from balance.experiments.sensitivity import under
+from balance.experiments.tallying import named
 from balance.runs.spec import Run
 from balance.stats.intervals import Interval
-from balance.stats.tally import Schema, Tally
+from balance.stats.measures import Schema
+from balance.stats.tally import Tally
 from balance.text.wording import bots_text, measure_name
 from sims.engine.runtime.batches import Lines
 

@@ -10,11 +10,10 @@ from balance.findings.quantities import SHARED, Quantity
 from balance.findings.study import Study, even
 from balance.findings.survey import Side, Survey, harm, status_of, survey, worst_of
 from balance.findings.tricks import Trick, own_bots
-from balance.runs.rules import written
 from balance.runs.spec import FRESH
 from balance.stats.intervals import TOLERANCE
 from balance.studies import own_study
-from balance.text.wording import capital, hundredths, with_range
+from balance.text.wording import capital, hundredths, with_range, written
 from sims.errors import listing
 
 SCREENING_PART, PROOF_PART, CARD_PART = 0.2, 0.13, 0.04

@@ -14,9 +14,8 @@ from balance.findings.finding import Finding, GridCell, Judgement, Section, Tabl
 from balance.findings.quantities import EDGE, Quantity
 from balance.findings.study import Study, random_only_clause
 from balance.findings.survey import Cell, Side, Survey, status_of, worst_of
-from balance.runs.spec import lineup
 from balance.stats.intervals import TOLERANCE
-from balance.text.wording import capital, hundredths, with_range
+from balance.text.wording import capital, hundredths, lineup, with_range
 from sims.errors import listing
 
 PART = 0.2

@@ -9,21 +9,23 @@ from typing import Any
 
 import pandas as pd
 
-from balance.experiments.goals import Goal
 from balance.experiments.grid import Grid
-from balance.experiments.playing import line_names, paired_tallies, summed
-from balance.experiments.racing import entries_of, race
+from balance.experiments.result_info import ResultInfo
+from balance.experiments.search.goals import Goal
+from balance.experiments.search.racing import entries_of, race
 from balance.experiments.sensitivity import under
+from balance.experiments.tallying import line_names, paired_tallies, summed
 from balance.findings.finding import Claim, Finding
 from balance.findings.quantities import Quantity, Term, role_parts, tally_with_parts
 from balance.runs.cost import moves_a_game, round_down, seconds_a_game
 from balance.runs.frames import frame_of
-from balance.runs.spec import FRESH, Plan, Run, default_bot, lineup
+from balance.runs.spec import FRESH, Plan, Run, default_bot
 from balance.runs.workers import Workers
 from balance.stats.intervals import Interval, is_beyond
+from balance.stats.measures import Schema
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import Schema, Tally
-from balance.text.wording import bots_text, number, with_range
+from balance.stats.tally import Tally
+from balance.text.wording import bots_text, lineup, number, with_range
 from sims.engine.contract.game import Game
 from sims.engine.runtime.searchers import any_search
 from sims.errors import listing
@@ -182,9 +184,9 @@ class Study:
         goal = Goal(measure, target, target, is_share=Schema.of(run).is_share(measure))
         return race(self.workers, entries_of(grid, runs, [goal]))[0].cell[0] if runs else None
 
-    def attrs(self, bots: Bots = ()) -> Mapping[str, Any]:
+    def attrs(self, bots: Bots = ()) -> ResultInfo:
         """For a chart of runs by `bots`."""
-        return self.plan.attrs() | {"bots": list(bots)}
+        return ResultInfo(bots=bots, has_decisions=self.game.has_decisions, caveat=self.game.caveat)
 
     def level_name(self, bots: Bots) -> str:
         return lineup(bots) if self.game.has_decisions else ""

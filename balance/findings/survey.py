@@ -15,7 +15,7 @@ from balance.runs.spec import Run
 from balance.stats import intervals
 from balance.stats.intervals import TOLERANCE, UNFAIR, Interval
 from balance.stats.tally import Tally
-from balance.text.wording import prominence, with_range
+from balance.text.wording import with_range
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def worst_of(sides: list[Side]) -> Side:
 
     def rank(side: Side) -> tuple[bool, bool, float, float]:
         is_seat = side.is_unfair and side.measure.startswith("win_")
-        sure = prominence(-side.edge.low) if is_seat and side.verdict == "handicapped" else side.edge.low
+        sure = side.edge.low / 1.5 if is_seat and side.verdict == "handicapped" else side.edge.low
         return side.is_unfair, is_seat, round(sure, 9), round(side.edge.estimate, 9) if side.share.games else 0
 
     return max(sides, key=rank)

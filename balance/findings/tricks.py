@@ -9,7 +9,7 @@ from balance.findings.quantities import SHARED, Quantity
 from balance.findings.study import Study, even
 from balance.runs.spec import Run
 from balance.stats.intervals import TOLERANCE
-from balance.stats.tally import UNFINISHED
+from balance.stats.measures import UNFINISHED
 from balance.text.wording import mid_sentence
 from sims.errors import players_text
 

@@ -4,16 +4,15 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from balance.experiments.goals import RELATIVE_TOLERANCE
 from balance.findings.difficulty import goal_of
 from balance.findings.finding import Finding, Section
 from balance.findings.guesswork import basis
 from balance.findings.questions import Dossier
 from balance.findings.study import Study
-from balance.runs.rules import RuleSet, written
-from balance.runs.spec import lineup
-from balance.stats.intervals import TOLERANCE
-from balance.stats.tally import Schema
+from balance.runs.rules import RuleSet
+from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE
+from balance.stats.measures import Schema
+from balance.text.wording import lineup, written
 from sims.engine.runtime.searchers import any_search
 from sims.errors import listing
 

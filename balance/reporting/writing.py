@@ -19,10 +19,10 @@ from balance.reporting.commands import command_for
 from balance.reporting.document import document
 from balance.reporting.rendering import as_html, as_markdown, index_html
 from balance.runs.progress import progress_bar
-from balance.runs.rules import written
 from balance.runs.spec import Plan, RunOptions
 from balance.runs.storage.files import write_whole
 from balance.runs.workers import Workers
+from balance.text.wording import written
 from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError, GameError, unknown
 

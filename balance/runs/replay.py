@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from balance.runs.chunks import batch_of
-from balance.runs.rules import written
-from balance.runs.spec import MOST_GAMES, Plan, Run, lineup, whole_number
+from balance.runs.spec import MOST_GAMES, Plan, Run, whole_number
 from balance.runs.workers import Workers
+from balance.text.wording import lineup, written
 from sims.engine.checked_play import trace_moves
 from sims.engine.memory import plain
 from sims.engine.runtime.batches import which_game

@@ -4,11 +4,9 @@ import os
 import re
 import tomllib
 import warnings
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from balance.runs.storage.files import write_whole
 from sims.errors import BalanceError
 
 COUNTED = "counted"
@@ -59,25 +57,3 @@ def read_rules_file(path: str | os.PathLike[str]) -> dict[str, Any]:
         number = min(int(found[1]), len(lines)) if found else len(lines)
         line = lines[number - 1].strip()
         raise BalanceError(f"{path}, line {number}, isn't valid TOML:\n    {line[:200]}\n{_advice(line)}") from None
-
-
-def write_rules_file(rules: Mapping[str, Any], path: str | os.PathLike[str]) -> Path:
-    import tomli_w
-
-    if not isinstance(path, str | os.PathLike) or not Path(path).name:
-        raise BalanceError(f"The rules can't be saved as {path!r}. Give a file's name, such as 'house.toml'.")
-    if Path(path).suffix.lower() != ".toml" and os.path.exists(Path(path).expanduser()):
-        raise BalanceError(f"{path} exists and is no rules file, so it is left alone. Give a name that ends in .toml.")
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return {str(key): plain(each) for key, each in value.items()}
-        if isinstance(value, list | tuple):
-            return [plain(each) for each in value]
-        return value.tolist() if hasattr(value, "tolist") else value
-
-    try:
-        text = tomli_w.dumps(plain(rules)) or "# The printed rules\n"
-    except TypeError as error:
-        raise BalanceError(f"These rules can't be saved: {error}.") from None
-    return write_whole(Path(path), text.encode())

@@ -157,16 +157,3 @@ class RuleSet:
 def default_of(parameter: Parameter, players: int) -> Value | tuple[Value, ...]:
     default = parameter.default_for(players)
     return (default,) * players if parameter.per_seat else default
-
-
-def written(value: object) -> str:
-    """A value as people and rules files write it.
-
-    >>> written(True), written(2.0), written((1, 2.5))
-    ('true', '2', '1, 2.5')
-    """
-    if isinstance(value, list | tuple):
-        return ", ".join(map(written, value))
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return f"{value:.12g}" if isinstance(value, float) else str(value)

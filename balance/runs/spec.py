@@ -109,11 +109,6 @@ def bot_names(game: Game, bots: object) -> tuple[str, ...]:
     return tuple(bot_name(game, name) for name in names or [bots])
 
 
-def lineup(bots: Sequence[str]) -> str:
-    """The bots at a table, in a few words."""
-    return ", ".join(bots if len(set(bots)) > 1 else bots[:1])
-
-
 @dataclass(frozen=True)
 class Plan:
     """A call's game and keywords, checked."""

@@ -10,7 +10,7 @@ from balance.stats.moments import Counts, Moments, Paired
 from sims.errors import BalanceError
 
 RISK = 0.05
-TOLERANCE = 0.03
+TOLERANCE, RELATIVE_TOLERANCE = 0.03, 0.05  # for a share, and for any other measure
 UNFAIR = ("favoured", "handicapped")  # of the verdicts
 _STEP = 0.1  # of one game, added to each side of a share: without it, ties can bring the coverage just under 93%
 
@@ -120,6 +120,30 @@ def change(before: Moments, after: Moments, both: Paired, reach: float, together
     # A share may differ in games that haven't come up yet, even if it has in none so far.
     scaled = bounded(Moments(games, estimate / reach * games, spread / reach**2), together, low=-1.0)
     return Interval(estimate, min(scaled.low * reach, estimate), max(scaled.high * reach, estimate), games)
+
+
+def largest(intervals: Sequence[Interval]) -> Interval:
+    known = [each for each in intervals if each.games] or [Interval(math.nan, 0.0, 1.0, 0)]
+    ends = max(each.low for each in known), max(each.high for each in known)
+    return Interval(max(each.estimate for each in known), *ends, min(each.games for each in known))
+
+
+def distance(interval: Interval, target: float) -> Interval:
+    low, high = interval.low - target, interval.high - target
+    return Interval(abs(interval.estimate - target), max(low, -high, 0.0), max(high, -low), interval.games)
+
+
+def combined(parts: Sequence[tuple[Interval, float]], constant: float = 0.0) -> Interval:
+    """A weighted sum. Errors add in squares, which errs on the wide side for runs on the same deals."""
+    estimate = constant + sum(each.estimate * weight for each, weight in parts)
+    reaches = [sorted(weight * (end - each.estimate) for end in (each.low, each.high)) for each, weight in parts]
+    below, above = (math.hypot(*ends) for ends in zip(*reaches, strict=True))
+    return Interval(estimate, estimate - below, estimate + above, sum(each.games for each, _ in parts))
+
+
+def room_around(value: float, is_share: bool, tolerance: float = TOLERANCE) -> float:
+    """A difference from `value` that is too small to matter."""
+    return tolerance if is_share else RELATIVE_TOLERANCE * abs(value)
 
 
 def checked_tolerance(tolerance: object) -> float:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from balance.stats import intervals
 from balance.stats.intervals import Interval
+from balance.stats.measures import Schema
 from balance.stats.moments import Paired, Values
-from balance.stats.tally import GAP, UNFINISHED, Schema, Tally, merged
+from balance.stats.tally import Tally, merged
 
 
 def _reversed(interval: Interval) -> Interval:
@@ -64,26 +65,22 @@ class PairedTally:
                 high = max(high, way(change).high) if way(now).high >= new.low else high
         return max(low, new.low - old.high), min(high, new.high - old.low)
 
-    def change(self, measure: str, together: float = 1) -> Interval:
-        schema = self.before.schema
+    def change(self, name: str, together: float = 1) -> Interval:
+        measure = self.before.schema.measure(name)
         old, new = self.before.interval(measure, together), self.after.interval(measure, together)
         estimate, games = new.estimate - old.estimate, min(old.games, new.games)
         if math.isnan(estimate):
             return Interval(estimate, estimate, estimate, games)
         if self.identical:
             return Interval(0.0, 0.0, 0.0, games)
-        if measure in schema.quantities:
-            return self.of_mean(measure, together * schema.together(measure))
-        if measure == UNFINISHED:
-            return _reversed(self.of_mean("finished", together))
-        if measure == GAP and games < 2:
-            return Interval(estimate, -1.0, 1.0, games)
-        if measure == GAP:
-            low, high = self._of_gap(old, new, together)
-            return Interval(estimate, min(low, estimate), max(high, estimate), games)
-        if self.is_untouched(measure.rpartition("_p")[0]):
-            return Interval(0.0, 0.0, 0.0, games)
-        # A percentile's two intervals are combined as if they were independent, which errs on the wide side.
-        below = math.hypot(new.estimate - new.low, old.high - old.estimate)
-        above = math.hypot(new.high - new.estimate, old.estimate - old.low)
-        return Interval(estimate, estimate - below, estimate + above, games)
+        match measure.kind:
+            case "unfinished":
+                return _reversed(self.of_mean("finished", together))
+            case "gap":
+                low, high = self._of_gap(old, new, together) if games > 1 else (-1.0, 1.0)
+                return Interval(estimate, min(low, estimate), max(high, estimate), games)
+            case "percentile" if self.is_untouched(measure.column):
+                return Interval(0.0, 0.0, 0.0, games)
+            case "percentile" | "role_win":  # combined as if they were independent, which errs on the wide side
+                return intervals.combined([(new, 1), (old, -1)])._replace(games=games)
+        return self.of_mean(name, together * self.before.schema.together(measure))

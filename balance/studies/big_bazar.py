@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from balance.charts.canvas import finish, start
 from balance.charts.fairness import WINS
 from balance.charts.marks import BANDS, fair_line, lines
-from balance.experiments.playing import tallies
+from balance.experiments.result_info import ResultInfo
+from balance.experiments.tallying import tallies
 from balance.findings.finding import Finding, Section, Table
 from balance.findings.quantities import Quantity
 from balance.findings.study import Study, even, sign_claim, varied
@@ -41,7 +42,7 @@ def _head_start_chart(plan: Plan, workers: Workers) -> Figure:
     best = min(HEAD_STARTS, key=lambda cards: abs(shares[slowest, cards].estimate - fair))
     finding = f"Of these head starts, {best} cards come nearest to fair for a player {slowest:g} times as slow: "
     finding += f"they win {with_range(shares[slowest, best])} with {run.players} players."
-    return finish(ax, finding, plan.attrs(), f"{BANDS} Dashes mark a fair share.")
+    return finish(ax, finding, ResultInfo(caveat=plan.game.caveat), f"{BANDS} Dashes mark a fair share.")
 
 
 def _speed(study: Study) -> Section:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from balance.experiments.goals import RELATIVE_TOLERANCE
 from balance.experiments.sensitivity import under
 from balance.findings.finding import Finding, Section, Table
 from balance.findings.quantities import Quantity
 from balance.findings.study import RELATIVE_ROOM, Study, even, sign_claim, varied
 from balance.runs.spec import Plan, Run
-from balance.stats.intervals import TOLERANCE, is_beyond, is_within
+from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE, is_beyond, is_within
 from balance.studies.curves import by_player_count, within_report
 from balance.text.wording import number
 from sims.errors import listing

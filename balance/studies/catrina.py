@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from balance.charts.canvas import WIDTH, Chart, finish
 from balance.charts.marks import heat
+from balance.experiments.result_info import ResultInfo
 from balance.findings.finding import Finding, Section
 from balance.findings.quantities import SHARED, Quantity, where
 from balance.findings.study import Study, sign_claim, varied
@@ -107,7 +108,7 @@ def _board_chart(games: pd.DataFrame, size: int) -> Figure:
         finding = f'The best opening is "{best}": ' if clear else f'No one opening is clearly best. After "{best}", '
         finding += f"seat 1 wins {with_range(by_kind[best])} between {who_played(games.attrs)}."
     key = "± gives the 95% interval. A blank cell is the hole, or was opened too seldom to say."
-    return finish(ax, finding, games.attrs, key)
+    return finish(ax, finding, ResultInfo.of(games), key)
 
 
 def view(plan: Plan) -> Figure:

@@ -6,11 +6,12 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from balance.runs.rules import written
-from balance.runs.spec import lineup
-from balance.stats.intervals import UNFAIR, Interval
+from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.measures import EDGE, TIES, Measure
+from balance.stats.verdicts import Side, Stalls, Verdict
 from sims.errors import players_text
 
 _MEASURES = {
@@ -22,7 +23,22 @@ _MEASURES = {
     "tie": "the share of ties",
     "margin": "the winning margin",
     "choices": "choices a turn",
+    TIES.name: "the share of ties",
+    EDGE.name: "the furthest seat's distance from a fair share",
 }
+
+
+def written(value: object) -> str:
+    """A value as people and rules files write it.
+
+    >>> written(True), written(2.0), written((1, 2.5))
+    ('true', '2', '1, 2.5')
+    """
+    if isinstance(value, list | tuple):
+        return ", ".join(map(written, value))
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _digits(low: float, high: float) -> int:
@@ -84,16 +100,27 @@ def interval_of(row: Any, column: str = "estimate") -> Interval:
     return Interval(float(row[column]), float(row["low"]), float(row["high"]), int(row["games"]))
 
 
-def measure_name(measure: str) -> str:
+def measure_name(measure: str | Measure) -> str:
     """
     >>> measure_name("win_2"), measure_name("length_p90")
     ("seat 2's win share", 'length (percentile 90)')
     """
-    if found := re.fullmatch(r"(.+)_p(\d+)", measure):
-        return f"{measure_name(found[1])} (percentile {found[2]})"
-    if found := re.fullmatch(r"(win|score)_(\d+)", measure):
-        return f"seat {found[2]}'s {'win share' if found[1] == 'win' else 'score'}"
-    return _MEASURES.get(measure, measure)
+    measure = Measure.of(measure) if isinstance(measure, str) else measure
+    match measure.kind:
+        case "percentile":
+            return f"{measure_name(measure.column)} (percentile {measure.percent})"
+        case "win":
+            return f"seat {measure.seat}'s win share"
+        case "score":
+            return f"seat {measure.seat}'s score"
+        case "role_win":
+            return f"the win share of {measure.column}"
+    return _MEASURES.get(measure.name, measure.name)
+
+
+def sentences(*parts: object) -> str:
+    """Joins those that are there, so that `condition and "text"` can stand for one that may not be."""
+    return " ".join(part for part in parts if isinstance(part, str) and part)
 
 
 def capital(text: str) -> str:
@@ -110,6 +137,11 @@ def setting_text(setting: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {written(value)}" for name, value in setting.items())
 
 
+def lineup(bots: Sequence[str]) -> str:
+    """The bots at a table, in a few words."""
+    return ", ".join(bots if len(set(bots)) > 1 else bots[:1])
+
+
 def bots_text(bots: Sequence[str]) -> str:
     return f"{lineup(bots)} bots"
 
@@ -120,33 +152,48 @@ def who_played(attrs: Mapping[Any, Any]) -> str:
     return bots_text(attrs["bots"]) if attrs.get("bots") and attrs.get("has_decisions") else ""
 
 
-def prominence(edge: float) -> float:
-    """Which unfair seat to name: a favoured one, unless another lags by far more, as a child among adults does."""
-    return edge if edge > 0 else -edge / 1.5
+def side_name(side: Side, first: bool = False) -> str:
+    """`first` is for a sentence's start. A role keeps the spelling that its designer gave it."""
+    if not side.is_seat:
+        return str(side.who)
+    return f"{'Seat' if first else 'seat'} {side.who}" + ("'s side" if side.in_team else "")
+
+
+def verdict_sentence(verdict: Verdict, where: str = "") -> str:
+    """On seats or on roles. `where` says who played at the table of the worst side."""
+    side = verdict.worst
+    if not side.share.games:
+        return sentences("No game finished", where) + ", so nobody won."
+    name, subject = side_name(side), side_name(side, first=True)
+    wins = sentences("wins", with_range(side.share, unit="games in 100"), where)
+    figures = f"{wins}; a fair share is {hundredths(side.fair)}."
+    if verdict.status == "unfair":
+        return f"{subject} is {side.verdict}: it {figures}"
+    if verdict.status == "fair":
+        return f"The {'seats' if side.is_seat else 'roles'} are fair. The furthest from even, {name}, {figures}"
+    if side.edge.low > 0:
+        way = "more" if side.share.estimate > side.fair else "less"
+        return f"{subject} wins {way} than its share, but it is undecided whether by much: it {figures}"
+    return f"Undecided after {side.share.games:,} games: {name} {figures}"
+
+
+def stalls_sentence(stalls: Stalls, where: str = "") -> str:
+    if not stalls.rate.estimate:
+        return sentences("Every game finished", where) + "."
+    figures = sentences(with_range(stalls.rate, unit="games in 100"), where)
+    return sentences(stalls.is_sure and "The game can stall.", f"Unfinished, with no winner: {figures}.")
+
+
+def verdict_of(table: pd.DataFrame) -> Verdict:
+    """From rows of `seat_advantage` or `role_advantage`."""
+    who = table["seat"].map(int).tolist() if "seat" in table else table["role"].map(str).tolist()
+    rows, tolerance = table.to_dict("records"), table.attrs.get("tolerance", TOLERANCE)
+    shares = [(interval_of(row, "win_share"), row["fair_share"]) for row in rows]
+    return Verdict(tuple(Side(each, *share, tolerance) for each, share in zip(who, shares, strict=True)))
 
 
 def advantage_sentence(table: pd.DataFrame) -> str:
-    """The verdict on one table's rows of `seat_advantage` or `role_advantage`."""
-    what = "seat" if "seat" in table else "role"
-    if not table["games"].max():
-        return "No game finished, so nobody won."
-    verdicts, edge = table["verdict"], table["win_share"] - table["fair_share"]
-    marked = edge[verdicts.isin(UNFAIR)]
-    if what == "seat":
-        marked = marked.map(prominence)
-    furthest: Any = (edge if marked.empty else marked).abs().round(9).idxmax()
-    row: Any = table.loc[furthest]
-    who = f"seat {row['seat']}" if what == "seat" else str(row["role"])
-    figures = f"{with_range(interval_of(row, 'win_share'), unit='games in 100')}; a fair share is"
-    figures += f" {hundredths(row['fair_share'])}"
-    if not marked.empty:
-        return f"{capital(who) if what == 'seat' else who} is {row['verdict']}: it wins {figures}."
-    if (verdicts == "fair").all():
-        return f"The {what}s are fair. The furthest from even, {who}, wins {figures}."
-    if row["low"] > row["fair_share"] or row["high"] < row["fair_share"]:
-        way = "more" if row["low"] > row["fair_share"] else "less"
-        return f"{capital(who)} wins {way} than its share, but it is undecided whether by much: {figures}."
-    return f"Undecided after {row['games']:,} games: {who} wins {figures}."
+    return verdict_sentence(verdict_of(table))
 
 
 def table_name(keys: Mapping[str, Any]) -> str:

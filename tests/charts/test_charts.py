@@ -81,3 +81,15 @@ def test_a_drawing_can_be_called_off_and_done_again():
     with pytest.raises(Cancelled), cancelled_by(stop):
         chart.png()
     assert chart.png().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("komi", "finding"),
+    [
+        ([-4, 0, 4], "is fair at komi = 0."),
+        ([4, -4], "between komi = -4 and komi = 4."),
+        ([2], "can't show an effect."),
+    ],
+)
+def test_a_sweep_of_a_win_share_says_where_it_is_fair(komi, finding):
+    assert plot.sweep(balance.sweep("catrina", {"komi": komi}, bots="random", games=5000)).get_label().endswith(finding)

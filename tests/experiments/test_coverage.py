@@ -13,9 +13,10 @@ from scipy import stats
 
 import balance
 from balance.stats import intervals
+from balance.stats.measures import Schema
 from balance.stats.moments import Counts, Moments, Paired
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import Schema, Tally
+from balance.stats.tally import Tally
 from tests.chance import least_rate
 
 COVERAGE = 0.93

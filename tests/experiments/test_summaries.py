@@ -84,7 +84,8 @@ def test_versions_of_playtests_are_never_pooled(call):
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        ("games.csv", "frame of games"),
+        ("games.csv", "games.csv"),
+        (duel(1, 1).drop(columns="players"), "frame of games"),
         (duel(0, 0), "no games"),
         (duel(1, 1).assign(players="two"), "whole number"),
         (duel(1, 1).assign(win_1=[100, 0]), "from 0 to 1"),
@@ -119,3 +120,25 @@ def test_a_run_joined_to_itself_is_not_taken_for_twice_the_evidence(renumbered):
 def test_runs_of_different_seeds_may_be_joined():
     both = pd.concat([balance.simulate("pig", games=100, seed=seed) for seed in range(2)])
     assert list(balance.seat_advantage(both)["games"]) == [200, 200]
+
+
+@pytest.mark.parametrize("ask", [balance.seat_advantage, balance.summary])
+def test_a_game_gives_what_its_frame_gives(ask):
+    run = {"players": [3, 2], "games": 3000, "seed": 4}
+    direct, framed = ask("pig", **run), ask(balance.simulate("pig", **run))
+    pd.testing.assert_frame_equal(direct, framed)
+    assert direct.attrs == framed.attrs
+
+
+def test_games_that_were_played_take_no_run_keywords():
+    with pytest.raises(balance.BalanceError, match="already played, so seed="):
+        balance.seat_advantage(duel(1, 1), seed=3)
+
+
+def test_a_table_of_one_has_no_verdict_on_seats():
+    alone = pd.DataFrame({"players": 1, "win_1": [1.0] * 500})
+    with pytest.raises(balance.BalanceError, match="table of one"):
+        balance.seat_advantage(alone)
+    mixed = balance.seat_advantage(pd.concat([alone, duel(5, 5)]))
+    assert set(mixed["players"]) == {2}
+    assert "1 player are left out" in mixed.attrs["notes"][0]

@@ -18,7 +18,7 @@ from distributed import Client, LocalCluster
 
 import balance
 from balance import BalanceError, GameError
-from balance.experiments.playing import tallies
+from balance.experiments.tallying import tallies
 from balance.runs.chunks import Chunk, chunks_of
 from balance.runs.frames import keep_lines
 from balance.runs.remote import executors, tasks

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from balance.experiments.playing import tallies
+from balance.experiments.tallying import tallies
 from balance.runs.chunks import batch_of
 from balance.runs.spec import MOST_GAMES, Plan
 from balance.runs.storage.parts import write_part

@@ -11,7 +11,7 @@ from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
 from balance.stats.intervals import TOLERANCE, UNFAIR
-from balance.stats.tally import GAP, UNFINISHED, is_win
+from balance.stats.measures import GAP, UNFINISHED, is_win
 from balance.text.wording import (
     advantage_sentence,
     capital,

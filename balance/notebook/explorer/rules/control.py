@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from balance.notebook.explorer.rules.house_rules import HouseRules, keys_of
 from balance.notebook.widgets import markup
-from balance.runs.rules import written
+from balance.text.wording import written
 from sims.engine.contract.parameters import Parameter, Value
 
 _DEFAULT_IS = {"printed": "printed", "reading": "read as", "assumed": "assumed", "variant": "as printed"}

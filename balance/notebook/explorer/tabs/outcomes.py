@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from balance import plot
 from balance.charts.canvas import finish
 from balance.charts.marks import INTERVALS, Dot, dots
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.summary import summary
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
@@ -27,7 +28,7 @@ def _success(stage: Stage) -> Figure:
     ax = dots(None, marks, "In 100", 100)
     ax.set_xlim(0, 100)
     finding = f"{capital(measure_name(names[0]))} is {with_range(interval_of(rows[0]))}."
-    return finish(ax, f"{players_text(stage.question.players)}: {finding}", table.attrs, INTERVALS)
+    return finish(ax, f"{players_text(stage.question.players)}: {finding}", ResultInfo.of(table), INTERVALS)
 
 
 class Seats(Tab):

@@ -11,7 +11,7 @@ from balance.notebook.explorer.rules.house_rules import keys_of
 from balance.notebook.explorer.verdict import is_contest, main_measures
 from balance.notebook.widgets import markup
 from balance.runs.rules import find_parameter
-from balance.stats.tally import Schema
+from balance.stats.measures import Schema
 from balance.text.wording import measure_name
 from sims.engine.contract.parameters import Parameter
 from sims.engine.runtime.results import outputs

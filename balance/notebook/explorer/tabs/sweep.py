@@ -10,7 +10,7 @@ from balance.notebook.explorer.tabs.pickers import Pickers
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import blind_to_roles
 from balance.notebook.widgets import markup
-from balance.stats.tally import UNFINISHED
+from balance.stats.measures import UNFINISHED
 from balance.text.wording import hundredths
 from sims.engine.contract.game import Game
 

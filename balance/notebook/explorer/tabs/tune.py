@@ -15,7 +15,7 @@ from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import blind_to_roles
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
-from balance.stats.tally import UNFINISHED, Schema, is_win
+from balance.stats.measures import UNFINISHED, Schema, is_win
 from balance.text.wording import hundredths, setting_text
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Value

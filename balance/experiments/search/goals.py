@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.intervals import Interval, room_around
 from balance.text.wording import measure_name, number
 from sims.errors import BalanceError, nearest
 
-RELATIVE_TOLERANCE = 0.05
 _WORDS = ("min", "max", "match")
 
 
@@ -55,14 +54,14 @@ class Goal:
         ends = list(wanted) if isinstance(wanted, list | tuple) else [wanted, wanted]
         if is_share and (ends[0] > 1 or ends[1] < 0 or 1 < ends[1] < math.inf):
             raise BalanceError(f"{measure} is a share from 0 to 1, so its target can't be {wanted!r}. Half is 0.5.")
-        slack = 0 if isinstance(wanted, list | tuple) else TOLERANCE if is_share else RELATIVE_TOLERANCE * abs(wanted)
+        slack = 0 if isinstance(wanted, list | tuple) else room_around(wanted, is_share)
         return cls(measure, float(ends[0] - slack), float(ends[1] + slack), is_share=is_share)
 
     @property
     def _unit(self) -> float:
         """What counts as one step away, so that misses on different measures can be compared."""
         size = max((abs(end) for end in (self.low, self.high) if math.isfinite(end)), default=0)
-        return TOLERANCE if self.is_share else RELATIVE_TOLERANCE * size or 1.0
+        return room_around(size, self.is_share) or 1.0
 
     def miss(self, value: float) -> float:
         return math.inf if math.isnan(value) else max(self.low - value, value - self.high, 0.0) / self._unit
@@ -74,10 +73,6 @@ class Goal:
 
     def most_miss(self, interval: Interval) -> float:
         return max(map(self.miss, (interval.estimate, interval.low, interval.high)))
-
-    def room(self, value: float) -> float:
-        """A difference from `value` that is too small to matter."""
-        return TOLERANCE if self.is_share else RELATIVE_TOLERANCE * abs(value)
 
     def off_centre(self, value: float) -> float:
         centre = (self.low + self.high) / 2
@@ -92,10 +87,11 @@ class Goal:
         name = measure_name(self.measure)
         if self.way:
             return f"{name} as {'high' if self.way > 0 else 'low'} as it can be"
+        ends = (100 * max(self.low, 0), 100 * min(self.high, 1)) if self.is_share else (self.low, self.high)
+        (low, high), unit = map(number, ends), " in 100" if self.is_share else ""
         if math.isinf(self.low) != math.isinf(self.high):
-            return f"{name} at most {number(self.high)}" if self.low < -1e308 else f"{name} at least {number(self.low)}"
-        low, high = (max(self.low, 0), min(self.high, 1)) if self.is_share else (self.low, self.high)
-        return f"{name} from {number(low)} to {number(high)}"
+            return f"{name} at most {high}{unit}" if math.isinf(self.low) else f"{name} at least {low}{unit}"
+        return f"{name} from {low} to {high}{unit}"
 
 
 def goals_text(goals: Sequence[Goal]) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from balance.experiments.goals import Goal
 from balance.experiments.grid import Grid
-from balance.experiments.racing import Entry, entries_of, play_up_to
+from balance.experiments.search.goals import Goal
+from balance.experiments.search.racing import Entry, entries_of, play_up_to
 from balance.runs.rules import RuleSet
 from balance.runs.workers import Workers
 

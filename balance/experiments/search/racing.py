@@ -6,12 +6,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from balance.experiments.goals import Goal
 from balance.experiments.grid import Cell, Grid
-from balance.experiments.playing import tallies
+from balance.experiments.search.goals import Goal
+from balance.experiments.tallying import tallies
 from balance.runs.rules import RuleSet, find_parameter
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
+from balance.stats.intervals import room_around
 from balance.stats.tally import Tally
 
 ROUNDS = 7
@@ -109,7 +110,7 @@ def is_surely_best(entry: Entry, entries: Sequence[Entry]) -> bool:
     for goal in (goal for goal in entry.goals if goal.way):
         _, cost, worst = entry.costs(goal, 1)
         best = min((other.costs(goal, 1)[0] for other in entries if other is not entry), default=math.inf)
-        if not (math.isfinite(cost) and worst - best <= goal.room(cost)):
+        if not (math.isfinite(cost) and worst - best <= room_around(cost, goal.is_share)):
             return False
     return True
 

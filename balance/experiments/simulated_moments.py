@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from balance.experiments.grid import Cell, Grid
-from balance.experiments.playing import Sums, line_names, summed
 from balance.experiments.tables import Table
+from balance.experiments.tallying import Sums, line_names, summed
 from balance.runs.rules import find_parameter
 from balance.runs.spec import Run
 from balance.runs.workers import Workers

@@ -9,9 +9,10 @@ from balance.runs.chunks import Chunk, chunks_of
 from balance.runs.cost import duration, seconds_a_game
 from balance.runs.spec import Plan, Run
 from balance.runs.workers import Workers, core_count
+from balance.stats.measures import Measure, Schema
 from balance.stats.moments import Values
 from balance.stats.pairing import PairedTally
-from balance.stats.tally import Schema, Tally
+from balance.stats.tally import Tally
 from sims.engine.runtime.batches import Lines
 from sims.engine.runtime.results import FEEL, outputs
 from sims.engine.runtime.searchers import any_search
@@ -57,7 +58,7 @@ def summed(workers: Workers, jobs: Sequence[tuple[Sequence[Run], Callable[..., T
     return totals
 
 
-def tallies(workers: Workers, runs: Iterable[Run], measures: Sequence[str] = ()) -> list[Tally]:
+def tallies(workers: Workers, runs: Iterable[Run], measures: Sequence[str | Measure] = ()) -> list[Tally]:
     return summed(workers, [([run], partial(_tally, Schema.of(run, measures), line_names(run))) for run in runs])
 
 
@@ -79,11 +80,11 @@ def measuring(plan: Plan, measures: Iterable[str]) -> Plan:
     """`plan`, with the feel of games switched on if one of `measures` needs it."""
     own = {line.name for line in outputs(plan.game, plan.players[0])}
     felt = {line.name for line in FEEL} - own
-    needed = any(name in felt or name.rpartition("_p")[0] in felt for name in measures)
+    needed = any(Measure.of(name).column in felt for name in measures)
     return replace(plan, feel=True) if needed else plan
 
 
-def refuse_endless(plan: Plan, runs: Sequence[Run], advice: str) -> None:
+def refuse_endless(plan: Plan, runs: Sequence[Run], advice: str = "Try fewer games or quicker bots.") -> None:
     """Refuse work that would take more than a day. A cluster's size is its owner's business."""
     games = sum(run.games for run in runs)
     searching = any(any_search(run.bots) for run in runs)
