@@ -24,9 +24,12 @@ from balance.stats.moments import Moments
 from balance.text.wording import hundredths, who_played, with_range
 from sims.engine.compiler.programs import program
 from sims.errors import BalanceError
-from sims.games.catrina.board import FIRST, NOBODY, SECOND, STRIDE, all_cells, line_points
+from sims.games.catrina.board import STRIDE, all_cells
 from sims.games.catrina.census import MOST_POINTS, tally
-from sims.games.catrina.rules import MOVE_KINDS, TIE_TAKERS, TO_CATRINA, State, move_kind
+from sims.games.catrina.parameters import FIRST, NOBODY, SECOND, TIE_TAKERS, TO_CATRINA
+from sims.games.catrina.results import MOVE_KINDS, move_kind
+from sims.games.catrina.rules import State
+from sims.games.catrina.scoring import line_points
 
 LARGEST_CENSUS = 5
 FEWEST_OPENINGS = 30

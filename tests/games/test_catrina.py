@@ -17,8 +17,10 @@ from sims.engine.checked_play import trace_moves
 from sims.engine.compiler.programs import program
 from sims.engine.memory import plain
 from sims.engine.runtime.stepping import positions, stream
-from sims.games.catrina import board as bits
+from sims.games.catrina.board import STRIDE
 from sims.games.catrina.census import MOST_POINTS, tally
+from sims.games.catrina.parameters import FIRST, NOBODY, SECOND
+from sims.games.catrina.scoring import catrina_owner, line_points
 from tests.chance import ERRORS, is_near
 from tests.games.catrina_twin import COLOURS, board_of, cells_of, scored
 
@@ -40,7 +42,7 @@ def states(number=0, **rules):
 
 
 def as_bits(board, colour):
-    return sum(1 << bits.STRIDE * row + column for (row, column), token in board.items() if token == colour)
+    return sum(1 << STRIDE * row + column for (row, column), token in board.items() if token == colour)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -52,9 +54,9 @@ def test_full_and_unfinished_boards_score_as_the_twin_does_under_every_reading(s
     board = {cell: COLOURS[turn % 2] for turn, cell in enumerate(order[:placed])}
     first, second = (as_bits(board, colour) for colour in COLOURS)
     for contact, capture, tie in itertools.product(range(2), range(3), range(3)):
-        owner = bits.catrina_owner(first, second, size, contact, capture, tie)
+        owner = catrina_owner(first, second, size, contact, capture, tie)
         expected = scored(board, size, CONTACTS[contact], CAPTURES[capture], TIES[tie])
-        assert (TIES[owner], *bits.line_points(first, second, size, owner)) == expected
+        assert (TIES[owner], *line_points(first, second, size, owner)) == expected
 
 
 @pytest.mark.parametrize(("size", "contact", "capture"), list(itertools.product(SIZES, CONTACTS, CAPTURES)))
@@ -72,19 +74,17 @@ def drawn(text):
 
 def test_groups_do_not_connect_through_the_hole():
     board = drawn("..1.. ..1.. 22*.. 2.1.. ..1..")
-    assert bits.catrina_owner(as_bits(board, "first"), as_bits(board, "second"), 5, 0, 0, bits.NOBODY) == bits.SECOND
+    assert catrina_owner(as_bits(board, "first"), as_bits(board, "second"), 5, 0, 0, NOBODY) == SECOND
 
 
-@pytest.mark.parametrize(
-    ("owner", "points"), [(bits.NOBODY, (2 + 4, 0)), (bits.FIRST, (5 + 5, 0)), (bits.SECOND, (2 + 4, 1))]
-)
+@pytest.mark.parametrize(("owner", "points"), [(NOBODY, (2 + 4, 0)), (FIRST, (5 + 5, 0)), (SECOND, (2 + 4, 1))])
 def test_the_catrina_is_its_owners_token_and_otherwise_breaks_a_run(owner, points):
-    assert bits.line_points(as_bits(drawn("..... ..... 11*11"), "first"), 0, 5, owner) == points
+    assert line_points(as_bits(drawn("..... ..... 11*11"), "first"), 0, 5, owner) == points
 
 
 def test_an_even_line_scores_nothing():
     board = drawn("1122.")
-    assert bits.line_points(as_bits(board, "first"), as_bits(board, "second"), 5, bits.NOBODY) == (2, 2)  # the columns
+    assert line_points(as_bits(board, "first"), as_bits(board, "second"), 5, NOBODY) == (2, 2)  # the columns
 
 
 def test_the_census_gives_the_known_values():
@@ -95,7 +95,7 @@ def test_the_census_gives_the_known_values():
 
 def test_sixteen_to_twelve_occurs_on_33652_boards_for_each_colour():
     boards = np.zeros((MOST_POINTS + 1, MOST_POINTS + 1, 3), np.int64)
-    program(tally, "(int64, int64, int64, int64, int64[:, :, ::1])")(5, 0, 0, bits.NOBODY, boards)
+    program(tally, "(int64, int64, int64, int64, int64[:, :, ::1])")(5, 0, 0, NOBODY, boards)
     assert boards[16, 12].sum() == boards[12, 16].sum() == 33_652
 
 

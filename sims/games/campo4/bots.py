@@ -2,7 +2,7 @@
 
 import sims
 
-from .cards import BENCH, FOUL, GOALKEEPER, bundle_of, first_card, whole_bundle
+from .cards import BENCH, FOUL, GOALKEEPER, bundle_of, count_bundles, first_card, random_bundle, whole_bundle
 from .notation import (
     ALLOW,
     BLOCK,
@@ -22,11 +22,11 @@ from .notation import (
     is_discard,
     play_of,
 )
-from .options import legal_plays
+from .options import legal_plays, may_pass
 from .parameters import SHARED, Rules
 from .rules import allowed_to_block
-from .scoring import best_of, if_holding_foul, standing
-from .sets import SCORING_BALLS, any_member, balls_at, balls_of_colour, has, only, when
+from .sets import SCORING_BALLS, any_member, balls_at, balls_of_colour, first_offered, has, only, when
+from .standings import best_of, if_holding_foul, standing
 from .table import State, rivals_of
 
 
@@ -38,14 +38,6 @@ def outlook(state: State, rules: Rules) -> tuple[bool, int]:
     mine = standing(state, seat, fouled)
     wins_a_tie = (rules.tie_break == SHARED) | (seat < sims.lowest_bit(threats))
     return mine >= (theirs if wins_a_tie else theirs + 1), threats
-
-
-def first_offered(offered: int, wishes: tuple[int, ...]) -> int:
-    """The offered plays of the first wish that has any. Going backwards, no test waits for the one before it."""
-    plays = 0
-    for wish in wishes[::-1]:
-        plays = offered & wish if offered & wish else plays
-    return plays
 
 
 def wanted_plays(state: State, rules: Rules, offered: int, winning: bool, threats: int) -> int:
@@ -140,6 +132,25 @@ def heuristic(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng)
 def staller(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng) -> int:
     """Plays as heuristic does, but while it isn't winning it neither builds nor discards a goalkeeper or a bench."""
     return advice_among(state, rules, legal, True, rng)
+
+
+def random_move(state: State, rules: Rules, rng: sims.Rng) -> int:
+    """One of the options of `moves`, each as likely, without listing them."""
+    by_card, by_bench = legal_plays(state, rules)
+    card_plays = sims.count_bits(by_card)
+    plays = card_plays + sims.count_bits(by_bench)
+    hand = state.hand[state.seat, :]
+    discards = count_bundles(hand) - 1
+    passing = may_pass(rules, plays + discards)
+    pick = rng.below(plays if state.answering else plays + discards + passing)
+    if pick < card_plays:
+        return sims.nth_bit(by_card, pick)
+    if pick < plays:
+        return sims.nth_bit(by_bench, pick - card_plays) + WITH_BENCH
+    while True:
+        bundle = random_bundle(hand, rng)
+        if passing or bundle:
+            return discarding(bundle)
 
 
 def playout_move(state: State, rules: Rules, rng: sims.Rng) -> int:

@@ -10,8 +10,8 @@ import numpy as np
 
 import sims
 
-from .cards import BARRIER, BENCH, CARD_NAMES, DEFENDER, FORWARD, FOUL, GOALKEEPER, REFEREE, VAR
-from .sets import first_members, only
+from .cards import BARRIER, BENCH, CARD_NAMES, DEFENDER, FORWARD, FOUL, GOALKEEPER, REFEREE, VAR, next_bundle
+from .sets import but_lowest, first_members, only
 
 BUILD, SEND_OFF, PASS_FOUL, TAKE_BALL, RAISE_BARRIER, BLOCK, ALLOW, STEAL, CANCEL = 0, 4, 8, 12, 13, 14, 15, 16, 32
 WITH_BENCH = 64
@@ -71,3 +71,17 @@ def is_discard(move: int) -> bool:
 
 def discarded_by(move: int) -> int:
     return move - PASS
+
+
+def offer(plays: int, way: int, legal: sims.Moves) -> None:
+    while plays:
+        legal.add(sims.lowest_bit(plays) + way)
+        plays = but_lowest(plays)
+
+
+def offer_discards(whole: int, legal: sims.Moves) -> None:
+    """Every bundle in `whole` but the empty one."""
+    bundle = whole
+    while bundle:
+        legal.add(discarding(bundle))
+        bundle = next_bundle(bundle, whole)

@@ -2,15 +2,7 @@
 
 import sims
 
-from .cards import (
-    BENCH,
-    CARD_NAMES,
-    KINDS,
-    count_bundles,
-    next_bundle,
-    random_bundle,
-    whole_bundle,
-)
+from .cards import BENCH, CARD_NAMES, KINDS, whole_bundle
 from .notation import (
     ALLOW,
     BENCH_PLAYS,
@@ -27,12 +19,13 @@ from .notation import (
     WITH_BENCH,
     aimed,
     card_of,
-    discarding,
     is_discard,
+    offer,
+    offer_discards,
     play_of,
 )
 from .parameters import Rules
-from .sets import balls_at, but_lowest, has, only, when
+from .sets import balls_at, has, only, when
 from .table import State, rivals_of
 
 MOVE_KINDS = (*CARD_NAMES, "block", "discard")
@@ -46,8 +39,8 @@ def mover(state: State) -> int:
 def open_plays(state: State, rules: Rules) -> int:
     """The plays that the table allows on this turn, to a player who holds the card."""
     me, rivals = only(state.seat), rivals_of(rules, state.seat)
-    exposed = rivals & ~state.behind_barrier
-    goals = me | when(has(state.complete, state.seat), exposed)
+    exposed = rivals & ~state.behind_barrier  # a barrier stops all but the foul
+    goals = me | when(has(state.complete, state.seat), exposed)  # your own goal comes first
     return (
         aimed(BUILD, goals & ~state.complete)
         | when(state.ball_deck.size > 0, only(TAKE_BALL))
@@ -73,42 +66,15 @@ def may_pass(rules: Rules, other_options: int) -> bool:
     return rules.free_pass or other_options == 0
 
 
-def offer(plays: int, way: int, legal: sims.Moves) -> None:
-    while plays:
-        legal.add(sims.lowest_bit(plays) + way)
-        plays = but_lowest(plays)
-
-
 def moves(state: State, rules: Rules, legal: sims.Moves) -> None:
     by_card, by_bench = legal_plays(state, rules)
-    bundle = whole = whole_bundle(state.hand[mover(state), :])  # here, it shares its reads with legal_plays
+    whole = whole_bundle(state.hand[mover(state), :])  # here, it shares its reads with legal_plays
     offer(by_card, 0, legal)
     offer(by_bench, WITH_BENCH, legal)
     if not state.answering:
-        while bundle:
-            legal.add(discarding(bundle))
-            bundle = next_bundle(bundle, whole)
+        offer_discards(whole, legal)
         if may_pass(rules, by_card | by_bench | whole):
             legal.add(PASS)
-
-
-def random_move(state: State, rules: Rules, rng: sims.Rng) -> int:
-    """One of the options of `moves`, each as likely, without listing them."""
-    by_card, by_bench = legal_plays(state, rules)
-    card_plays = sims.count_bits(by_card)
-    plays = card_plays + sims.count_bits(by_bench)
-    hand = state.hand[state.seat, :]
-    discards = count_bundles(hand) - 1
-    passing = may_pass(rules, plays + discards)
-    pick = rng.below(plays if state.answering else plays + discards + passing)
-    if pick < card_plays:
-        return sims.nth_bit(by_card, pick)
-    if pick < plays:
-        return sims.nth_bit(by_bench, pick - card_plays) + WITH_BENCH
-    while True:
-        bundle = random_bundle(hand, rng)
-        if passing or bundle:
-            return discarding(bundle)
 
 
 def move_kind(state: State, rules: Rules, move: int) -> int:

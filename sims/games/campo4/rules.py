@@ -2,7 +2,7 @@
 
 import sims
 
-from .cards import BARRIER, BENCH, FOUL, GOALKEEPER, REFEREE, bundle_of, cards_in, first_card
+from .cards import BARRIER, BENCH, FOUL, GOALKEEPER, REFEREE, cards_in
 from .notation import (
     ALLOW,
     BUILD,
@@ -20,8 +20,8 @@ from .notation import (
 )
 from .options import mover
 from .parameters import ALWAYS, IMMEDIATE, NEVER, REMOVED, Rules, deck_mix
-from .sets import COLOURS, has, only, when
-from .table import State, everyone, gain_ball, lose_ball, turn_part
+from .sets import COLOURS, has, minus, only, plus
+from .table import State, discard, discard_bundle, everyone, gain_ball, lose_ball, note_cards_held, turn_part
 
 
 def setup(state: State, rules: Rules, rng: sims.Rng) -> None:
@@ -43,11 +43,6 @@ def length(state: State, rules: Rules) -> int:
     return state.turns
 
 
-def discard(state: State, seat: int, card: int) -> None:
-    state.hand[seat, card] -= 1
-    state.deck.discard(card)
-
-
 def allowed_to_block(state: State, rules: Rules) -> int:
     """The seats that may block a steal, if they hold the card for it."""
     if rules.keeper_blocks == NEVER:
@@ -65,8 +60,8 @@ def finish_steal(state: State) -> None:
 def start_steal(state: State, rules: Rules, victim: int, colour: int) -> None:
     """The victim is asked only if they have a choice."""
     state.victim, state.wanted_colour = victim, colour
-    keepers = state.hand[victim, GOALKEEPER] + state.hand[victim, BENCH]
-    state.answering = has(when(keepers > 0, allowed_to_block(state, rules)), victim)
+    can_block = state.hand[victim, GOALKEEPER] + state.hand[victim, BENCH] > 0
+    state.answering = can_block & has(allowed_to_block(state, rules), victim)
     if not state.answering:
         finish_steal(state)
 
@@ -77,11 +72,12 @@ def answer_steal(state: State, move: int) -> None:
         finish_steal(state)
     else:
         discard(state, state.victim, card_of(move))
-        state.empty_handed |= when(cards_in(state.hand[state.victim, :]) == 0, only(state.victim))
+        note_cards_held(state, state.victim, cards_in(state.hand[state.victim, :]))
         state.blocks += 1
 
 
 def pass_foul(state: State, rival: int, rng: sims.Rng) -> None:
+    """The foul is swapped for a card taken blind, and can't be passed on in the rival's next turn."""
     taken = sims.random_card(state.hand[rival, :], rng)
     state.hand[rival, taken] -= 1
     state.hand[state.seat, taken] += 1
@@ -93,9 +89,9 @@ def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
     seat, card, action, target = state.seat, card_of(move), action_of(move), target_of(move)
     state.hand[seat, card] -= 1
     if action == SEND_OFF:
-        state.sent_off |= only(target)
+        state.sent_off = plus(state.sent_off, target)
     elif action == RAISE_BARRIER:
-        state.behind_barrier |= only(seat)
+        state.behind_barrier = plus(state.behind_barrier, seat)
     elif action == PASS_FOUL:
         pass_foul(state, target, rng)
     else:
@@ -112,25 +108,18 @@ def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
             state.ball_deck.put_under(colour)
 
 
-def discard_bundle(state: State, bundle: int) -> None:
-    while bundle:
-        card = first_card(bundle)
-        discard(state, state.seat, card)
-        bundle -= bundle_of(card, 1)
-
-
 def draw_up(state: State, rules: Rules, rng: sims.Rng) -> None:
-    hand, me = state.hand[state.seat, :], only(state.seat)
+    hand = state.hand[state.seat, :]
     held = cards_in(hand)
     held += state.deck.deal(hand, rules.hand_size - held, rng)
-    state.empty_handed = state.empty_handed & ~me | when(held == 0, me)
+    note_cards_held(state, state.seat, held)
 
 
 def end_turn(state: State, rules: Rules) -> None:
     """Hand on to the next seat that has a choice. Its barrier comes down, and a referee costs it the turn."""
     while True:
         state.turns += 1
-        state.foul_locked &= ~only(state.seat)
+        state.foul_locked = minus(state.foul_locked, state.seat)
         last_seat = state.seat == rules.players - 1
         if state.complete == everyone(rules) and (last_seat or rules.ending == IMMEDIATE):
             state.over = True
@@ -139,11 +128,11 @@ def end_turn(state: State, rules: Rules) -> None:
             return
         state.seat = seat = 0 if last_seat else state.seat + 1
         if has(state.behind_barrier, seat):
-            state.behind_barrier &= ~only(seat)
+            state.behind_barrier = minus(state.behind_barrier, seat)
             state.deck.discard(BARRIER)
         if not has(state.sent_off, seat):
             return
-        state.sent_off &= ~only(seat)
+        state.sent_off = minus(state.sent_off, seat)
         state.deck.discard(REFEREE)
         state.skips += 1
 

@@ -4,8 +4,9 @@ import sims
 
 from .cards import FOUL
 from .parameters import TURN_ORDER, Rules
-from .sets import SEATS, but_lowest, has, only, when
-from .table import GOAL_WORTH, State, ball_worth, everyone
+from .sets import COLOURS, SEATS, only
+from .standings import best_of, if_holding_foul, standing
+from .table import GOAL_WORTH, State, everyone
 
 DECIDERS = ("own colour", "total", "turn order", "shared", "unfinished")
 BY_COLOUR, BY_TOTAL, BY_TURN_ORDER, BY_NOTHING, UNDECIDED = range(len(DECIDERS))
@@ -24,44 +25,11 @@ class Columns(sims.Columns):
     first_goal_won: bool = sims.column("Whether that seat won, alone or jointly")
 
 
-def if_holding_foul(state: State, seat: int) -> int:
-    """The set of this seat alone if it holds the foul, and otherwise the empty set."""
-    return when(state.hand[seat, FOUL] > 0, only(seat))
-
-
-def foul_holder(state: State, rules: Rules) -> int:
-    """The set of the one seat that holds the foul, which is empty while it is in the deck."""
-    holder = 0
-    for seat in range(rules.players):
-        holder |= if_holding_foul(state, seat)
-    return holder
-
-
-def standing(state: State, seat: int, fouled: int) -> int:
-    """What a seat's balls are worth, by which seats rank. In the set `fouled`, it loses a goal if it has one."""
-    worth = state.worth[seat]
-    return worth - when(has(fouled, seat) & (worth >= GOAL_WORTH), ball_worth(seat, seat))
-
-
 def tally(state: State, seat: int) -> tuple[int, int]:
-    """A seat's balls of its own colour and in all, once the foul has taken its toll."""
-    return divmod(standing(state, seat, if_holding_foul(state, seat)), GOAL_WORTH)
-
-
-def best_of(state: State, seats: int, fouled: int) -> tuple[int, int]:
-    """Those of `seats` that stand highest, and their standing."""
-    leaders, best = 0, -1
-    while seats:
-        seat, seats = sims.lowest_bit(seats), but_lowest(seats)
-        height = standing(state, seat, fouled)
-        leaders = when(height <= best, leaders) | when(height >= best, only(seat))
-        best = max(best, height)
-    return leaders, best
-
-
-def winners_among(rules: Rules, level: int) -> int:
-    """Who wins, of a set of seats that are level at the top."""
-    return only(sims.lowest_bit(level)) if rules.tie_break == TURN_ORDER else level
+    """A seat's balls of its own colour and in all. Holding the foul costs it one of its own, if it has any."""
+    own = state.balls[seat, seat]
+    toll = min(own, state.hand[seat, FOUL])
+    return own - toll, sum(state.balls[seat, colour] for colour in range(COLOURS)) - toll
 
 
 def score(state: State, rules: Rules, seat: int) -> float:
@@ -77,10 +45,15 @@ def lead(state: State, rules: Rules, seat: int) -> float:
     return standing(state, seat, if_holding_foul(state, seat)) / GOAL_WORTH
 
 
+def winners_among(rules: Rules, level: int) -> int:
+    """Who wins, of a set of seats that are level at the top."""
+    return only(sims.lowest_bit(level)) if rules.tie_break == TURN_ORDER else level
+
+
 def columns(state: State, rules: Rules, row: Columns) -> None:
     row.reshuffles, row.steals, row.blocks, row.skips = state.deck.reshuffles, state.steals, state.blocks, state.skips
     row.first_goal = sims.lowest_bit(state.first_goal) + 1 if state.first_goal else 0
-    seats, fouled = everyone(rules), foul_holder(state, rules)
+    seats, fouled = everyone(rules), sum(if_holding_foul(state, seat) for seat in range(rules.players))
     level, best = best_of(state, seats, fouled)
     row.goalless = best < GOAL_WORTH
     if not state.over:

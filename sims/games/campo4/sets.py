@@ -18,6 +18,14 @@ def has(members: int, member: int) -> bool:
     return members >> member & 1 == 1
 
 
+def plus(members: int, member: int) -> int:
+    return members | only(member)
+
+
+def minus(members: int, member: int) -> int:
+    return members & ~only(member)
+
+
 def when(condition: bool, members: int) -> int:
     """`members`, or the empty set. An `if` on the luck of the cards would be mispredicted half of the time."""
     return members * condition
@@ -33,6 +41,14 @@ def but_lowest(members: int) -> int:
 
 def any_member(members: int, rng: sims.Rng) -> int:
     return sims.nth_bit(members, rng.below(sims.count_bits(members)))
+
+
+def first_offered(offered: int, wishes: tuple[int, ...]) -> int:
+    """The offered plays of the first wish that has any. Going backwards, no test waits for the one before it."""
+    plays = 0
+    for wish in wishes[::-1]:
+        plays = offered & wish if offered & wish else plays
+    return plays
 
 
 def ball_at(seat: int, colour: int) -> int:

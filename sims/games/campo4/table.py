@@ -2,9 +2,9 @@
 
 import sims
 
-from .cards import KINDS
+from .cards import KINDS, bundle_of, first_card
 from .parameters import MOST_CARDS, MOST_OF_A_COLOUR, Rules
-from .sets import COLOURS, ball_at, first_members, only, when
+from .sets import COLOURS, ball_at, first_members, minus, only, when
 
 GOAL_WORTH = COLOURS * MOST_OF_A_COLOUR + 1  # a ball of one's own colour outweighs any total
 
@@ -55,7 +55,23 @@ def everyone(rules: Rules) -> int:
 
 
 def rivals_of(rules: Rules, seat: int) -> int:
-    return everyone(rules) & ~only(seat)
+    return minus(everyone(rules), seat)
+
+
+def discard(state: State, seat: int, card: int) -> None:
+    state.hand[seat, card] -= 1
+    state.deck.discard(card)
+
+
+def discard_bundle(state: State, bundle: int) -> None:
+    while bundle:
+        card = first_card(bundle)
+        discard(state, state.seat, card)
+        bundle -= bundle_of(card, 1)
+
+
+def note_cards_held(state: State, seat: int, held: int) -> None:
+    state.empty_handed = minus(state.empty_handed, seat) | when(held == 0, only(seat))
 
 
 def ball_worth(seat: int, colour: int) -> int:

@@ -1,50 +1,8 @@
+# ruff: noqa: F401  (the engine finds these by name)
 """Catrina: two players fill a board around a hole, and score the rows and columns that they control."""
 
-from .bots import heuristic, mirror, redeal
-from .rules import (
-    LENGTH_UNIT,
-    MOVE_KINDS,
-    PLAYERS,
-    Columns,
-    Rules,
-    State,
-    columns,
-    conflict,
-    lead,
-    length,
-    move_kind,
-    moves,
-    play,
-    random_move,
-    score,
-    setup,
-    tie_break,
-    turn,
-)
+from .bots import heuristic, mirror, random_move, redeal
+from .parameters import LENGTH_UNIT, PLAYERS, Rules, conflict
+from .results import MOVE_KINDS, Columns, columns, move_kind
+from .rules import State, lead, length, moves, play, score, setup, tie_break, turn
 from .text import describe_move, describe_state
-
-__all__ = [
-    "LENGTH_UNIT",
-    "MOVE_KINDS",
-    "PLAYERS",
-    "Columns",
-    "Rules",
-    "State",
-    "columns",
-    "conflict",
-    "describe_move",
-    "describe_state",
-    "heuristic",
-    "lead",
-    "length",
-    "mirror",
-    "move_kind",
-    "moves",
-    "play",
-    "random_move",
-    "redeal",
-    "score",
-    "setup",
-    "tie_break",
-    "turn",
-]

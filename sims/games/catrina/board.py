@@ -1,4 +1,4 @@
-"""The board as sets of cells, and its scoring.
+"""The board as sets of cells: | joins two sets, & meets them and & ~ takes away. All the bit tricks are here.
 
 A set is a whole number with a bit for each cell. Rows are 8 bits apart at every size, so a spare column keeps them
 from touching:
@@ -10,27 +10,35 @@ from touching:
     32 33 34 35 36
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 import sims
 
+from .parameters import DIAGONAL, ORTHOGONAL
+
 STRIDE = 8
-FIRST, SECOND, NOBODY = range(3)  # the colours, by who starts
-ORTHOGONAL, DIAGONAL = range(2)
-LARGEST_GROUP, ALL_GROUPS, NEIGHBOURS = range(3)
 LINE = 0x7F
 WIDEST_BOARD = 0x7F7F7F7F7F7F7F  # masking with it shows the compiler that a set is never negative
-
-
-def _longest_run(line: int) -> int:
-    return max(len(run) for run in f"{line:b}".split("0"))
-
-
-_RUNS = np.array([_longest_run(line) for line in range(LINE + 1)])
-_TOKENS = np.array([line.bit_count() for line in range(LINE + 1)])
-# What a line gives its two colours: the first's points in the low byte, the second's in the high one.
-LINE_POINTS = ((_TOKENS[:, None] > _TOKENS) * _RUNS[:, None] | (_TOKENS[:, None] < _TOKENS) * _RUNS << 8).astype("i2")
+LONGEST_RUN = [max(map(len, f"{line:b}".split("0"))) for line in range(LINE + 1)]
 SQUARES = np.array([sum((1 << size) - 1 << STRIDE * row for row in range(size)) for size in range(8)])
+
+
+def only(cell: int) -> int:
+    return 1 << cell
+
+
+def has(cells: int, cell: int) -> bool:
+    return cells >> cell & 1 == 1
+
+
+def when(condition: bool, cells: int) -> int:
+    return cells if condition else 0
+
+
+def only_first(cells: int) -> int:
+    return cells & -cells
 
 
 def hole_cell(size: int) -> int:
@@ -48,6 +56,10 @@ def printed_number(cell: int, size: int) -> int:
 
 def row_of(cells: int, row: int) -> int:
     return cells >> STRIDE * row & LINE
+
+
+def printed_set(cells: int, size: int) -> int:
+    return sum(row_of(cells, row) << row * size for row in range(size))
 
 
 def transposed(cells: int) -> int:
@@ -75,33 +87,42 @@ def joined(start: int, tokens: int, contact: int) -> int:
     return group
 
 
-def claim(tokens: int, hole: int, contact: int, capture: int) -> int:
-    """The strength of one colour's claim to the Catrina."""
-    beside = grown(hole, contact) & tokens
-    if capture == NEIGHBOURS:
-        return sims.count_bits(beside)
-    if capture == ALL_GROUPS:
-        return sims.count_bits(joined(beside, tokens, contact))
-    largest = 0
-    while beside:
-        group = joined(beside & -beside, tokens, contact)
-        largest = max(largest, sims.count_bits(group))
-        beside &= ~group
-    return largest
+def offer_each(cells: int, legal: sims.Moves) -> None:
+    for index in range(sims.count_bits(cells)):
+        legal.add(sims.nth_bit(cells, index))
 
 
-def owners_tokens(cell: int, first: int, second: int) -> int:
-    return (first if first & cell else second) & WIDEST_BOARD
+def random_cell(cells: int, rng: sims.Rng) -> int:
+    return sims.nth_bit(cells, rng.below(sims.count_bits(cells)))
 
 
-def printed_claims(first: int, second: int, hole: int) -> int:
+def some_of(cells: int, chance: float, rng: sims.Rng) -> int:
+    taken = 0
+    while cells:
+        taken |= when(rng.chance(chance), only_first(cells))
+        cells ^= only_first(cells)
+    return taken
+
+
+def for_both_colours(points: Callable[[int, int], int]) -> sims.Array[int]:
+    """A table of `points` for every line. A cell holds both colours' points, so that one sum adds up both."""
+    table = np.array([[points(mine, theirs) for theirs in range(LINE + 1)] for mine in range(LINE + 1)], "i2")
+    return np.array(table | table.T << 8)
+
+
+def each_colours(both: int) -> tuple[int, int]:
+    return both & 0xFF, both >> 8
+
+
+def full_board_claims(first: int, second: int, hole: int) -> int:
     """The first colour's `claim` less the second's, under the default reading.
 
     The groups on the hole's four sides grow together, so the processor has one loop end to guess, not four.
     """
     north, west, east, south = hole >> STRIDE, hole >> 1, hole << 1, hole << STRIDE
-    in_north, in_west = owners_tokens(north, first, second), owners_tokens(west, first, second)
-    in_east, in_south = owners_tokens(east, first, second), owners_tokens(south, first, second)
+    first, second = first & WIDEST_BOARD, second & WIDEST_BOARD
+    in_north, in_west = first if first & north else second, first if first & west else second
+    in_east, in_south = first if first & east else second, first if first & south else second
     before, total = 0, 1
     while total != before:
         for _ in range(3):
@@ -115,28 +136,3 @@ def printed_claims(first: int, second: int, hole: int) -> int:
 def largest_of(north: int, west: int, east: int, south: int, tokens: int) -> int:
     across = max(sims.count_bits(west & tokens), sims.count_bits(east & tokens))
     return max(across, sims.count_bits(north & tokens), sims.count_bits(south & tokens))
-
-
-def catrina_owner(first: int, second: int, size: int, contact: int, capture: int, on_tie: int) -> int:
-    hole = 1 << hole_cell(size)
-    if contact == ORTHOGONAL and capture == LARGEST_GROUP and first | second == all_cells(size):
-        ahead = printed_claims(first, second, hole)
-    else:
-        ahead = claim(first, hole, contact, capture) - claim(second, hole, contact, capture)
-    return (ahead < 0) * SECOND + (ahead == 0) * on_tie
-
-
-def line_points(first: int, second: int, size: int, owner: int) -> tuple[int, int]:
-    """Each colour's points for the rows and columns, with the Catrina as a token of its owner."""
-    to_first, to_second = (owner == FIRST) << hole_cell(size), (owner == SECOND) << hole_cell(size)
-    first_down, second_down = transposed(first) | to_first, transposed(second) | to_second
-    first, second = first | to_first, second | to_second
-    both = 0
-    for line in range(size):
-        both += int(LINE_POINTS[row_of(first, line), row_of(second, line)])
-        both += int(LINE_POINTS[row_of(first_down, line), row_of(second_down, line)])
-    return both & 0xFF, both >> 8
-
-
-def random_cell(cells: int, rng: sims.Rng) -> int:
-    return sims.nth_bit(cells, rng.below(sims.count_bits(cells)))

@@ -6,20 +6,11 @@ import numpy as np
 
 import sims
 
-from .board import (
-    FIRST,
-    LINE,
-    LINE_POINTS,
-    SECOND,
-    STRIDE,
-    all_cells,
-    claim,
-    hole_cell,
-    random_cell,
-    row_of,
-    transposed,
-)
-from .rules import KEEP, SWAP, TIE_TAKERS, TO_CATRINA, Rules, State, colour_after, colour_to_place, count_up
+from . import board
+from .board import LINE, STRIDE, all_cells, has, hole_cell, only, random_cell, row_of, transposed, when
+from .parameters import FIRST, SECOND, TIE_TAKERS, TO_CATRINA, Rules
+from .rules import KEEP, SWAP, State, colour_after, colour_to_place, count_up, length, seat_of
+from .scoring import LINE_POINTS, claim
 
 CLAIM_WORTH = 0.3  # points for each token that a claim to the Catrina gains
 WHIM = 0.2  # points of noise, so that two such bots don't repeat one game
@@ -32,9 +23,9 @@ def _outlooks() -> "np.ndarray[tuple[int, ...], np.dtype[np.float32]]":
     @cache
     def outlook(mine: int, theirs: int, free: int) -> float:
         if not free:
-            both = int(LINE_POINTS[mine, theirs])
-            return (both & 0xFF) - (both >> 8)
-        cell = free & -free
+            my_points, their_points = board.each_colours(int(LINE_POINTS[mine, theirs]))
+            return my_points - their_points
+        cell = board.only_first(free)
         return (outlook(mine | cell, theirs, free ^ cell) + outlook(mine, theirs | cell, free ^ cell)) / 2
 
     table = np.zeros((3, LINE + 1, LINE + 1), np.float32)
@@ -48,12 +39,18 @@ def _outlooks() -> "np.ndarray[tuple[int, ...], np.dtype[np.float32]]":
 OUTLOOK = _outlooks()
 
 
+def random_move(state: State, rules: Rules, rng: sims.Rng) -> int:
+    """One of `moves`, each as likely. Counting the free cells would make each draw wait for the move before it."""
+    count = 2 if state.offering_swap else rules.size**2 - 1 - length(state, rules)
+    return sims.nth_bit(-1 << KEEP if state.offering_swap else state.free, rng.below(count))
+
+
 def guess_first(state: State, seat: int, rng: sims.Rng) -> int:
     """The first colour's cells as `seat` recalls them. The count is public, so a guess keeps it."""
     unsure = state.forgotten_by_2 if seat else state.forgotten_by_1
     first = state.first & ~unsure
     for _ in range(sims.count_bits(state.first & unsure)):
-        first |= 1 << random_cell(unsure & ~first, rng)
+        first |= only(random_cell(unsure & ~first, rng))
     return first
 
 
@@ -64,20 +61,22 @@ def redeal(state: State, rules: Rules, seat: int, rng: sims.Rng) -> None:
 
 def mine_and_theirs(state: State, rules: Rules, rng: sims.Rng) -> tuple[int, int]:
     colour = colour_to_place(state, rules)
-    first = guess_first(state, colour ^ state.swapped, rng)
-    second = all_cells(rules.size) ^ state.free ^ first
+    first = guess_first(state, seat_of(state, colour), rng)
+    second = all_cells(rules.size) & ~(state.free | first)
     return (first, second) if colour == FIRST else (second, first)
 
 
 def line_stake(mine: int, theirs: int, line: int, place: int, size: int) -> float:
     """What hangs on one cell of a line: my outlook with it, less my outlook if the other player gets it."""
     mine, theirs = row_of(mine, line), row_of(theirs, line)
-    return float(OUTLOOK[size // 2 - 1, mine | 1 << place, theirs] - OUTLOOK[size // 2 - 1, mine, theirs | 1 << place])
+    return float(
+        OUTLOOK[size // 2 - 1, mine | only(place), theirs] - OUTLOOK[size // 2 - 1, mine, theirs | only(place)]
+    )
 
 
 def best_cell(mine: int, theirs: int, cells: int, rules: Rules, rng: sims.Rng) -> int:
     """The one of `cells` on which most hangs, for its row, its column and the Catrina."""
-    hole = 1 << hole_cell(rules.size)
+    hole = only(hole_cell(rules.size))
     mine_down, theirs_down = transposed(mine), transposed(theirs)
     best, best_worth = 0, -1e9
     for index in range(sims.count_bits(cells)):
@@ -85,8 +84,8 @@ def best_cell(mine: int, theirs: int, cells: int, rules: Rules, rng: sims.Rng) -
         row, column = cell // STRIDE, cell % STRIDE
         worth = line_stake(mine, theirs, row, column, rules.size)
         worth += line_stake(mine_down, theirs_down, column, row, rules.size)
-        worth += CLAIM_WORTH * claim(mine | 1 << cell, hole, rules.contact, rules.capture)
-        worth += CLAIM_WORTH * claim(theirs | 1 << cell, hole, rules.contact, rules.capture)
+        worth += CLAIM_WORTH * claim(mine | only(cell), hole, rules.contact, rules.capture)
+        worth += CLAIM_WORTH * claim(theirs | only(cell), hole, rules.contact, rules.capture)
         worth += WHIM * rng.uniform()
         if worth > best_worth:
             best, best_worth = cell, worth
@@ -96,12 +95,12 @@ def best_cell(mine: int, theirs: int, cells: int, rules: Rules, rng: sims.Rng) -
 def trial_result(state: State, rules: Rules, rng: sims.Rng) -> int:
     """Seat 2 thinks the game through, face up: 1 if the first colour wins it, -1 if it loses, and 0 for a draw."""
     first, free = guess_first(state, 1, rng), state.free
-    second = all_cells(rules.size) ^ free ^ first
+    second = all_cells(rules.size) & ~(free | first)
     for chosen in range(state.chosen, state.chosen + sims.count_bits(state.free)):
         if colour_after(chosen, rules) == FIRST:
-            first |= 1 << best_cell(first, second, free, rules, rng)
+            first |= only(best_cell(first, second, free, rules, rng))
         else:
-            second |= 1 << best_cell(second, first, free, rules, rng)
+            second |= only(best_cell(second, first, free, rules, rng))
         free &= ~(first | second)
     owner, first_points, second_points = count_up(first, second, rules)
     lead = first_points - second_points - rules.komi
@@ -127,7 +126,7 @@ def heuristic(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng)
     mine, theirs = mine_and_theirs(state, rules, rng)
     cells = 0
     for cell in legal:
-        cells |= 1 << cell
+        cells |= only(cell)
     return best_cell(mine, theirs, cells, rules, rng)
 
 
@@ -147,5 +146,5 @@ def mirror(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng) ->
     _, theirs = mine_and_theirs(state, rules, rng)
     answers = 0
     for cell in legal:
-        answers |= (theirs >> 2 * hole_cell(rules.size) - cell & 1) << cell
+        answers |= when(has(theirs, 2 * hole_cell(rules.size) - cell), only(cell))
     return random_cell(answers, rng) if answers else legal[rng.below(len(legal))]

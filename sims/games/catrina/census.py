@@ -2,7 +2,8 @@
 
 import sims
 
-from .board import all_cells, catrina_owner, line_points
+from .board import all_cells
+from .scoring import catrina_owner, line_points
 
 MOST_POINTS = 50  # on a board of five by five
 

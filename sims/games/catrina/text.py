@@ -1,17 +1,18 @@
 """Catrina in words, for replays."""
 
-from .board import NOBODY, SECOND, STRIDE, hole_cell, printed_number
-from .rules import KEEP, SWAP, TO_CATRINA, Rules, State, score, turn
+from .board import STRIDE, has, hole_cell, printed_number
+from .parameters import FIRST, NOBODY, SECOND, TO_CATRINA, Rules
+from .rules import KEEP, SWAP, State, score, seat_of, turn
 
 
 def final_count(state: State, rules: Rules) -> str:
     """What decides the game besides the lines on the board."""
-    taker = "nobody" if state.owner == NOBODY else f"seat {(state.owner ^ state.swapped) + 1}"
+    taker = "nobody" if state.owner == NOBODY else f"seat {seat_of(state, state.owner) + 1}"
     text = f"{taker} takes the Catrina"
     if rules.score_tie == TO_CATRINA and state.owner != NOBODY and score(state, rules, 0) == score(state, rules, 1):
         text += ", which breaks the tie"
     if rules.komi:
-        text += f"; seat {(SECOND ^ state.swapped) + 1}'s score includes a komi of {rules.komi:g}"
+        text += f"; seat {seat_of(state, SECOND) + 1}'s score includes a komi of {rules.komi:g}"
     return text
 
 
@@ -31,6 +32,6 @@ def describe_state(state: State, rules: Rules) -> str:
     def token(cell: int) -> str:
         if cell == hole_cell(rules.size):
             return "*"
-        return "." if state.free >> cell & 1 else "21"[(state.first >> cell & 1) ^ state.swapped]
+        return "." if has(state.free, cell) else "12"[seat_of(state, FIRST if has(state.first, cell) else SECOND)]
 
     return "\n".join(" ".join(token(STRIDE * r + c) for c in range(rules.size)) for r in range(rules.size))
