@@ -11,14 +11,15 @@ from pathlib import Path
 from sims.errors import BalanceError
 from sims.sheets.encodings import decode
 from sims.sheets.sheet import Grid, file_error
-from sims.sheets.words import tidy
+from sims.sheets.words import column_letters, tidy
 
 _OPEN_QUOTE = 'a quotation mark (") opens a cell and swallows the rows below it. Close it or remove it.'
 
 
 def read_delimited(path: Path) -> Grid:
     """The cells of a text file, whatever its encoding, line ends and delimiter."""
-    text = re.sub(r"\r\r\n|\r\n?", "\n", decode(path.read_bytes())).lstrip("\ufeff")
+    text, is_doubtful = decode(path.read_bytes())
+    text = re.sub(r"\r\r\n|\r\n?", "\n", text).lstrip("\ufeff")
     if re.search(r"[\x01-\x08\x0e-\x19]", text[:4000]) or text.startswith(("%PDF", "{\\rtf", "<")):
         raise file_error(path, "is not a table that can be read. Save it from your spreadsheet as CSV or xlsx.")
     text = re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text  # pasted from a chat
@@ -36,7 +37,17 @@ def read_delimited(path: Path) -> Grid:
             rows.append(tuple(map(tidied, row)))
     except csv.Error:  # the only complaint of a lenient reader is a cell of over 128 kB
         raise BalanceError(f"{path.name}, row {len(rows) + 1}: a cell is far too long, or {_OPEN_QUOTE}") from None
-    return Grid(path.name, rows)
+    return Grid(path.name, rows, remarks=tuple(islice(_encoding_remarks(rows), is_doubtful)))
+
+
+def _encoding_remarks(rows: list[tuple[str, ...]]) -> Iterator[str]:
+    for number, row in enumerate(rows, 1):
+        for place, cell in enumerate(row):
+            if not cell.isascii():
+                yield (
+                    f"the file doesn't say how its letters are encoded, and cell {column_letters(place)}{number} "
+                    f"(row {number}) was read as {cell[:60]!r}. If that is garbled, save it as CSV UTF-8 or xlsx."
+                )
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:

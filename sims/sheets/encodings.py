@@ -2,6 +2,10 @@
 
 import codecs
 import re
+from itertools import islice
+from typing import NamedTuple
+
+from sims.sheets.alphabets import ODDITIES
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark begins the same way
@@ -22,27 +26,46 @@ _LIKELY = (
 )
 
 
-def decode(raw: bytes) -> str:
-    """The text in UTF-8, UTF-16, UTF-32, Windows-1252 or Mac Roman bytes.
+class Decoded(NamedTuple):
+    """Text, and whether its encoding was a guess that its owner should look at."""
 
-    >>> decode("Cigüeña".encode("mac_roman")), decode("Cigüeña".encode("cp1252"))
-    ('Cigüeña', 'Cigüeña')
+    text: str
+    is_doubtful: bool = False
+
+
+def decode(raw: bytes) -> Decoded:
+    """The text in Unicode bytes, or in an old Western, Central European, Russian or Japanese encoding.
+
+    >>> decode("Cigüeña".encode("mac_roman")).text, decode("Żółw".encode("cp1250")).text
+    ('Cigüeña', 'Żółw')
     """
     for mark, encoding in _MARKS:
         if raw.startswith(mark):
-            return raw.decode(encoding, "replace")
+            return Decoded(raw.decode(encoding, "replace"))
     start = raw[:2000]
     even, odd = start[0::2].count(0), start[1::2].count(0)
     if abs(even - odd) > len(start) / 4:
-        return raw.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+        return Decoded(raw.decode("utf-16-be" if even > odd else "utf-16-le", "replace"))
     raw = raw.removeprefix(codecs.BOM_UTF8)
     try:
-        return raw.decode()
+        return Decoded(raw.decode())
     except UnicodeDecodeError:
-        accented = b"\n".join([line for line in raw.splitlines() if not line.isascii()][:500])[:200_000]
-        best = max(("cp1252", "mac_roman"), key=lambda name: _likelihood(accented.decode(name, "replace")))
+        lines = raw.splitlines(keepends=True)
     # Line by line, since rows pasted from two computers leave a file that is partly UTF-8.
-    return "".join(_utf8_or(best, line) for line in raw.splitlines(keepends=True))
+    old = (line for line in lines if not line.isascii() and line.decode(errors="ignore").encode() != line)
+    best, is_doubtful = _guess(b"".join(islice(old, 500))[:30_000])
+    return Decoded("".join(_utf8_or(best, line) for line in lines), is_doubtful)
+
+
+def _guess(sample: bytes) -> tuple[str, bool]:
+    texts = {name: sample.decode(name, "replace") for name in ODDITIES}
+    western, other = sorted(("cp1252", "mac_roman"), key=lambda name: -_likelihood(texts[name]))
+    if not ODDITIES[western](texts[western]):
+        return western, False
+    odd = {name: ODDITIES[name](text) / sum(not mark.isascii() for mark in text) for name, text in texts.items()}
+    del odd[other]
+    best = min(odd, key=odd.__getitem__)
+    return best if odd[best] <= 0.2 else western, True  # where none fits, the commonest is the best guess
 
 
 def _likelihood(text: str) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sims.errors import BalanceError, listing, nearest, unknown
 from sims.sheets.delimited import read_delimited
 from sims.sheets.header import find_table
-from sims.sheets.sheet import Grid, Sheet, file_error
+from sims.sheets.sheet import Grid, Question, Sheet, file_error
 from sims.sheets.words import fold
 
 LARGEST_FILE = 100_000_000
@@ -21,6 +21,7 @@ def read_sheet(
     suits: Callable[[Sheet], int] = lambda sheet: 1,
     worksheet: str | None = None,
     how_to_choose: str = "Keep one of them, or save the right one as CSV.",
+    turn: Callable[[Grid], Grid] = lambda grid: grid,
 ) -> Sheet:
     """Read the table in a CSV, TSV, xlsx, xls or ods file.
 
@@ -35,7 +36,9 @@ def read_sheet(
     worksheet
         The worksheet to read, by name.
     how_to_choose
-        The advice that ends the message when several worksheets would do.
+        The advice that ends the message when several worksheets would do. ``{tab}`` stands for the first.
+    turn
+        Gives a grid the right way up, for a caller who can tell when its headers run down the side.
 
     Examples
     --------
@@ -46,7 +49,7 @@ def read_sheet(
     ([2.5], [4])
     """
     file = Path(path).expanduser()
-    grids = _grids(file)
+    grids = {tab: turn(grid) for tab, grid in _grids(file).items()}
     if worksheet is not None and "" not in grids:
         named = [grid for tab, grid in grids.items() if fold(tab.strip()) == fold(worksheet.strip())]
         if not named:
@@ -65,7 +68,9 @@ def read_sheet(
     marks = {tab: suits(sheet) for tab, sheet in sheets.items()}
     best = [tab for tab in sheets if marks[tab] == max(marks.values())]
     if len(best) > 1:
-        raise file_error(file, f"has a table on each of the worksheets {listing(map(repr, best))}. {how_to_choose}")
+        advice = how_to_choose.replace("{tab}", repr(best[0]))
+        problem = f"{file.name} has a table on each of the worksheets {listing(map(repr, best))}. {advice}"
+        raise Question(problem, *({"sheet": tab} for tab in best))
     others = [repr(tab) for tab in grids if tab != best[0]]
     sheets[best[0]].remarks.append(f"only this worksheet was read, not {listing(others, 'or')}.")
     return sheets[best[0]]
@@ -87,7 +92,7 @@ def _grids(path: Path) -> dict[str, Grid]:
             is_workbook = file.read(4) in _WORKBOOK_STARTS
         if not is_workbook:
             return {"": read_delimited(path)}
-        from sims.sheets.workbook import read_workbook  # late, as every game file imports this package
+        from sims.sheets.workbooks.reading import read_workbook  # late, as every game file imports this package
 
         return read_workbook(path)
     except OSError as error:

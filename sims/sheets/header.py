@@ -7,8 +7,10 @@ from itertools import zip_longest
 
 from sims.errors import BalanceError
 from sims.sheets.margins import Row, trim_body
+from sims.sheets.merged import fill_merged
 from sims.sheets.numbers import is_number
 from sims.sheets.sheet import Column, Grid, Sheet
+from sims.sheets.words import column_letters
 
 _DEEPEST_HEADER = 40
 
@@ -31,6 +33,7 @@ def find_table(grid: Grid, knows: Callable[[str], bool]) -> Sheet:
     _refuse_overflow(grid.name, body, len(headers))
     if len(body) > 3 and len(body[-1][1]) < min(len(cells) for _, cells in body[:-1]):
         remarks.append(f"row {body[-1][0]} has fewer cells than all the others. Check that the file wasn't cut short.")
+    body, covered = fill_merged(body, grid.merged)
     by_column = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
     columns = tuple(
         Column(header or "", place, cells or ("",) * len(body))
@@ -38,7 +41,12 @@ def find_table(grid: Grid, knows: Callable[[str], bool]) -> Sheet:
         if header or any(cells or ())
     )
     titles = [" ".join(filter(None, cells)) for _, cells in rows[:first]]
-    return Sheet(grid.name, columns, [number for number, _ in body], (*titles, *footnotes), grid.exact, None, remarks)
+    numbers = [number for number, _ in body]
+    sheet = Sheet(grid.name, columns, numbers, (*titles, *footnotes), grid.exact, None, [*grid.remarks, *remarks])
+    sheet.hidden, sheet.is_filtered, sheet.covered = grid.hidden.intersection(numbers), grid.is_filtered, covered
+    if grid.is_turned:
+        sheet.unit, sheet.name_of = "column", lambda number: column_letters(number - 1)
+    return sheet
 
 
 def _is_ruled_line(cells: Sequence[str]) -> bool:
@@ -49,11 +57,14 @@ def _filled(cells: Sequence[str]) -> list[str]:
     return [cell for cell in cells if cell]
 
 
-def _could_be_header(cells: Sequence[str]) -> bool:
-    """A header is words, though it may count seats or levels: 1, 2, 3."""
+def _could_be_header(cells: Sequence[str], knows: Callable[[str], bool]) -> bool:
+    """A header is words, though it may count seats or levels: 1, 2, 3. Beside known words, it may count anything."""
     filled = _filled(cells)
     numbers = [cell for cell in filled if is_number(cell)]
     counts = numbers in ([str(start + step) for step in range(len(numbers))] for start in (0, 1))
+    counts = counts or (len(set(numbers)) == len(numbers) and knows(filled[0]) and sum(map(knows, set(filled))) > 2)
+    rises = len(numbers) > 3 and all(map(str.isdecimal, numbers)) and sorted(set(numbers), key=int) == numbers
+    counts = counts or (rises and sum(map(knows, set(filled))) > 1)
     return not filled[0].startswith("# ") and len(numbers) < len(filled) and (counts or 3 * len(numbers) < len(filled))
 
 
@@ -62,7 +73,9 @@ def _header_index(rows: list[Sequence[str]], knows: Callable[[str], bool]) -> in
     usual = Counter(width for width in widths[::-1] if width > 1).most_common(1)
     least = max(2, usual[0][0] // 2 + 1) if usual else 1
     wide = [index for index, width in enumerate(widths[:_DEEPEST_HEADER]) if width >= least]
-    known = {index: sum(map(knows, set(_filled(rows[index])))) for index in wide if _could_be_header(rows[index])}
+    known = {
+        index: sum(map(knows, set(_filled(rows[index])))) for index in wide if _could_be_header(rows[index], knows)
+    }
     best = wide[0] if wide and wide[0] in known else None
     for index, count in known.items():
         # A lower row must earn its place, for every row above the header is taken as a title.

@@ -1,18 +1,29 @@
 """A table that has been found in a file: its columns, and the rows that they came from."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from sims.errors import BalanceError, listing
 from sims.sheets.numbers import decimal_marks, is_number, readings
-from sims.sheets.words import column_letters, is_blank, snake_case
+from sims.sheets.words import column_letters, is_blank, is_date, snake_case
+
+Place = tuple[int, int]  # row and column, from 0
+MOST_NAMED = 24  # rows in one message
 
 
 class SheetWarning(UserWarning):
     """Part of a sheet was left out, or was read in a way that its owner should confirm."""
+
+
+class Question(BalanceError):
+    """A sheet that can be read in several ways. Each of `answers` holds the options that choose one."""
+
+    def __init__(self, message: str, *answers: Mapping[str, object]) -> None:
+        super().__init__(message)
+        self.answers = answers
 
 
 @dataclass(frozen=True)
@@ -22,6 +33,11 @@ class Grid:
     name: str
     rows: Sequence[Sequence[str]]
     exact: frozenset[str] = frozenset()  # cells that a workbook stored as numbers, whose point is surely decimal
+    merged: Sequence[tuple[Place, Place]] = ()  # the first and last cell of each
+    hidden: frozenset[int] = frozenset()  # rows, from 1
+    is_filtered: bool = False  # whether a filter may have hidden them
+    remarks: tuple[str, ...] = ()
+    is_turned: bool = False  # whether `rows` are the file's columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,24 +79,37 @@ class Sheet:
     exact: frozenset[str] = frozenset()
     decimal: str | None = None  # set by a caller who knows the decimal mark
     remarks: list[str] = field(default_factory=list)
+    unit: str = "row"  # what messages call a row
+    name_of: Callable[[int], str] = str  # and how they write its number
+    hidden: frozenset[int] = frozenset()  # of `row_numbers`
+    is_filtered: bool = False
+    covered: Mapping[Place, str] = field(default_factory=dict)  # by a merged cell to the left, with its text
 
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    def error(self, index: int, problem: str) -> BalanceError:
+    def error(self, index: int, problem: str, *answers: Mapping[str, object]) -> BalanceError:
         """An error about the table's row `index`, numbered as in a spreadsheet."""
-        return BalanceError(f"{self.name}, row {self.row_numbers[index]}: {problem}")
+        message = f"{self.name}, {self.rows_text([index])}: {problem}"
+        return Question(message, *answers) if answers else BalanceError(message)
 
-    def cell_error(self, column: Column, cell: str, problem: str) -> BalanceError:
+    def keeping(self, rows: Sequence[int]) -> "Sheet":
+        """The table with only these rows, in this order. It shares this one's remarks."""
+        columns = tuple(Column(old.header, old.place, [old.cells[row] for row in rows]) for old in self.columns)
+        return replace(self, columns=columns, row_numbers=[self.row_numbers[row] for row in rows])
+
+    def cell_error(self, column: Column, cell: str, problem: str, *answers: Mapping[str, object]) -> BalanceError:
         """An error about the first place where `cell` stands in `column`."""
         if cell.startswith("="):
             problem = "is a formula with no saved result. Open the file in a spreadsheet program and save it again."
         shown = cell if len(cell) <= 60 else f"{cell[:60]}…"
-        return self.error(column.cells.index(cell), f"{shown!r} in {column.label} {problem}")
+        return self.error(column.cells.index(cell), f"{shown!r} in {column.label} {problem}", *answers)
 
     def rows_text(self, indices: Sequence[int]) -> str:
         """Some of the table's rows, as "row 4" or "rows 4 and 9"."""
-        return f"row{'s' * (len(indices) > 1)} {listing((self.row_numbers[index] for index in indices), most=8)}"
+        numbers = list(dict.fromkeys(self.row_numbers[index] for index in indices))
+        named = [*map(self.name_of, numbers[:MOST_NAMED]), *numbers[MOST_NAMED:]]
+        return f"{self.unit}{'s' * (len(numbers) > 1)} {listing(named, most=MOST_NAMED)}"
 
     def numbers(self, column: Column, blank: float = float("nan")) -> list[float]:
         """A column's cells as numbers. Any cell that isn't surely one number is an error."""
@@ -90,6 +119,9 @@ class Sheet:
     def number(self, column: Column, cell: str, digits: str | None = None) -> float:
         """One cell of `column` as a number; `digits` is the cell without a unit that the caller has taken off."""
         options = readings(cell if digits is None else digits)
+        if not options and is_date(cell):
+            problem = "is a date, which a spreadsheet makes of a typed 4-9. Format the column as text, and retype it."
+            raise self.cell_error(column, cell, problem)
         if not options:
             raise self.cell_error(column, cell, "is not a number. Write a number there.")
         if len(set(options.values())) == 1:
@@ -105,6 +137,8 @@ class Sheet:
             cell,
             f"could be {large:g} or the decimal number {small:g}, and the rest of the sheet doesn't show which. "
             f"Write {large:g} or {small:.4f}.",
+            {"decimal": "."},
+            {"decimal": ","},
         )
 
     def warn(self) -> None:

@@ -7,6 +7,12 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\xad\u200b\u200c\u200e\u200f\u202a\u2
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_CHARACTERS = _INVISIBLE | _FULL_WIDTH
 _BLANKS = frozenset({"", "-", "--", "–", "—", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n"})
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec ene abr ago dic mrz mai okt dez fev avr sty lut янв фев"
+_MONTH = rf"({'|'.join(_MONTHS.split())})[a-z]{{0,6}}\.?"
+_DATE = re.compile(
+    rf"\d{{4}}[-/]\d\d?[-/]\d\d?([ t][0-9:.]+z?)?|\d\d?([-/.])\d\d?\2(\d\d|\d{{4}})"
+    rf"|\d\d?(-|\. ?){_MONTH}(-\d+)?|{_MONTH}-\d\d?|\d\d?月\d\d?日"
+)
 
 
 def tidy(cell: str) -> str:
@@ -20,6 +26,15 @@ def tidy(cell: str) -> str:
 def is_blank(cell: str) -> bool:
     """Whether a cell is empty, or holds one of the usual marks for "nothing here"."""
     return cell.lower() in _BLANKS
+
+
+def is_date(cell: str) -> bool:
+    """Whether a cell is a date, as a spreadsheet writes one.
+
+    >>> [is_date(cell) for cell in ("2026-01-02", "1/2/2026", "02-Jan", "1-2")]
+    [True, True, True, False]
+    """
+    return bool(_DATE.fullmatch(fold(cell)))
 
 
 def fold(text: str) -> str:

@@ -22,7 +22,10 @@ class Cards:
         A CSV or xlsx file, relative to the game's file.
     ranges : dict, optional
         The ``(low, high)`` that a column of numbers may be set to. Unless given, it reaches 100 or ten times the
-        column's largest value, and goes below 0 only if the column does.
+        column's largest value, and goes below 0 only if the column does. A column that is named here is read as
+        numbers, even if its cells are such as ``3+``.
+    sheet : str, optional
+        The worksheet to read, where a workbook has several.
 
     Attributes
     ----------
@@ -37,14 +40,16 @@ class Cards:
     1
     """
 
-    def __init__(self, path: str | Path, *, ranges: Mapping[str, tuple[float, float]] | None = None) -> None:
+    def __init__(
+        self, path: str | Path, *, ranges: Mapping[str, tuple[float, float]] | None = None, sheet: str | None = None
+    ) -> None:
         from sims.sheets.cards import read_card_sheet
 
         beside = Path(sys._getframe(1).f_globals.get("__file__", ".")).parent
-        sheet = read_card_sheet(beside / path)
-        self.names: tuple[str, ...] = sheet.names
-        self._numbers, self._texts = sheet.numbers, sheet.texts
         self._ranges = dict(ranges or {})
+        cards = read_card_sheet(beside / path, None if sheet is None else str(sheet), self._ranges)
+        self.names: tuple[str, ...] = cards.names
+        self._numbers, self._texts = cards.numbers, cards.texts
         for column in self._ranges.keys() - self._numbers.keys():
             raise BalanceError(unknown("column of numbers", column, self._numbers, str(path)))
 

@@ -11,9 +11,12 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from sims.errors import listing
 from sims.sheets.sheet import Grid, file_error
-from sims.sheets.words import tidy
-from sims.sheets.xlsx_details import Details, read_details
+from sims.sheets.words import column_letters, tidy
+from sims.sheets.workbooks.details import Details
+from sims.sheets.workbooks.ods import read_ods_details
+from sims.sheets.workbooks.xlsx import read_xlsx_details
 
 LARGEST_UNZIPPED = 300_000_000
 
@@ -32,7 +35,9 @@ def read_workbook(path: Path) -> dict[str, Grid]:
 
 def _details(path: Path) -> dict[str, Details]:
     if not zipfile.is_zipfile(path):
-        return {}
+        from sims.sheets.workbooks.xls import read_xls_details  # late, as few people still have such files
+
+        return read_xls_details(path)
     with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())
         if size > LARGEST_UNZIPPED:
@@ -41,7 +46,9 @@ def _details(path: Path) -> dict[str, Details]:
                 f"unpacks to {size / 1e6:,.0f} MB, and the limit is {LARGEST_UNZIPPED / 1e6:.0f} MB. "
                 "Copy just the table to a new file.",
             )
-        return read_details(archive, path) if "xl/workbook.xml" in archive.namelist() else {}
+        if "content.xml" in archive.namelist():
+            return read_ods_details(archive, path.name)
+        return read_xlsx_details(archive, path) if "xl/workbook.xml" in archive.namelist() else {}
 
 
 def _worksheets(path: Path, details: dict[str, Details]) -> Iterator[tuple[str, Grid]]:
@@ -89,7 +96,17 @@ def _grid(name: str, values: list[list[object]], details: Details) -> Grid:
     if details.unreadable:  # they may lie outside the rectangle of values
         width = max(map(len, rows))
         rows = [row + ("",) * (width - len(row)) for row in rows]
-    return Grid(name, rows, frozenset(exact))
+    hidden = frozenset(row + 1 for row in details.hidden)
+    return Grid(name, rows, frozenset(exact), details.merged, hidden, details.is_filtered, _remarks(details))
+
+
+def _remarks(details: Details) -> tuple[str, ...]:
+    cells = listing(f"{column_letters(column)}{row + 1}" for row, column in details.doubtful_zeros)
+    remark = (
+        f"the formulas in {cells} give 0 or nothing, and may never have been calculated. "
+        "Open the file in a spreadsheet program and save it again."
+    )
+    return (remark,) if cells else ()
 
 
 def _put(rows: list[tuple[str, ...]], row: int, column: int, text: str) -> None:

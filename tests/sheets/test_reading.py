@@ -4,7 +4,6 @@ import subprocess
 import sys
 import zipfile
 
-import openpyxl
 import pytest
 
 from sims.errors import BalanceError
@@ -19,32 +18,6 @@ CARDS = CardSheet(
     {"kind": ("beast", "beast", "bird", "folk")},
 )
 CONTINENTAL = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def cards(tmp_path):
-    def read(text, encoding="utf-8"):
-        path = tmp_path / "cards.csv"
-        path.write_bytes(text.encode(encoding))
-        return read_card_sheet(path)
-
-    return read
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def write(edit=lambda book: None, **tabs):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for name, rows in tabs.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-        edit(book)
-        book.save(tmp_path / "book.xlsx")
-        return tmp_path / "book.xlsx"
-
-    return write
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman"])
@@ -146,7 +119,6 @@ def test_the_rest_of_the_sheet_shows_the_decimal_mark(cards, rows, expected):
         (CLEAN.replace("Speed", "gold_cost"), "would both be called 'gold_cost'"),
         (CLEAN.replace("1.5", "1,5"), "row 2: there are 5 cells under 4 headers"),
         (CLEAN.replace(",beast", ',"beast', 1), "row 2: a quotation mark"),
-        ("Cost,Attack\n1,2\n", "no column of card names"),
         ("Imp,3,4\nOgre,5,6\n", "no header row"),
         ("Name,Cost\n", "no rows under it"),
         ("\n,,\n", "is empty"),
@@ -160,8 +132,8 @@ def test_a_doubtful_sheet_gets_a_message_with_the_row_and_cause(cards, text, mes
 
 
 def test_a_note_of_several_lines_is_one_row(cards):
-    with pytest.raises(BalanceError, match="row 3: 'x'"):
-        cards('Name,Cost,Text\nImp,1,"Flies.\nBurns, bites, runs."\nOgre,x,\n')
+    with pytest.raises(BalanceError, match="row 3: 'ten'"):
+        cards('Name,Cost,Text\nImp,1,"Flies.\nBurns, bites, runs."\nOgre,ten,\n')
 
 
 def test_a_missing_file_suggests_its_neighbour(tmp_path):

@@ -1,38 +1,26 @@
-"""What calamine, the fast workbook reader, leaves out of an xlsx file and would turn into wrong answers.
-
-It gives an error value or a formula with no saved result as an empty cell, shows version 1.10 as 1.1, and
-allocates the whole rectangle up to the farthest cell. A few searches of the raw XML find all three.
-"""
+"""The details of an xlsx file, found by a few searches of its raw XML, which is far faster than parsing it."""
 
 import html
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from sims.sheets.sheet import file_error
+from sims.sheets.sheet import Place, file_error
+from sims.sheets.workbooks.details import Details
 
 MOST_CELLS = 30_000_000
-Place = tuple[int, int]  # row and column, from 0
 
 
-@dataclass(frozen=True)
-class Details:
-    """For one worksheet: cells with no usable value, and numbers that are shown with trailing zeros."""
-
-    unreadable: dict[Place, str] = field(default_factory=dict)
-    decimals: dict[Place, int] = field(default_factory=dict)
-    has_booleans: bool = True
-
-
-def read_details(archive: ZipFile, path: Path) -> dict[str, Details]:
+def read_xlsx_details(archive: ZipFile, path: Path) -> dict[str, Details]:
     """The details of each visible worksheet, by its name."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
     styles = _decimal_styles(archive)
     details = {}
-    for tab in ElementTree.fromstring(archive.read("xl/workbook.xml")).findall("{*}sheets/{*}sheet"):
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.findall("{*}calcPr"))
+    for tab in book.findall("{*}sheets/{*}sheet"):
         if tab.get("state", "visible") != "visible":
             continue
         target = targets[next((value for key, value in tab.items() if key.endswith("}id")), "")]
@@ -40,8 +28,32 @@ def read_details(archive: ZipFile, path: Path) -> dict[str, Details]:
         if prefix := re.search(rb"<(\w+:)worksheet", xml[:1000]):
             xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
         _refuse_far_cells(xml, path)
-        details[tab.attrib["name"]] = Details(_unreadable(xml), _decimals(xml, styles), b' t="b"' in xml)
+        found = details[tab.attrib["name"]] = Details(_unreadable(xml), _decimals(xml, styles))
+        found.has_booleans = b' t="b"' in xml
+        _note_zeros(xml, found, is_stale)
+        below = xml[xml.rfind(b"</sheetData>") :]
+        ranges = re.findall(rb'<mergeCell ref="([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)"', below)
+        found.merged = [(_place(*corners[:2]), _place(*corners[2:])) for corners in ranges]
+        if b' hidden="1"' in xml or b' hidden="true"' in xml:
+            rows = re.findall(rb'<row (?=[^>]*\bhidden="[1t])[^>]*?\br="([0-9]+)"', xml)
+            found.hidden = {int(row) - 1 for row in rows}
+            tables = (archive.read(name) for name in archive.namelist() if name.startswith("xl/tables/"))
+            found.is_filtered = any(b"filterColumn" in part for part in (below, *tables))
     return details
+
+
+def _note_zeros(xml: bytes, details: Details, is_stale: bool) -> None:
+    """A program that writes formulas and can't calculate them stores 0, and asks for a calculation on opening."""
+    formulas = list(re.finditer(rb"<f(?: [^>]*)?(?:/>|>([^<]*)</f>)\s*<v>([^<]+)</v>", xml))
+    zeros = {
+        cell[0]: "=" + html.unescape((match[1] or b"").decode())
+        for match in formulas
+        if match[2] in (b"0", b"0.0") and (cell := _place_of_cell_around(xml, match.start()))
+    }
+    if is_stale and len(zeros) == len(formulas):
+        details.unreadable |= zeros
+    elif is_stale or len(zeros) == len(formulas):
+        details.doubtful_zeros = list(zeros)
 
 
 def _place(letters: bytes, digits: bytes) -> Place:

@@ -1,0 +1,1 @@
+"""Excel and OpenDocument workbooks: their values, and what the fast reader leaves out of each format."""
