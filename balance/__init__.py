@@ -28,6 +28,7 @@ from balance.runs.catalogue import list_games, parameters
 from balance.runs.check import check
 from balance.runs.frames import simulate
 from balance.runs.replay import replay
+from balance.runs.start import start
 from balance.runs.storage.load import load
 from balance.runs.storage.record import record
 from sims.errors import BalanceError, GameError
@@ -60,6 +61,7 @@ __all__ = [
     "seat_advantage",
     "sensitivity",
     "simulate",
+    "start",
     "summary",
     "sweep",
     "tournament",

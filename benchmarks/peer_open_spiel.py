@@ -10,7 +10,7 @@ import pyspiel
 from benchmarks.measuring import Contender, Sample, timed
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.games.connect_four import STRIDE
 
 CONNECT_FOUR = pyspiel.load_game("connect_four")

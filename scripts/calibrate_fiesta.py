@@ -7,7 +7,7 @@ import numpy as np
 
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import BUILT_IN, load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.results import outputs
 
 PLAYERS = 4  # the table size at which `accuracy` is defined

@@ -18,7 +18,7 @@ from balance.stats.pairing import PairedTally
 from balance.text.wording import note
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.loading import GameLike
-from sims.engine.runtime.searchers import any_search
+from sims.engine.runtime.bots import any_search
 from sims.errors import BalanceError, listing, players_text
 
 NEGLIGIBLE = 0.01

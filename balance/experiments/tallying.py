@@ -14,8 +14,8 @@ from balance.stats.moments import Values
 from balance.stats.pairing import PairedTally
 from balance.stats.tally import Tally
 from sims.engine.runtime.batches import Lines
+from sims.engine.runtime.bots import any_search
 from sims.engine.runtime.results import FEEL, outputs
-from sims.engine.runtime.searchers import any_search
 from sims.errors import BalanceError
 
 LONGEST_WORK = 86_400  # seconds

@@ -13,7 +13,7 @@ from balance.findings.quantities import Quantity
 from balance.findings.study import Bots, Study, even, sign_claim
 from balance.runs.spec import Run, default_bot
 from balance.text.wording import hundredths, with_range
-from sims.engine.runtime.searchers import simulations_of
+from sims.engine.runtime.bots import simulations_of
 from sims.errors import players_text
 
 SEARCHES = (10, 30, 100, 300, 1000, 3000)

@@ -27,7 +27,7 @@ from balance.stats.pairing import PairedTally
 from balance.stats.tally import Tally
 from balance.text.wording import bots_text, lineup, number, with_range
 from sims.engine.contract.game import Game
-from sims.engine.runtime.searchers import any_search
+from sims.engine.runtime.bots import any_search
 from sims.errors import listing
 
 Bots = tuple[str, ...]  # one name for the whole table, or one for each seat

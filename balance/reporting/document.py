@@ -13,7 +13,7 @@ from balance.runs.rules import RuleSet
 from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE
 from balance.stats.measures import Schema
 from balance.text.wording import lineup, written
-from sims.engine.runtime.searchers import any_search
+from sims.engine.runtime.bots import any_search
 from sims.errors import listing
 
 FORMAT = 1

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from balance.runs.spec import Run
 from sims.engine.checked_play import play_compiled
-from sims.engine.runtime.batches import Batch, Lines, new_flag
-from sims.engine.runtime.searchers import simulations_of
+from sims.engine.kernel.records import Lines
+from sims.engine.runtime.bots import simulations_of
+from sims.engine.runtime.jobs import Batch, new_flag
 
 LARGEST_CHUNK = 2**16
 T = TypeVar("T")

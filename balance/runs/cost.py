@@ -15,8 +15,9 @@ from sims.engine import pieces
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
-from sims.engine.runtime.batches import Batch, play_interpreted
-from sims.engine.runtime.searchers import any_search, simulations_of
+from sims.engine.runtime.batches import play_interpreted
+from sims.engine.runtime.bots import any_search, simulations_of
+from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
 DEFAULT_GAMES = 100_000

@@ -13,7 +13,7 @@ from balance.runs.chunks import chunks_of
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
-from sims.engine.runtime.batches import Lines
+from sims.engine.kernel.records import Lines
 from sims.engine.runtime.results import Output
 from sims.errors import BalanceError
 

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,9 @@ from balance.runs.spec import MOST_GAMES, Plan, Run, whole_number
 from balance.runs.workers import Workers
 from balance.text.wording import lineup, written
 from sims.engine.checked_play import trace_moves
-from sims.engine.memory import plain
 from sims.engine.runtime.batches import which_game
-from sims.engine.runtime.stepping import positions
-from sims.errors import BalanceError, listing, players_text
+from sims.engine.runtime.position import positions
+from sims.errors import BalanceError, GameError, listing, players_text
 
 
 @dataclass(frozen=True)
@@ -65,17 +65,15 @@ def _told(run: Run, number: int, moves: list[int]) -> Iterator[Step]:
     """The opening position, then a step for each move."""
     game, rules = run.game, run.rules
     shown: Any = game.hooks.get("describe_state", lambda state, rules: repr(state))
-    before: Any = None
-    for state, move in zip(positions(game, batch_of(run, number, 1), moves), [None, *moves], strict=True):
-        seat = game.hooks["turn"](before, rules) + 1 if before else 0
-        if move is None:
-            text = ""
-        elif "describe_move" in game.hooks:
-            text = str(game.hooks["describe_move"](before, state, rules, move))
+    played = list(positions(game, batch_of(run, number, 1), moves))
+    yield Step(0, "", str(shown(played[0].opened.state, rules)))
+    for (earlier, later), move in zip(pairwise(played), moves, strict=True):
+        before, after, seat = earlier.opened.state, later.opened.state, earlier.mover + 1
+        if "describe_move" in game.hooks:
+            text = str(game.hooks["describe_move"](before, after, rules, move))
         else:
             text = f"Seat {seat} plays {game.move_name(before, rules, move)}" if game.has_decisions else f"Seat {seat}"
-        before = plain.snapshot(state)
-        yield Step(seat, text, str(shown(state, rules)))
+        yield Step(seat, text, str(shown(after, rules)))
 
 
 def _result(run: Run, row: dict[str, float]) -> str:
@@ -100,6 +98,8 @@ def replay_of(run: Run, number: int) -> tuple[Replay, dict[str, float]]:
     row = {output.name: float(line[0]) for output, line in zip(run.outputs, lines, strict=True)}
     try:
         opening, *steps = _told(run, number, moves)
+    except GameError:
+        raise
     except Exception as error:
         raise run.game.fault(error, which_game(batch_of(run, number, 1), run.first + number)) from error
     bots = f" ({lineup(run.bots)})" if run.game.has_decisions else ""

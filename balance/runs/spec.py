@@ -59,6 +59,11 @@ class Run:
     def outputs(self) -> list[Output]:
         return outputs(self.game, self.players, self.feel)
 
+    @property
+    def seated(self) -> tuple[str, ...]:
+        """The bots as the engine names them."""
+        return self.bots
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
@@ -150,6 +155,9 @@ class Plan:
             bool(given.get("feel")),
             {name: given[name] for name in ("workers", "executor", "progress") if name in given},
         )
+
+    def with_bots(self, bots: object) -> Plan:
+        return replace(self, bots=bot_names(self.game, bots))
 
     def changed(self, changes: RulesLike) -> Plan:
         return replace(self, rules=self.rules.changed(changes))

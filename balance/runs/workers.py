@@ -11,12 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from balance.runs.chunks import Chunk
+from balance.runs.chunks import Chunk, batch_of
 from balance.runs.progress import progress_bar
 from balance.runs.remote.executors import Pool, pool_of
 from balance.runs.spec import Run
 from sims.engine.checked_play import compiled
-from sims.engine.runtime.batches import new_flag
+from sims.engine.runtime.jobs import new_flag
 
 POLL_SECONDS = 0.02
 TASKS_A_SLOT = 4  # results are taken in order, so a slow task must not leave the other workers idle
@@ -98,8 +98,8 @@ class Workers:
 
     def _submit(self, task: list[Chunk[T]]) -> Any:
         # Here, so that Ctrl-C can interrupt a compile, and a game that won't compile is never sent anywhere.
-        for game in dict.fromkeys(run.game for chunk in task for run in chunk.runs):
-            compiled(game)
+        for run in {id(run): run for chunk in task for run in chunk.runs}.values():
+            compiled(run.game, batch_of(run, 0, 0))
         future = self._pool.submit(task)
         self._unfinished.add(future)
         return future

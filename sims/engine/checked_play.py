@@ -1,7 +1,7 @@
 """Compiled play as all callers want it: after the short check, and with any fault told at the designer's line."""
 
 import threading
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +11,11 @@ from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.watching import watched
-from sims.engine.runtime.batches import (
-    Batch,
-    Crash,
-    Lines,
-    play_interpreted,
-    run_program,
-    unchecked_program,
-    which_game,
-)
+from sims.engine.kernel.records import Lines
+from sims.engine.memory.records import Block
+from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_program, which_game
+from sims.engine.runtime.jobs import Batch
+from sims.engine.runtime.position import CompiledTable, Table
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
@@ -28,21 +24,22 @@ _checked: set[Game] = set()
 _checking = threading.RLock()
 
 
-def compiled(game: Game) -> Callable[..., None]:
-    """The program of a game that has passed the short check."""
+def compiled(game: Game, batch: Batch | None = None) -> None:
+    """Give the game its short check, and have the programs ready for `batch`."""
     if game not in _checked:
         with _checking:
             if game not in _checked:
                 check_once(game)
                 _checked.add(game)
     try:
-        return unchecked_program(game)
+        if batch:
+            compile_for(game, batch)
     except CompileFault as fault:
         raise explain(game, fault) from None
 
 
-def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, np.void]:
-    compiled(game)
+def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, Block]:
+    compiled(game, batch)
     try:
         return run_program(game, batch, trace)
     except Crash as crash:
@@ -74,3 +71,12 @@ def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameEr
     finally:
         timer.cancel()
     return game.fault(error, f"{which_game(batch, number)} `balance check` may find the line.")
+
+
+def table_of(game: Game, rules: Any) -> Table:
+    """Where the game's positions are played one at a time."""
+    compiled(game)
+    try:
+        return CompiledTable(game, rules)
+    except CompileFault as fault:
+        raise explain(game, fault) from None

@@ -9,7 +9,7 @@ import balance
 from sims.engine import checker
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.results import outputs
 
 pytestmark = pytest.mark.xdist_group("sky regatta")

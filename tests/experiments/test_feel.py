@@ -9,7 +9,7 @@ import balance
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Plan
 from sims.engine.checked_play import trace_moves
-from sims.engine.runtime.stepping import positions
+from sims.engine.runtime.position import positions
 
 
 class Offered(list):
@@ -19,7 +19,8 @@ class Offered(list):
 def feel_of(run, number, row):
     hooks, batch, seats = run.game.hooks, batch_of(run, number, 1), range(run.players)
     leaders, choices = [], []
-    for state in positions(run.game, batch, trace_moves(run.game, batch)[1]):
+    for position in positions(run.game, batch, trace_moves(run.game, batch)[1]):
+        state = position.opened.state
         standings = [hooks.get("lead", hooks["score"])(state, run.rules, seat) for seat in seats]
         leaders.append(standings.index(max(standings)) if standings.count(max(standings)) == 1 else None)
         if hooks["turn"](state, run.rules) >= 0:

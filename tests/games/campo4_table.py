@@ -7,7 +7,7 @@ from typing import Any
 from sims.engine.contract.loading import load_game
 from sims.engine.kernel.records import new_moves
 from sims.engine.memory import plain
-from sims.engine.runtime.stepping import stream
+from sims.engine.runtime.jobs import stream
 from sims.games import campo4
 from sims.games.campo4.cards import FORWARD, KINDS, bundle_of
 from sims.games.campo4.notation import CANCEL, STEAL, discarding

@@ -8,7 +8,7 @@ import pytest
 
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.results import outputs
 
 SURE = 4.5  # standard errors: a right model strays further in one comparison of 150,000

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,11 @@ import pytest
 
 import balance
 from sims.engine.checked_play import play_compiled
-from sims.engine.kernel.records import JOB, NO_BAN, RANDOM, SEARCH, new_moves, view_nodes
+from sims.engine.kernel.records import new_moves
 from sims.engine.memory import plain
-from sims.engine.runtime.batches import Batch, new_flag, play_interpreted
+from sims.engine.runtime.batches import play_interpreted
 from sims.engine.runtime.binding import bind
-from sims.engine.runtime.stepping import stream
+from sims.engine.runtime.jobs import Batch, plain_job, stream
 from sims.games import campo4
 from sims.games.campo4.bots import outlook
 from sims.games.campo4.cards import BENCH, DEFENDER, FORWARD, FOUL, GOALKEEPER, KINDS, VAR, copies_in
@@ -187,10 +188,9 @@ def with_other_hidden_cards(table: Table, shuffler: random.Random) -> Any:
 
 def decision(state: Any, rules: Any, bot: str) -> tuple[int, int]:
     """A bot's move, and where it left its random stream, which would show even a peek that changed no choice."""
-    job, rng, seat = plain.new(JOB), stream(7, 0), campo4.turn(state, rules)
-    job.bot[seat] = {"random": RANDOM, "mcts": SEARCH, **{name: index for index, name in enumerate(GAME.bots)}}[bot]
-    job.simulations[seat], job.banned[seat], job.node_limit = 6, NO_BAN, 1000
-    move = bind(GAME).choose(state, state, rules, seat, new_moves(), rng, job, view_nodes(None), new_flag())
+    job = plain_job(GAME, Batch(rules, ("mcts:6" if bot == "mcts" else bot,)))
+    rng, seat = stream(7, 0), campo4.turn(state, rules)
+    move = bind(GAME).choose(job.bots[0], job, SimpleNamespace(state=state), rules, seat, new_moves(), rng)
     return move, rng._counter
 
 

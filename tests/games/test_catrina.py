@@ -16,8 +16,9 @@ from balance.studies.catrina import census
 from sims.engine.checked_play import trace_moves
 from sims.engine.compiler.programs import program
 from sims.engine.memory import plain
-from sims.engine.runtime.stepping import positions, stream
 from sims.games.catrina.board import STRIDE
+from sims.engine.runtime.jobs import stream
+from sims.engine.runtime.position import positions
 from sims.games.catrina.census import MOST_POINTS, tally
 from sims.games.catrina.parameters import FIRST, NOBODY, SECOND
 from sims.games.catrina.scoring import catrina_owner, line_points
@@ -38,7 +39,7 @@ def states(number=0, **rules):
     """The run, and a copy of each position of one random game."""
     run = Plan.of("catrina", {"bots": "random", "rules": rules}).run(2, games=1)
     batch = batch_of(run, number, 1)
-    return run, [plain.snapshot(state) for state in positions(run.game, batch, trace_moves(run.game, batch)[1])]
+    return run, [each.opened.state for each in positions(run.game, batch, trace_moves(run.game, batch)[1])]
 
 
 def as_bits(board, colour):

@@ -9,7 +9,7 @@ import pytest
 
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError
 from sims.games.fiesta.calibration import RIGHT_SHARE_BY_DRIFT

@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ import balance
 pytestmark = pytest.mark.xdist_group("cache")
 # Connect Four's random move picks a bit, which is where BMI2 is used; and search does sums in floating point.
 RUNS = [{"games": 2000}, {"games": 20, "bots": "mcts:50"}]
+PROGRAMS = 3  # the loop for random bots, the loop for any bots, and the search
 PLAY = f"""
 import json, sys
 from numba.core.registry import cpu_target
@@ -48,12 +50,13 @@ def cold_start(tmp_path_factory):
 def test_two_processes_can_start_on_a_cold_cache_at_once(cold_start, games):
     cache, answers = cold_start
     assert [played for played, _, _ in answers] == [games, games]
-    assert [path.suffix for path in cache.iterdir()] == [".bin"]
+    assert [path.suffix for path in cache.iterdir()] == [".bin"] * PROGRAMS
     assert play_in_new_processes(cache)[0][:2] == [games, 0]
 
 
 def test_a_damaged_program_is_compiled_again_and_replaced(cold_start, games, tmp_path):
-    (program,) = cold_start[0].iterdir()
+    shutil.copytree(cold_start[0], tmp_path, dirs_exist_ok=True)
+    program = min(tmp_path.iterdir())
     damaged = bytearray(program.read_bytes())
     damaged[len(damaged) // 4] ^= 1
     (tmp_path / program.name).write_bytes(damaged)
@@ -63,10 +66,9 @@ def test_a_damaged_program_is_compiled_again_and_replaced(cold_start, games, tmp
 
 def test_a_cache_that_cannot_be_written_only_costs_a_compile(games, tmp_path):
     (tmp_path / "file").touch()
-    assert play_in_new_processes(tmp_path / "file" / "cache")[0][:2] == [games, 1]
+    assert play_in_new_processes(tmp_path / "file" / "cache")[0][:2] == [games, PROGRAMS]
 
 
 def test_a_seed_gives_the_same_games_on_a_processor_without_bmi2(cold_start, games, tmp_path):
-    (program,) = cold_start[0].iterdir()
-    (tmp_path / program.name).write_bytes(program.read_bytes())  # this processor's, which the other must not take
-    assert play_in_new_processes(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == [[games, 1, False]]
+    shutil.copytree(cold_start[0], tmp_path, dirs_exist_ok=True)  # this processor's, which the other must not take
+    assert play_in_new_processes(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == [[games, PROGRAMS, False]]

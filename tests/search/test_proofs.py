@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch, play_interpreted
+from sims.engine.runtime.batches import play_interpreted
+from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.results import outputs
 
 PUZZLES = load_game(Path(__file__).with_name("puzzles.py"))

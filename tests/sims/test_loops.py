@@ -8,7 +8,7 @@ import pytest
 import balance
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 
 
 def assert_loops_agree(game, rules):

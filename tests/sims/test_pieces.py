@@ -14,7 +14,7 @@ from sims.engine.memory import plain
 from sims.engine.pieces.decks import deck_layout
 from sims.engine.pieces.moves import MOST_MOVES, MOVES
 from sims.engine.pieces.rng import RNG, branch
-from sims.engine.runtime.stepping import stream
+from sims.engine.runtime.jobs import stream
 
 RISK = 1e-4  # that a right generator fails one of these tests, for a seed taken at random
 DRAWS = 300_000

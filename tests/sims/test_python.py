@@ -10,7 +10,8 @@ import balance
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
 from sims.engine.contract.rewriting import rewritten
-from sims.engine.runtime.batches import Batch, unchecked_program
+from sims.engine.runtime.batches import compile_for
+from sims.engine.runtime.jobs import Batch
 from tests.sims.slips import planted
 
 ENUM = "import enum\nclass Suit(enum.IntEnum):\n    RED = 0"
@@ -67,7 +68,7 @@ JARGON = re.compile(r"(?i)numba|nopython|unituple|literal|signature|\$\w|(?<!np\
 
 def complaint(path, line):
     with pytest.raises(balance.GameError) as raised:
-        unchecked_program(load_game(path))
+        compile_for(load_game(path))
     place, _, message = str(raised.value).split("\n")
     assert place == f"{path}, line {line}:" and not JARGON.search(message)
     return message

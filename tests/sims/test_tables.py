@@ -8,7 +8,8 @@ import pytest
 import balance
 from sims.engine.checked_play import play_compiled
 from sims.engine.contract.loading import load_game
-from sims.engine.runtime.batches import Batch, play_interpreted
+from sims.engine.runtime.batches import play_interpreted
+from sims.engine.runtime.jobs import Batch
 
 pytestmark = pytest.mark.xdist_group("parlour")
 PARLOUR = Path(__file__).with_name("parlour.py")

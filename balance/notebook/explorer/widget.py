@@ -14,7 +14,7 @@ from balance.runs.spec import Plan, RunOptions, default_bot
 from balance.text.wording import BalanceWarning
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, built_in_games, load_game, reference
-from sims.engine.runtime.searchers import simulations_of
+from sims.engine.runtime.bots import simulations_of
 from sims.errors import BalanceError, listing, unknown
 
 

@@ -12,10 +12,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sims.engine.compiler.reach import fingerprint, reach
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import load_source
-from sims.engine.runtime.binding import bind
+from sims.engine.runtime.binding import kernel_key
 from sims.errors import BalanceError, GameError, listing
 
 TRAVEL_ADVICE = (
@@ -61,13 +60,9 @@ def _place(path: Path) -> Place:
     return "".join(filter(str.isalnum, path.anchor)) or "root", *path.parts[1:]
 
 
-def _program(game: Game) -> str:
-    return fingerprint(reach(bind(game).enter))
-
-
 @cache
 def parcel_of(game: Game) -> Parcel:
-    source, program = game.source, _program(game)
+    source, program = game.source, kernel_key(game)
     files = tuple(File(_place(path), str(path), held) for path, held in source.files.items() if held is not None)
     key = hashlib.sha256(repr((source.path, source.digest, program)).encode()).hexdigest()
     _unpacked[key] = Unpacked(game, {})  # for workers that are threads or forks of this process
@@ -131,7 +126,7 @@ def _load(parcel: Parcel) -> Unpacked:
     except BalanceError as error:
         raise failed_on_worker(_renamed(str(error), names)) from None
     unlike = _unlike(game, parcel)
-    if _program(game) != parcel.program:
+    if kernel_key(game) != parcel.program:
         raise GameError(_renamed(_different(game, unlike), names))
     return Unpacked(game, names, unlike)
 

@@ -18,13 +18,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sims
-from balance.runs.chunks import Chunk
+from balance.runs.chunks import Chunk, batch_of
 from balance.runs.remote.packed_game import as_sent, different_on_worker, failed_on_worker, parcel_of, unpack
 from balance.runs.spec import Run
 from sims.engine.checked_play import compiled
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
-from sims.engine.runtime.batches import new_flag
+from sims.engine.runtime.jobs import new_flag
 from sims.errors import BalanceError, GameError
 
 WATCH_SECONDS = 0.05
@@ -122,7 +122,7 @@ def _play(work: bytes, stop: NDArray[np.int64]) -> Answer:
     chunks, runs = _Unpacker(io.BytesIO(work)).load()
     for run, rules_hash in runs:
         _refuse_other_rules(run, rules_hash)
-        compiled(run.game)
+        compiled(run.game, batch_of(run, 0, 0))
     start = time.perf_counter()
     results = pickle.dumps([chunk(stop) for chunk in chunks], protocol=5)
     return Answer(results, time.perf_counter() - start)

@@ -24,8 +24,8 @@ from balance.runs.storage.parts import intact_content, write_part
 from balance.runs.storage.sample import Mismatch, play_sample_again
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
-from sims.engine.runtime.batches import Lines
-from sims.engine.runtime.searchers import any_search
+from sims.engine.kernel.records import Lines
+from sims.engine.runtime.bots import any_search
 from sims.errors import BalanceError, GameError, listing
 
 PART_CELLS = 2**22  # 32 MB while it is in memory

@@ -12,11 +12,10 @@ from sims.engine.checker.dynamic.transcript import told
 from sims.engine.checker.dynamic.trials import Trial, stretched
 from sims.engine.checker.examination import Examination
 from sims.engine.compiler.cache import cache_folder
-from sims.engine.compiler.programs import key_of
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import BUILT_IN
 from sims.engine.diagnostics.problems import Problem, distinct
-from sims.engine.runtime.binding import bind
+from sims.engine.runtime.binding import kernel_key
 
 # Steps of interpreted play, at about half a million a second.
 SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS = 300_000, 1_000_000, 500_000
@@ -83,7 +82,7 @@ def refuse_slips(game: Game) -> list[Problem]:
 
 def _record_of(game: Game) -> Path:
     # The program's key misses what is never compiled: defaults, card sheets, derive(), and a misspelt hook.
-    key = f"{game.source.digest} {key_of(bind(game).enter)}"
+    key = f"{game.source.digest} {kernel_key(game)}"
     return cache_folder() / "checked" / hashlib.sha256(key.encode()).hexdigest()[:40]
 
 

@@ -19,7 +19,7 @@ from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.problems import LIKELY, Problem
-from sims.engine.runtime.batches import unchecked_program
+from sims.engine.runtime.batches import compile_for
 
 _ENOUGH_GAMES = 10
 
@@ -95,7 +95,7 @@ class Examination:
     def compiles(self) -> bool:
         """Whether the game compiles, and then plays as it did for the referee."""
         try:
-            unchecked_program(self.game)
+            compile_for(self.game)
         except CompileFault as fault:
             error = explain(self.game, fault)
             if not any(problem.place == Problem.of("", error).place for problem, _ in self.found):

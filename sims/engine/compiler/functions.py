@@ -20,15 +20,10 @@ from numba.core.imputils import impl_ret_new_ref, lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
 
+from sims.engine.compiler.inlining import is_inlined
 from sims.engine.compiler.stand_ins import BUILT_INS, with_stand_ins
 from sims.engine.compiler.typed_checks import CompileFault, Pipeline, fault_in
 
-# Inlining lets a state live in registers, but each copy takes time to compile. These count LLVM instructions.
-INLINE_UP_TO = 2500
-_ALWAYS_INLINED = frozenset(
-    {"descend", "play_out", "start_game", "write_row", "any_move", "list_moves", "choose", "play_at_random"}
-)
-_NEVER_INLINED = frozenset({"search", "play_random_games", "play_default_games", "play_any_games", "write_feel"})
 _KERNEL = "sims.engine.kernel"
 
 
@@ -98,12 +93,11 @@ def _part(function: FunctionType, args: tuple[Any, ...]) -> _Compiled:
     result = _compile(function, args, library)
     code = library.get_function(result.fndesc.llvm_func_name)
     size = library.size + sum(1 for block in code.blocks for _ in block.instructions)
-    role = function.__name__ if function.__module__.startswith(_KERNEL) else ""
-    if role in _NEVER_INLINED:
-        code.add_function_attribute("noinline")
-    elif role in _ALWAYS_INLINED or size <= INLINE_UP_TO:
+    if is_inlined(function, size):
         code.add_function_attribute("alwaysinline")
         return _Compiled(result, size)
+    if hasattr(function, "inline"):
+        code.add_function_attribute("noinline")
     return _Compiled(result, 0)
 
 

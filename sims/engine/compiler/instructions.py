@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
-from numba.np.arrayobj import make_array
 
 from sims.engine.compiler.structs import INT, native
 
@@ -120,8 +119,7 @@ def is_raised(flag: Any) -> bool:
 
 
 def _emit_is_raised(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.icmp_signed("!=", builder.load_atomic(data, "monotonic", 8), INT(0))
+    return builder.icmp_signed("!=", builder.load_atomic(args[0], "monotonic", 8), INT(0))
 
 
 native(is_raised, 1, lambda flag: types.boolean, _emit_is_raised)

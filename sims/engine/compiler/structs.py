@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
-from numba.extending import models, register_model, type_callable
+from numba.extending import models, register_model
 from numba.np.arrayobj import make_array, populate_array
 
 from sims.engine.compiler.functions import compilable
@@ -52,8 +52,10 @@ class _StructsModel(models.StructModel):  # type: ignore[misc]
 
 def _type_of(layout: Layout, field: Field) -> Any:
     if isinstance(field.kind, Layout):
-        return Structs(field.kind) if field.shape else Struct(field.kind)
-    number = from_dtype(np.dtype(DTYPES[field.kind]))
+        return Structs(field.kind, checked=not field.link) if field.shape else Struct(field.kind)
+    number = from_dtype(np.dtype(DTYPES.get(field.kind, field.kind)))
+    if field.link and field.shape:
+        return types.CPointer(number)
     return types.Array(number, len(field.shape), "C", readonly=layout.read_only) if field.shape else number
 
 
@@ -81,8 +83,12 @@ def _get(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) ->
     field = layout.by_name[name]
     kind = _type_of(layout, field)
     start = _address(builder, pointer, layout.offset(name))
+    if field.link and kind != types.int64:
+        start = builder.load(_address(builder, start, 0, POINTER))
     if isinstance(kind, Struct):
         return start
+    if isinstance(kind, types.CPointer):
+        return builder.bitcast(start, context.get_value_type(kind))
     if not field.shape:
         return context.unpack_value(builder, kind, _address(builder, start, 0, context.get_data_type(kind)))
     shape = [INT(extent) for extent in field.shape]
@@ -128,8 +134,16 @@ def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def native(function: Callable[..., Any], arity: int, returns: Callable[..., Any], emit: Callable[..., Any]) -> None:
     """Have compiled calls of `function` replaced with the instructions that `emit` writes."""
-    typers = [lambda: returns(), lambda a: returns(a), lambda a, b: returns(a, b)]
-    type_callable(function)(lambda context: typers[arity])
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            kinds = [types.unliteral(arg) for arg in args]
+            result = returns(*kinds) if len(args) == arity and not keywords else None
+            return None if result is None else result(*kinds)
+
+    infer_global(function, types.Function(Template))
     lower_builtin(function, *[types.Any] * arity)(emit)
     function.is_native = True  # type: ignore[attr-defined]
 
@@ -167,29 +181,6 @@ def fixer(layout: Layout, values: Mapping[str, float]) -> Callable[[Any], None]:
     native(fix, 1, lambda value: types.none, emit)
     fix.layout = (layout, *values.items())  # type: ignore[attr-defined]
     return fix
-
-
-class _Pool(dict[int, Any]):
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-
-    def __missing__(self, index: int) -> Any:
-        return self.setdefault(index, plain.new(self.layout))
-
-
-def viewer(layout: Layout) -> Callable[[Any], Any]:
-    """A function that sees a buffer as values of `layout`, unchecked. The buffer's owner must keep it alive."""
-
-    def view(buffer: Any) -> Any:
-        return _Pool(layout)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = make_array(signature.args[0])(context, builder, args[0]).data
-        return cgutils.make_anonymous_struct(builder, [builder.bitcast(data, POINTER), INT(0)])
-
-    native(view, 1, lambda buffer: Structs(layout, checked=False), emit)
-    view.layout = layout  # type: ignore[attr-defined]
-    return view
 
 
 def _emit_reset(context: Any, builder: Any, signature: Any, args: Any) -> Any:

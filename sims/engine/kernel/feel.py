@@ -1,13 +1,16 @@
 """How a game felt, from who led after each move."""
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
+from sims.engine.compiler.inlining import never_inline
 from sims.engine.compiler.instructions import count_bits
 from sims.engine.kernel.hooks import lead
 from sims.engine.kernel.outcome import INFINITY, NAN, points_of, side_of, winning_sides
+from sims.engine.kernel.records import Lines, Rules, State
 
 
-def sole_leader(state: Any, rules: Any) -> int:
+def sole_leader(state: State, rules: Rules) -> int:
     """The side that leads, as a set of one bit, or 0 while the lead is shared."""
     best, sides = -INFINITY, 0
     for seat in range(rules.players):
@@ -19,7 +22,7 @@ def sole_leader(state: Any, rules: Any) -> int:
     return sides if count_bits(sides) == 1 else 0
 
 
-def winning_margin(state: Any, rules: Any, winner: int) -> float:
+def winning_margin(state: State, rules: Rules, winner: int) -> float:
     best = second = -INFINITY
     for seat in range(rules.players):
         if side_of(state, rules, seat) == winner:
@@ -29,7 +32,10 @@ def winning_margin(state: Any, rules: Any, winner: int) -> float:
     return best - second if second > -INFINITY else NAN
 
 
-def write_feel(state: Any, rules: Any, leaders: Any, finished: bool, out: Any, line: int, game: int) -> None:
+@never_inline
+def write_feel(
+    state: State, rules: Rules, leaders: NDArray[np.int64], finished: bool, out: Lines, line: int, game: int
+) -> None:
     """Fill the lines of `sims.engine.runtime.results.FEEL`, but for the last."""
     out[line : line + 5, game] = NAN
     made = len(leaders)

@@ -1,7 +1,11 @@
 """The names that a game replaces, with what they do where it doesn't."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
+
+from sims.engine.kernel.records import Facts, Lines, Position, Rules, State
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng
 
 # Far from any seat, so that a slip such as `seat - 1` is an error and not the end of the game.
 OVER, UNFINISHED = -100, -101
@@ -10,6 +14,7 @@ NO_KIND = -1
 MOVE_LIMIT = 0
 ROLE_COUNT = 0
 COOPERATIVE = False
+EVALUATED = False  # whether this copy's search asks an evaluator
 HAS_MOVES = HAS_SCORE = HAS_LENGTH = HAS_ROLE = HAS_TEAM = HAS_TIE_BREAK = HAS_COLUMNS = False
 HAS_RANDOM_MOVE = HAS_PLAYOUT_MOVE = HAS_SIMULTANEOUS = HAS_BOTS = False
 
@@ -18,55 +23,64 @@ def _supplied(*args: Any) -> Any:
     raise RuntimeError("The kernel runs only as a copy that is bound to a game.")
 
 
-Hook = Callable[..., Any]
-turn: Hook = _supplied
-play: Hook = _supplied
-moves: Hook = _supplied
-length: Hook = _supplied
-columns: Hook = _supplied
-role: Hook = _supplied
-random_move: Hook = _supplied
-playout_move: Hook = _supplied
-own_move: Hook = _supplied  # (bot, state, rules, legal, rng)
-write_columns: Hook = _supplied  # (row, out, line, game) -> the next free line
-new_state: Hook = _supplied
-new_rules: Hook = _supplied
-new_row: Hook = _supplied
-view_rules: Hook = _supplied
-fix_players: Hook = _supplied  # (rules): make the player count a constant, if the game has only one
-fix_defaults: Hook = _supplied  # (rules): make constants of the parameters, which must have their defaults
+turn: Callable[[State, Rules], int] = _supplied
+play: Callable[[State, Rules, int, Rng], None] = _supplied
+moves: Callable[[State, Rules, Moves], None] = _supplied
+length: Callable[[State, Rules], int] = _supplied
+columns: Callable[[State, Rules, object], None] = _supplied
+role: Callable[[State, Rules, int], int] = _supplied
+random_move: Callable[[State, Rules, Rng], int] = _supplied
+playout_move: Callable[[State, Rules, Rng], int] = _supplied
+own_move: Callable[[int, State, Rules, Sequence[int], Rng], int] = _supplied
+write_columns: Callable[[object, Lines, int, int], int] = _supplied  # (row, out, line, game) -> the next free line
+new_state: Callable[[], State] = _supplied
+new_position: Callable[[], Position] = _supplied
+new_rules: Callable[[], Rules] = _supplied
+new_row: Callable[[], object] = _supplied
+position_at: Callable[[int], Position] = _supplied
+rules_at: Callable[[int], Rules] = _supplied
+fix_players: Callable[[Rules], None] = _supplied  # make the player count a constant, if the game has only one
+fix_defaults: Callable[[Rules], None] = _supplied  # make constants of the parameters, which must have their defaults
 
 
-def setup(state: Any, rules: Any, rng: Any) -> None:
+def setup(state: State, rules: Rules, rng: Rng) -> None:
     return None
 
 
-def score(state: Any, rules: Any, seat: int) -> float:
+def score(state: State, rules: Rules, seat: int) -> float:
     return 0.0
 
 
-def tie_break(state: Any, rules: Any, seat: int) -> Any:
+def tie_break(state: State, rules: Rules, seat: int) -> float:
     return 0
 
 
-def team(state: Any, rules: Any, seat: int) -> int:
+def team(state: State, rules: Rules, seat: int) -> int:
     return seat
 
 
-def lead(state: Any, rules: Any, seat: int) -> float:
+def lead(state: State, rules: Rules, seat: int) -> float:
     return score(state, rules, seat)
 
 
-def move_kind(state: Any, rules: Any, move: int) -> int:
+def move_kind(state: State, rules: Rules, move: int) -> int:
     return move
 
 
-def redeal(state: Any, rules: Any, seat: int, rng: Any) -> None:
+def redeal(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     return None
 
 
-def simultaneous(state: Any, rules: Any) -> bool:
+def simultaneous(state: State, rules: Rules) -> bool:
     return False
+
+
+def observe(state: State, rules: Rules, seat: int, facts: Facts) -> None:
+    """All that `seat` may see. A flat state needs no such hook, as learners read its layout."""
+
+
+def describe_option(state: State, rules: Rules, move: int, facts: Facts) -> None:
+    """The parts of an option, such as a card's suit and rank."""
 
 
 class HookError(RuntimeError):

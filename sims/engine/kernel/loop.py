@@ -1,36 +1,36 @@
-"""Plays a batch of games."""
+"""Plays a batch of games. Each `play_..._games` is a program of its own."""
 
-from typing import Any
+import numpy as np
+from numpy.typing import NDArray
 
+from sims.engine.compiler.inlining import always_inline
 from sims.engine.compiler.instructions import is_raised
 from sims.engine.kernel.bots import choose
 from sims.engine.kernel.feel import sole_leader, write_feel
 from sims.engine.kernel.hooks import (
     COOPERATIVE,
     HAS_MOVES,
-    HAS_SIMULTANEOUS,
     MOVE_LIMIT,
     OVER,
     fix_defaults,
-    fix_players,
+    new_position,
     new_rules,
     new_state,
     play,
     setup,
-    simultaneous,
     turn,
-    view_rules,
 )
 from sims.engine.kernel.outcome import NAN, write_row
-from sims.engine.kernel.records import new_moves, new_rng, new_streams, view_job, view_nodes
-from sims.engine.kernel.turns import any_move, checked_turn, is_seat, list_moves, next_seat
-from sims.engine.memory.plain import overwrite, reset
-from sims.engine.pieces.rng import branch
+from sims.engine.kernel.records import Job, Lines, Rules, State, Streams, job_at, new_moves, new_rng, new_streams
+from sims.engine.kernel.turns import any_move, checked_turn, is_seat, list_moves, next_seat, note_round, private_rules
+from sims.engine.memory.plain import reset
+from sims.engine.pieces.rng import Rng, branch
 
 CHANCE_STREAM = -1  # the seats' streams have the seats' numbers
 
 
-def start_game(state: Any, rules: Any, chance: Any, streams: Any, job: Any, game: int) -> None:
+@always_inline
+def start_game(state: State, rules: Rules, chance: Rng, streams: Streams, job: Job, game: int) -> None:
     job.current = job.first + game
     # A game ahead, so that the first draw needn't wait for it.
     key, job.next_key = job.next_key, branch(job.key, job.current + 1)
@@ -41,9 +41,10 @@ def start_game(state: Any, rules: Any, chance: Any, streams: Any, job: Any, game
     setup(state, rules, chance)
 
 
-def play_at_random(rules: Any, job: Any, out: Any, stop: Any) -> None:
+@always_inline
+def play_at_random(rules: Rules, job: Job, out: Lines) -> None:
     """The games that `play_any_games` gives between random bots, in a loop so small that it stays in registers."""
-    state, legal, chance, streams = new_state(), new_moves(), new_rng(), new_streams()
+    state, legal, chance, streams, stop = new_state(), new_moves(), new_rng(), new_streams(), job.stop
     for game in range(job.count):
         if is_raised(stop):
             return
@@ -58,44 +59,38 @@ def play_at_random(rules: Any, job: Any, out: Any, stop: Any) -> None:
         write_row(state, rules, made, checked_turn(seat, rules) == OVER, out, game)
 
 
-def play_random_games(given: Any, job: Any, out: Any, stop: Any) -> None:
-    rules = new_rules()
-    overwrite(rules, given)
-    fix_players(rules)
-    play_at_random(rules, job, out, stop)
+def play_random_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
+    job = job_at(address)
+    play_at_random(private_rules(new_rules(), job), job, out)
 
 
-def play_default_games(given: Any, job: Any, out: Any, stop: Any) -> None:
+def play_default_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
     """A second copy of the loop, for the default rules, from which the compiler drops every variant."""
-    rules = new_rules()
-    overwrite(rules, given)
-    fix_players(rules)
+    job = job_at(address)
+    rules = private_rules(new_rules(), job)
     fix_defaults(rules)
-    play_at_random(rules, job, out, stop)
+    play_at_random(rules, job, out)
 
 
-def play_any_games(given: Any, job: Any, out: Any, stop: Any, nodes: Any, leaders: Any, trace: Any) -> None:
+def play_any_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
     """Any bots, with the feel of each game or a trace of its moves where the job asks."""
-    state, round_start, legal, chance, streams = new_state(), new_state(), new_moves(), new_rng(), new_streams()
-    rules = new_rules()
-    overwrite(rules, given)
-    fix_players(rules)
+    job, position, legal, chance, streams = job_at(address), new_position(), new_moves(), new_rng(), new_streams()
+    state, rules = position.state, private_rules(new_rules(), job)
     for game in range(job.count):
         start_game(state, rules, chance, streams, job, game)
-        made = options = 0
+        made = options = move = 0
         while True:
-            if is_raised(stop):
+            if is_raised(job.stop):
                 return
             seat = next_seat(state, rules)
             if seat < 0 or made == MOVE_LIMIT:
                 break
-            move = 0
             if HAS_MOVES:
-                if HAS_SIMULTANEOUS and (made == 0 or not simultaneous(state, rules)):
-                    overwrite(round_start, state)
+                position.made, position.last_move = made, move
+                note_round(position, rules)
                 if job.feel:
                     options += list_moves(state, rules, legal)
-                move = choose(state, round_start, rules, seat, legal, streams.of[seat], job, nodes, stop)
+                move = choose(job.bots[seat], job, position, rules, seat, legal, streams.of[seat])
             if made < len(trace):
                 trace[made] = move
             play(state, rules, move, chance)
@@ -109,18 +104,3 @@ def play_any_games(given: Any, job: Any, out: Any, stop: Any, nodes: Any, leader
             line += 5
         if job.feel:
             out[line, game] = (options / made if made else NAN) if HAS_MOVES else 1.0
-
-
-def play_games(rules: Any, job: Any, out: Any, stop: Any, scratch: Any, leaders: Any, trace: Any) -> None:
-    job.next_key = branch(job.key, job.first)
-    if job.plain_random and job.default_rules:
-        play_default_games(rules, job, out, stop)
-    elif job.plain_random:
-        play_random_games(rules, job, out, stop)
-    else:
-        play_any_games(rules, job, out, stop, view_nodes(scratch), leaders, trace)
-
-
-def enter(rules: Any, job: Any, out: Any, stop: Any, scratch: Any, leaders: Any, trace: Any) -> None:
-    """The compiled entry point, which takes the rules and the job as bytes."""
-    play_games(view_rules(rules)[0], view_job(job)[0], out, stop, scratch, leaders, trace)

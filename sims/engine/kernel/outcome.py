@@ -1,9 +1,8 @@
 """Who has won, and the row that a game leaves."""
 
-from typing import Any
-
 import numpy as np
 
+from sims.engine.compiler.inlining import always_inline
 from sims.engine.compiler.instructions import count_bits
 from sims.engine.kernel.hooks import (
     COOPERATIVE,
@@ -24,6 +23,7 @@ from sims.engine.kernel.hooks import (
     tie_break,
     write_columns,
 )
+from sims.engine.kernel.records import Lines, Rules, State
 from sims.engine.memory.plain import reset
 
 NAN = float("nan")
@@ -31,22 +31,22 @@ INFINITY = float("inf")
 SHARES = np.array([0.0, *(1 / sides for sides in range(1, 65))])
 
 
-def side_of(state: Any, rules: Any, seat: int) -> int:
+def side_of(state: State, rules: Rules, seat: int) -> int:
     """A seat's side, as a set of one bit."""
-    side: int = team(state, rules, seat)
+    side = team(state, rules, seat)
     if HAS_TEAM and not 0 <= side < 62:
         raise HookError("team", "team() must give a number from 0 to 61.")
     return 1 << side
 
 
-def points_of(state: Any, rules: Any, seat: int) -> float:
+def points_of(state: State, rules: Rules, seat: int) -> float:
     points = 1.0 * score(state, rules, seat)  # Numba has no float(True)
     if not abs(points) < INFINITY:
         raise HookError("score", "score() must give a finite number.")
     return points
 
 
-def winning_sides(state: Any, rules: Any) -> int:
+def winning_sides(state: State, rules: Rules) -> int:
     """The set of sides that have a seat with the best score and tie-break."""
     best, sides, leader = -INFINITY, 0, 0
     for seat in range(rules.players):
@@ -63,12 +63,13 @@ def winning_sides(state: Any, rules: Any) -> int:
     return sides
 
 
-def share_of(state: Any, rules: Any, seat: int, winners: int) -> float:
+def share_of(state: State, rules: Rules, seat: int, winners: int) -> float:
     # From a table, as a choice between two fractions compiles to a branch on who has won.
     return float(SHARES[count_bits(winners) * count_bits(winners & side_of(state, rules, seat))])
 
 
-def write_row(state: Any, rules: Any, made: int, finished: bool, out: Any, game: int) -> int:
+@always_inline
+def write_row(state: State, rules: Rules, made: int, finished: bool, out: Lines, game: int) -> int:
     """Fill a column of `out`, in the order of `sims.engine.runtime.results.outputs`. Gives the next free line."""
     if HAS_LENGTH:
         out[0, game] = length(state, rules)

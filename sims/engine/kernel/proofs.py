@@ -5,16 +5,14 @@ Random playouts are slow to notice that one reply refutes a move. A proof passes
 A *result* is the set of winning seats, with the number of winning sides in the bits above it.
 """
 
-from typing import Any
-
 from sims.engine.compiler.instructions import count_bits
 from sims.engine.kernel.hooks import HAS_TEAM
 from sims.engine.kernel.outcome import SHARES, side_of, winning_sides
-from sims.engine.kernel.records import MOST_SEATS
+from sims.engine.kernel.records import MOST_SEATS, Node, Rules, State
 from sims.engine.kernel.tree import ROOT, UNPROVED
 
 
-def result_of(state: Any, rules: Any) -> int:
+def result_of(state: State, rules: Rules) -> int:
     seats = sides = winning_sides(state, rules)
     if HAS_TEAM:
         seats = 0
@@ -27,7 +25,7 @@ def share_in(result: int, seat: int) -> float:
     return float(SHARES[(result >> MOST_SEATS) * (result >> seat & 1)])
 
 
-def forced_result(nodes: Any, node: Any) -> int:
+def forced_result(nodes: list[Node], node: Node) -> int:
     """What best play makes of a node whose every child is proved."""
     result, best = UNPROVED, -1.0
     if node.tried < node.count:
@@ -43,7 +41,7 @@ def forced_result(nodes: Any, node: Any) -> int:
     return result
 
 
-def prove(nodes: Any, index: int, result: int) -> None:
+def prove(nodes: list[Node], index: int, result: int) -> None:
     """Fix the result of a node that ends the game, and of each node above it that this settles."""
     while result != UNPROVED:
         node = nodes[index]

@@ -1,40 +1,116 @@
-"""The kernel's own working memory."""
+"""The kernel's own working memory, and the types of what a game brings."""
 
-from sims.engine.compiler.structs import allocator, viewer
-from sims.engine.memory.layout import Field, Layout
+from typing import Annotated, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.engine.compiler.addresses import finder
+from sims.engine.compiler.structs import allocator
+from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.moves import MOVES
-from sims.engine.pieces.rng import RNG
+from sims.engine.pieces.rng import RNG, Rng
 
 MOST_SEATS = 32
-RANDOM, SEARCH = -1, -2  # a game's own bots count from 0
+MOST_FACTS = 2**14
+RANDOM, CALLED = -1, -2  # kinds of bot; a game's own count from 0
 NO_BAN = -(2**62)
+Lines: TypeAlias = NDArray[np.float64]  # a line for each output, and a column for each game
 
 
-def _numbers(kind: type, names: str, *shape: int) -> list[Field]:
-    return [Field(name, kind, shape) for name in names.split()]
+class State(Protocol):
+    """A game's own state, whose fields the kernel never reads."""
 
 
-JOB = Layout(
-    "Job",
-    (
-        *_numbers(int, "key first count node_limit"),
-        *_numbers(bool, "plain_random default_rules feel"),
-        *_numbers(int, "bot simulations banned", MOST_SEATS),
-        Field("current", int),  # the game in play, which is the one to look at after a fault
-        Field("next_key", int),
-        Field("moves_made", int),
-        Field("simulated", int),  # a search stops short of its simulations once it has proved its move
-    ),
-)
-STREAMS = Layout("Streams", (Field("of", RNG, (MOST_SEATS,)),))
-NODE = Layout(
-    "Node",
-    (
-        *_numbers(float, "mean doubt"),
-        *_numbers(int, "visits move seat parent first count tried offered left right proved"),
-    ),
-)
-TREE = Layout("Tree", (*_numbers(int, "used limit"), Field("reach", float)))
+class Rules(Protocol):
+    players: int
 
-new_rng, new_moves, new_streams, new_tree = (allocator(layout) for layout in (RNG, MOVES, STREAMS, TREE))
-view_job, view_nodes = viewer(JOB), viewer(NODE)
+
+class Position(Protocol):
+    """A game stopped at a decision. Its layout differs by game, but always begins with the first two fields."""
+
+    made: int
+    last_move: int
+    state: State
+    round_start: State  # only with simultaneous moves: the state before anyone chose
+
+
+class Bot(Record):
+    """Who sits in a seat. A `CALLED` bot is a program of its own: `program(bot, job, position, legal, rng)`."""
+
+    kind: int
+    banned: int
+    simulations: int
+    program: Address
+    workspace: Address
+    evaluator: Address  # for search: `evaluator(bot, job, position, legal, rng)`; random playouts unless given
+
+
+class Node(Record):
+    mean: float
+    doubt: float
+    visits: int
+    move: int
+    seat: int
+    parent: int
+    first: int
+    count: int
+    tried: int
+    offered: int
+    left: int
+    right: int
+    proved: int
+
+
+class Tree(Record):
+    used: int
+    limit: int
+    reach: float
+    me: int
+    banned: int
+    offered: Address  # the options at the root
+
+
+class Facts(Record):
+    """What a seat sees, or the parts of an option. The values of a repeated key add up."""
+
+    count: int
+    keys: Many[int]
+    values: Many[float]
+
+    def add(self, key: int, value: float) -> None:
+        if self.count < MOST_FACTS:
+            self.keys[self.count], self.values[self.count] = key, value
+            self.count += 1
+
+
+class Job(Record):
+    """One thread's work on one game under one set of rules."""
+
+    key: int
+    first: int
+    count: int
+    feel: bool
+    rules: Address
+    bots: Many[Bot]
+    stop: Many[int]
+    nodes: Many[Node]
+    node_limit: int
+    current: int  # the game in play, which is the one to look at after a fault
+    next_key: int
+    moves_made: int
+    simulated: int  # a search stops short of its simulations once it has proved its move
+    # For `steps`, and the programs that call it.
+    steps: Address
+    legal: Address
+    facts: Link[Facts]
+    numbers: Annotated[list[float], MOST_SEATS]
+
+
+class Streams(Record):
+    of: Annotated[list[Rng], MOST_SEATS]
+
+
+BOT, FACTS, JOB, NODE = map(layout_of, (Bot, Facts, Job, Node))
+new_rng, new_moves, new_streams, new_tree = map(allocator, (RNG, MOVES, layout_of(Streams), layout_of(Tree)))
+bot_at, job_at, moves_at, rng_at = map(finder, (BOT, JOB, MOVES, RNG))

@@ -1,25 +1,44 @@
-"""UCT for any number of players, on a fresh re-deal of what the seat can't see for every simulation."""
+"""UCT for any number of players, on a fresh re-deal of what the seat can't see for every simulation.
 
-from typing import Any
+A bot's evaluator stands in for playouts. Given options, it leaves those that are worth a search. Given none, it writes
+each seat's worth to `job.numbers`.
+"""
 
+from sims.engine.compiler.addresses import address_of, call
+from sims.engine.compiler.inlining import always_inline
 from sims.engine.compiler.instructions import is_raised
 from sims.engine.kernel.hooks import (
     COOPERATIVE,
-    HAS_PLAYOUT_MOVE,
+    EVALUATED,
     HAS_SIMULTANEOUS,
     MOVE_LIMIT,
     OVER,
-    fix_players,
+    new_position,
     new_rules,
     new_state,
     play,
-    playout_move,
+    position_at,
     redeal,
     simultaneous,
 )
 from sims.engine.kernel.outcome import INFINITY, points_of
+from sims.engine.kernel.playouts import play_out
 from sims.engine.kernel.proofs import prove, result_of, share_in
-from sims.engine.kernel.records import new_moves, new_rng, new_tree
+from sims.engine.kernel.records import (
+    Bot,
+    Job,
+    Node,
+    Rules,
+    State,
+    Tree,
+    bot_at,
+    job_at,
+    moves_at,
+    new_moves,
+    new_rng,
+    new_tree,
+    rng_at,
+)
 from sims.engine.kernel.tree import (
     NO_NODE,
     ROOT,
@@ -31,15 +50,18 @@ from sims.engine.kernel.tree import (
     start_node,
     uncertain_child,
 )
-from sims.engine.kernel.turns import any_move, drop_banned, list_moves, next_seat
+from sims.engine.kernel.turns import copy_moves, drop_banned, list_moves, next_seat, private_rules, seen_state
 from sims.engine.memory.plain import overwrite
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng
 
 EXPLORATION = 0.7  # on results from 0 to 1; the usual 1.4 is for results from -1 to 1
 
 
+@always_inline
 def descend(
-    trial: Any, rules: Any, nodes: Any, tree: Any, legal: Any, rng: Any, me: int, banned: int, certain: bool
-) -> Any:
+    trial: State, rules: Rules, nodes: list[Node], tree: Tree, legal: Moves, rng: Rng, certain: bool
+) -> tuple[int, int, bool]:
     """Play down the tree to a new or proved node.
 
     Gives that node, linked to those passed on the way; its depth; and whether it is a sure end of the game.
@@ -57,9 +79,12 @@ def descend(
                 break
         node = nodes[at]
         if not certain or node.first == NO_NODE:
-            list_moves(trial, rules, legal)
-            if seat == me:
-                drop_banned(trial, rules, legal, banned)
+            if EVALUATED and at == ROOT and seat == tree.me:
+                copy_moves(legal, moves_at(tree.offered))
+            else:
+                list_moves(trial, rules, legal)
+                if seat == tree.me:
+                    drop_banned(trial, rules, legal, tree.banned)
         if certain:
             if node.first == NO_NODE:
                 expand(nodes, tree, node, legal)
@@ -69,7 +94,7 @@ def descend(
         if chosen == NO_NODE or (HAS_SIMULTANEOUS and chosen == last):
             break
         nodes[chosen].parent, last = last, chosen
-        if below == at or seat == me:
+        if below == at or seat == tree.me:
             below = chosen
         depth += 1
         if nodes[chosen].proved != UNPROVED:
@@ -80,50 +105,61 @@ def descend(
     return last, depth, False
 
 
-def play_out(trial: Any, rules: Any, legal: Any, rng: Any, depth: int) -> None:
-    while depth < MOVE_LIMIT and next_seat(trial, rules) >= 0:
-        if HAS_PLAYOUT_MOVE:
-            play(trial, rules, playout_move(trial, rules, rng), rng)
-        else:
-            play(trial, rules, any_move(trial, rules, legal, rng), rng)
-        depth += 1
-
-
-def search(start: Any, given: Any, me: int, offered: Any, stream: Any, job: Any, nodes: Any, stop: Any) -> int:
-    """Seat `me`'s move among `offered`. In a simultaneous round, `start` is the position before anyone chose."""
-    # Copies in this frame can live in registers.
-    trial, rules, legal, rng, tree = new_state(), new_rules(), new_moves(), new_rng(), new_tree()
-    overwrite(rules, given)
-    fix_players(rules)
+def evaluate(bot: Bot, job: Job, trial: State, rng: Rng) -> None:
+    """Ask the bot's evaluator. It gets copies, as what another program can reach can't stay in registers."""
+    position, stream = new_position(), new_rng()
+    position.made = 0
+    overwrite(position.state, trial)
+    if HAS_SIMULTANEOUS:
+        overwrite(position.round_start, trial)
+    overwrite(stream, rng)
+    call(bot.evaluator, bot, job, position, 0, stream)
     overwrite(rng, stream)
+
+
+def search(bot_address: int, job_address: int, position_address: int, options: int, stream: int) -> int:
+    """The mover's move among `options`."""
+    bot, job, position = bot_at(bot_address), job_at(job_address), position_at(position_address)
+    trial, rules, legal, rng, tree = new_state(), private_rules(new_rules(), job), new_moves(), new_rng(), new_tree()
+    if EVALUATED:
+        call(bot.evaluator, bot, job, position, options, stream)
+    overwrite(rng, rng_at(stream))
+    start, me, nodes, stop = seen_state(position), next_seat(position.state, rules), job.nodes, job.stop
     shared_score = COOPERATIVE or rules.players == 1
     tree.used, tree.limit, tree.reach = 1, job.node_limit, EXPLORATION
+    tree.me, tree.banned, tree.offered = me, bot.banned, address_of(moves_at(options))
     start_node(nodes[ROOT], me)
-    lowest, highest, certain, banned = INFINITY, -INFINITY, False, job.banned[me]
-    for _ in range(job.simulations[me]):
+    lowest, highest, certain = INFINITY, -INFINITY, False
+    for _ in range(bot.simulations):
         overwrite(trial, start)
         drawn = rng._counter
         redeal(trial, rules, me, rng)
         certain = rng._counter == drawn and not HAS_SIMULTANEOUS
-        index, depth, ended = descend(trial, rules, nodes, tree, legal, rng, me, banned, certain)
+        index, depth, ended = descend(trial, rules, nodes, tree, legal, rng, certain)
         result, points = nodes[index].proved, 0.0
-        if result == UNPROVED:
+        judged = EVALUATED and result == UNPROVED and next_seat(trial, rules) >= 0
+        if judged:
+            evaluate(bot, job, trial, rng)
+        elif result == UNPROVED:
             play_out(trial, rules, legal, rng, depth)
         if shared_score:  # a score has no known scale, so exploration follows the spread seen so far
-            points = points_of(trial, rules, me)
+            points = job.numbers[me] if judged else points_of(trial, rules, me)
             lowest, highest = min(lowest, points), max(highest, points)
             tree.reach = EXPLORATION * (highest - lowest if highest > lowest else 1.0)
-        elif result == UNPROVED:
+        elif result == UNPROVED and not judged:
             result = result_of(trial, rules)
             if ended:
                 prove(nodes, index, result)
         for _ in range(depth):
             node = nodes[index]
-            add_result(node, points if shared_score else share_in(result, node.seat))
+            if shared_score:
+                add_result(node, points)
+            else:
+                add_result(node, job.numbers[node.seat] if judged else share_in(result, node.seat))
             index = node.parent
         nodes[ROOT].visits += 1
         if nodes[ROOT].proved != UNPROVED or is_raised(stop):
             break
     job.simulated += nodes[ROOT].visits
-    overwrite(stream, rng)
-    return best_move(nodes, tree, me, offered, certain)
+    overwrite(rng_at(stream), rng)
+    return best_move(nodes, tree, me, moves_at(options), certain)

@@ -6,11 +6,12 @@ children are then looked up by seat and move, and each counts how often it was o
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
-from sims.engine.pieces.rng import branch
+from sims.engine.kernel.records import Node, Tree
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng, branch
 
 ROOT = NO_NODE = 0  # the root is nobody's child
 UNPROVED = 0
@@ -24,14 +25,14 @@ def urge(visits: int) -> float:
     return float(_URGES[visits]) if visits < _TABLE else math.sqrt(math.log(visits))
 
 
-def start_node(node: Any, seat: int) -> None:
+def start_node(node: Node, seat: int) -> None:
     node.seat = seat
     node.mean = 0.0
     node.visits = node.first = 0
     node.proved = UNPROVED
 
 
-def add_result(node: Any, result: float) -> None:
+def add_result(node: Node, result: float) -> None:
     node.visits = visits = node.visits + 1
     doubt = _DOUBTS[visits] if visits < _TABLE else 1 / math.sqrt(visits)
     if node.proved == UNPROVED:
@@ -41,7 +42,7 @@ def add_result(node: Any, result: float) -> None:
         node.doubt = doubt * _TRACE_OF_DOUBT
 
 
-def expand(nodes: Any, tree: Any, node: Any, legal: Any) -> None:
+def expand(nodes: list[Node], tree: Tree, node: Node, legal: Moves) -> None:
     first, count = tree.used, legal._count
     if first + count <= tree.limit:
         node.first, node.count, node.tried = first, count, 0
@@ -50,9 +51,9 @@ def expand(nodes: Any, tree: Any, node: Any, legal: Any) -> None:
         tree.used = first + count
 
 
-def certain_child(nodes: Any, tree: Any, node: Any, seat: int, rng: Any) -> int:
-    first: int = node.first
-    tried: int = node.tried
+def certain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, rng: Rng) -> int:
+    first = node.first
+    tried = node.tried
     if tried < node.count:
         fresh, other = nodes[first + tried], nodes[first + tried + rng.below(node.count - tried)]
         fresh.move, other.move = other.move, fresh.move
@@ -68,10 +69,10 @@ def certain_child(nodes: Any, tree: Any, node: Any, seat: int, rng: Any) -> int:
     return best
 
 
-def find_child(nodes: Any, tree: Any, node: Any, seat: int, move: int) -> int:
+def find_child(nodes: list[Node], tree: Tree, node: Node, seat: int, move: int) -> int:
     """The child for a move, made if it is new and there is room. Siblings form a binary tree by a hash's bits."""
     path = branch(move, seat)
-    index: int = node.first
+    index = node.first
     above, went_left = NO_NODE, False
     while index != NO_NODE:
         child = nodes[index]
@@ -82,7 +83,7 @@ def find_child(nodes: Any, tree: Any, node: Any, seat: int, move: int) -> int:
         path >>= 1
     if tree.used >= tree.limit:
         return NO_NODE
-    index = int(tree.used)
+    index = tree.used
     tree.used = index + 1
     child = nodes[index]
     start_node(child, seat)
@@ -97,7 +98,7 @@ def find_child(nodes: Any, tree: Any, node: Any, seat: int, move: int) -> int:
     return index
 
 
-def uncertain_child(nodes: Any, tree: Any, node: Any, seat: int, legal: Any, rng: Any) -> int:
+def uncertain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, legal: Moves, rng: Rng) -> int:
     best, best_bound, level = NO_NODE, -math.inf, 0
     for place in range(legal._count):
         index = find_child(nodes, tree, node, seat, legal._items[place])
@@ -114,7 +115,7 @@ def uncertain_child(nodes: Any, tree: Any, node: Any, seat: int, legal: Any, rng
     return best
 
 
-def best_move(nodes: Any, tree: Any, seat: int, legal: Any, certain: bool) -> int:
+def best_move(nodes: list[Node], tree: Tree, seat: int, legal: Moves, certain: bool) -> int:
     """A proved win; or else the most visited move that isn't a proved loss."""
     root = nodes[ROOT]
     move: int = legal._items[0]

@@ -1,37 +1,44 @@
 """Whose turn it is, what they may do, and a random choice among that."""
 
-from typing import Any
-
+from sims.engine.compiler.inlining import always_inline
 from sims.engine.kernel.hooks import (
     HAS_MOVES,
     HAS_RANDOM_MOVE,
+    HAS_SIMULTANEOUS,
     OVER,
     UNFINISHED,
     HookError,
+    fix_players,
     move_kind,
     moves,
     random_move,
+    rules_at,
+    simultaneous,
     turn,
 )
-from sims.engine.kernel.records import NO_BAN
+from sims.engine.kernel.records import NO_BAN, Job, Position, Rules, State
+from sims.engine.memory.plain import overwrite
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng
 
 
-def is_seat(seat: int, rules: Any) -> bool:
+def is_seat(seat: int, rules: Rules) -> bool:
     return bool(0 <= seat < rules.players)
 
 
-def checked_turn(seat: int, rules: Any) -> int:
+def checked_turn(seat: int, rules: Rules) -> int:
     if not is_seat(seat, rules) and seat != OVER and seat != UNFINISHED:
         raise HookError("turn", "turn() must give a seat from 0 to rules.players - 1, or sims.OVER.")
     return seat
 
 
-def next_seat(state: Any, rules: Any) -> int:
+def next_seat(state: State, rules: Rules) -> int:
     """The seat to move, or a negative number at the end."""
     return checked_turn(turn(state, rules), rules)
 
 
-def list_moves(state: Any, rules: Any, legal: Any) -> int:
+@always_inline
+def list_moves(state: State, rules: Rules, legal: Moves) -> int:
     legal._count = 0
     if HAS_MOVES:
         moves(state, rules, legal)
@@ -39,11 +46,10 @@ def list_moves(state: Any, rules: Any, legal: Any) -> int:
         legal.add(0)
     if legal._count == 0:
         raise HookError("moves", "A turn has no legal move. Offer a pass, skip the seat in turn(), or end the game.")
-    count: int = legal._count
-    return count
+    return legal._count
 
 
-def drop_banned(state: Any, rules: Any, legal: Any, banned: int) -> int:
+def drop_banned(state: State, rules: Rules, legal: Moves, banned: int) -> int:
     """Leave out the moves of one kind, unless there are no others."""
     if banned != NO_BAN:
         kept = 0
@@ -54,21 +60,48 @@ def drop_banned(state: Any, rules: Any, legal: Any, banned: int) -> int:
                 kept += 1
         if kept > 0:
             legal._count = kept
-    count: int = legal._count
-    return count
+    return legal._count
 
 
-def is_offered(legal: Any, move: int) -> bool:
+def is_offered(legal: Moves, move: int) -> bool:
     for index in range(legal._count):
         if legal._items[index] == move:
             return True
     return False
 
 
-def any_move(state: Any, rules: Any, legal: Any, rng: Any) -> int:
+@always_inline
+def any_move(state: State, rules: Rules, legal: Moves, rng: Rng) -> int:
     move = 0
     if HAS_RANDOM_MOVE:
         move = random_move(state, rules, rng)
     elif HAS_MOVES:
         move = legal._items[rng.below(list_moves(state, rules, legal))]
     return move
+
+
+@always_inline
+def private_rules(rules: Rules, job: Job) -> Rules:
+    """Fill `rules` from the job. A copy in the caller's frame can live in registers."""
+    overwrite(rules, rules_at(job.rules))
+    fix_players(rules)
+    return rules
+
+
+def note_round(position: Position, rules: Rules) -> None:
+    """At a decision that no unseen choice comes before, remember the state."""
+    if HAS_SIMULTANEOUS and (position.made == 0 or not simultaneous(position.state, rules)):
+        overwrite(position.round_start, position.state)
+
+
+def seen_state(position: Position) -> State:
+    """The latest state that holds no choice of the present simultaneous round."""
+    if HAS_SIMULTANEOUS:
+        return position.round_start
+    return position.state
+
+
+def copy_moves(target: Moves, source: Moves) -> None:
+    target._count = source._count
+    for index in range(source._count):
+        target._items[index] = source._items[index]

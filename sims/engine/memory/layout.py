@@ -21,6 +21,7 @@ class Field:
     kind: type | Layout
     shape: tuple[int, ...] = ()
     per_seat: bool = False
+    link: bool = False  # it holds the address of its value; with a shape, of any number of them side by side
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ class Layout:
     @cached_property
     def dtype(self) -> np.dtype[Any]:
         parts = [
-            (field.name, field.kind.dtype if isinstance(field.kind, Layout) else DTYPES[field.kind], field.shape)
+            (field.name, np.int64, ())
+            if field.link
+            else (field.name, field.kind.dtype if isinstance(field.kind, Layout) else DTYPES[field.kind], field.shape)
             for field in self.fields
         ]
         return np.dtype(parts, align=True)

@@ -1,7 +1,7 @@
 """Layouts as plain Python objects, which complain about all that compiled code would get silently wrong."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar
 
@@ -82,6 +82,9 @@ class Plain:
         where = f"{layout.name}.{name}"
         if self.__dict__.get("_frozen"):
             raise TypeError(f"{where} can't be changed during a game. Keep what changes in the State.")
+        if field.link:
+            self.__dict__[name] = value
+            return
         if field.shape or isinstance(field.kind, Layout):
             raise TypeError(f"{where} can't be replaced whole. Write into it, as in {name}[:] = 0.")
         self.__dict__[name] = value if type(value) is bool is field.kind else _fitted(value, field.kind, where)
@@ -106,6 +109,8 @@ def _class_of(layout: Layout) -> type[Plain]:
 
 
 def _blank(layout: Layout, field: Field, players: int) -> Any:
+    if field.link:
+        return None
     shape = (players, *field.shape[1:]) if field.per_seat else field.shape
     if isinstance(field.kind, Layout):
         return [new(field.kind, players) for _ in range(shape[0])] if shape else new(field.kind, players)
@@ -176,3 +181,39 @@ def pack(value: Any) -> NDArray[np.uint8]:
     record = np.zeros(1, value._layout.dtype)
     _write(record[0], value)
     return record.view(np.uint8)
+
+
+def _read(record: Any, value: Any) -> None:
+    for field in value._layout.fields:
+        part, stored = value.__dict__[field.name], record[field.name]
+        if isinstance(part, list):
+            for index, item in enumerate(part):
+                _read(stored[index], item)
+        elif isinstance(part, Plain):
+            _read(stored, part)
+        elif field.shape:
+            part[:] = stored[: len(part)]
+        else:
+            value.__dict__[field.name] = stored.item()
+
+
+def unpack(layout: Layout, memory: NDArray[Any], players: int) -> Any:
+    """The value that compiled code left in `memory`."""
+    value = new(layout, players)
+    _read(memory.view(layout.dtype)[0], value)
+    return value
+
+
+def assign(value: Any, fields: Mapping[str, Any]) -> None:
+    """Give fields new values. An array keeps its size, and takes one number or as many as it holds."""
+    for name, given in fields.items():
+        held = getattr(value, name)
+        if isinstance(given, Plain) and isinstance(held, Plain):
+            overwrite(held, given)
+        elif isinstance(held, np.ndarray):
+            if np.shape(np.array(given, object)) not in ((), held.shape):
+                raise TypeError(f"{name} holds {' by '.join(map(str, held.shape))} numbers, and can't be {given!r}.")
+            for index, number in np.ndenumerate(np.broadcast_to(np.array(given, object), held.shape)):
+                held[index] = number
+        else:
+            setattr(value, name, given)

@@ -1,53 +1,23 @@
 """Plays batches of one game, compiled or interpreted."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.engine.compiler.instructions import signed
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel.hooks import HookError
-from sims.engine.kernel.records import JOB, NO_BAN, NODE, RANDOM, SEARCH
-from sims.engine.memory import plain
-from sims.engine.pieces.moves import MOST_MOVES
-from sims.engine.pieces.rng import branch
+from sims.engine.kernel.records import Lines
+from sims.engine.memory.records import Block
 from sims.engine.runtime.binding import bind, fixed_defaults
+from sims.engine.runtime.bots import bot_named
+from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
 from sims.engine.runtime.results import outputs
-from sims.engine.runtime.searchers import simulations_of
 from sims.errors import players_text
 
-MOST_NODES = 2**22
-_SIGNATURE = "(uint8[::1], uint8[::1], float64[:, ::1], int64[::1], uint8[::1], int64[::1], int64[::1])"
-
-Lines = NDArray[np.float64]
-
-
-def new_flag() -> NDArray[np.int64]:
-    """A flag that stops every batch it was given to, once `flag[0]` is set."""
-    return np.zeros(1, np.int64)
-
-
-def seed_key(seed: int) -> int:
-    return branch(0, signed(seed))
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Games `first` to `first + count - 1` of a run. `bots` and `banned` go seat by seat."""
-
-    rules: Any
-    bots: tuple[str, ...]
-    seed: int = 0
-    first: int = 0
-    count: int = 1
-    feel: bool = False
-    banned: tuple[int | None, ...] = ()
-    stop: NDArray[np.int64] = field(default_factory=new_flag)
+_SIGNATURE = "(int64, float64[:, ::1], int64[::1], int64[::1])"
 
 
 class Crash(Exception):
@@ -56,41 +26,6 @@ class Crash(Exception):
     def __init__(self, number: int, error: Exception) -> None:
         super().__init__(number, error)
         self.number, self.error = number, error
-
-
-def unchecked_program(game: Game) -> Callable[..., None]:
-    """The game's program: from memory, from the disk, or compiled now. Raises `CompileFault`."""
-    return program(bind(game).enter, _SIGNATURE)
-
-
-@lru_cache(maxsize=256)
-def _blank_job(game: Game, bots: tuple[str, ...], banned: tuple[int | None, ...], seed: int) -> bytes:
-    """What the chunks of a run share. Threads wait for each other while they fill in a job, so this is done once."""
-    job = np.zeros(1, JOB.dtype).view(np.recarray)[0]
-    job.key = seed_key(seed)
-    job.banned[:] = NO_BAN
-    for seat, kind in enumerate(banned):
-        job.banned[seat] = NO_BAN if kind is None else kind
-    for seat, bot in enumerate(bots):
-        if simulations := simulations_of(bot):
-            job.bot[seat], job.simulations[seat] = SEARCH, simulations
-        else:
-            job.bot[seat] = RANDOM if bot == "random" else list(game.bots).index(bot)
-    most = int(job.simulations.max())
-    job.node_limit = min(MOST_NODES, 64 * most + 2 * MOST_MOVES) if most else 0
-    job.plain_random = set(bots) == {"random"} and (job.banned == NO_BAN).all()
-    return bytes(job.tobytes())
-
-
-def _job(game: Game, batch: Batch, tracing: bool) -> NDArray[np.void]:
-    """An array of one record."""
-    jobs = np.frombuffer(bytearray(_blank_job(game, tuple(batch.bots), tuple(batch.banned), batch.seed)), JOB.dtype)
-    job = jobs[0]
-    job["first"], job["count"], job["feel"] = batch.first, batch.count, batch.feel
-    job["default_rules"] = all(getattr(batch.rules, name) == value for name, value in fixed_defaults(game).items())
-    if batch.feel or tracing:
-        job["plain_random"] = False
-    return jobs
 
 
 @lru_cache(maxsize=256)
@@ -104,16 +39,31 @@ def _buffers(game: Game, batch: Batch) -> tuple[Lines, NDArray[np.int64]]:
     return out, np.empty(game.move_limit if batch.feel else 0, np.int64)
 
 
-def run_program(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, np.void]:
+def _loop(game: Game, batch: Batch, tracing: bool) -> Any:
+    kernel, unrestricted = bind(game), all(kind is None for kind in batch.banned)
+    if batch.feel or tracing or not unrestricted or set(batch.bots) != {"random"}:
+        return kernel.play_any_games
+    by_default = all(getattr(batch.rules, name) == value for name, value in fixed_defaults(game).items())
+    return kernel.play_default_games if by_default else kernel.play_random_games
+
+
+def compile_for(game: Game, batch: Batch | None = None) -> None:
+    """Have ready the programs that `batch` needs; or else those that call every hook. Raises `CompileFault`."""
+    program(_loop(game, batch, tracing=False) if batch else bind(game).play_any_games, _SIGNATURE)
+    for name in set(batch.bots) if batch else ["mcts:1"] * game.has_decisions:
+        for entry in bot_named(game, name).programs(game).values():
+            program(entry)
+
+
+def run_program(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, Block]:
     """The batch's lines and its finished job, without the short check. Raises `Crash`."""
-    enter, job = unchecked_program(game), _job(game, batch, len(trace) > 0)
+    enter, job = program(_loop(game, batch, len(trace) > 0), _SIGNATURE), compiled_job(game, batch)
     out, leaders = _buffers(game, batch)
-    scratch = np.empty(job["node_limit"][0] * NODE.dtype.itemsize, np.uint8)
     try:
-        enter(plain.pack(batch.rules), job.view(np.uint8), out, batch.stop, scratch, leaders, trace)
+        enter(job.address, out, leaders, trace)
     except Exception as error:
-        raise Crash(int(job["current"][0]), error) from None
-    return out[:, : batch.count], job[0]
+        raise Crash(int(job["current"]), error) from None
+    return out[:, : batch.count], job
 
 
 def which_game(batch: Batch, number: int) -> str:
@@ -121,22 +71,12 @@ def which_game(batch: Batch, number: int) -> str:
     return f"It happened in game {number} of seed {batch.seed}, with {players_text(batch.rules.players)} ({bots})."
 
 
-def plain_job(game: Game, batch: Batch) -> Any:
-    record, job = _job(game, batch, tracing=False)[0], plain.new(JOB)
-    for each in JOB.fields:
-        if each.shape:
-            getattr(job, each.name)[:] = record[each.name]
-        else:
-            setattr(job, each.name, record[each.name])
-    return job
-
-
 def play_interpreted(game: Game, batch: Batch) -> Lines:
     """The same games as `play_compiled`, in plain Python, with every index and store checked."""
     job = plain_job(game, batch)
     out, leaders = _buffers(game, batch)
     try:
-        bind(game).play_games(batch.rules, job, out, batch.stop, None, leaders, np.empty(0, np.int64))
+        _loop(game, batch, tracing=False)(job, out, leaders, np.empty(0, np.int64))
     except Exception as error:
         if isinstance(error, HookError) and error.hook == "bot":
             error.hook = _bot_at_fault(error, batch)

@@ -5,12 +5,15 @@ from functools import cache
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from sims.engine.compiler.structs import allocator, fixer, viewer
+from sims.engine.compiler.addresses import finder
+from sims.engine.compiler.reach import fingerprint, reach
+from sims.engine.compiler.structs import allocator, fixer
 from sims.engine.contract.game import HOOKS, Game
-from sims.engine.kernel import bots, feel, hooks, loop, outcome, proofs, search, turns
-from sims.engine.memory.layout import SEATS
+from sims.engine.kernel import bots, feel, hooks, loop, outcome, playouts, proofs, search, steps, turns
+from sims.engine.memory.layout import SEATS, Field, Layout
 
-_MODULES = (hooks, turns, outcome, feel, proofs, search, bots, loop)
+_MODULES = (hooks, turns, outcome, feel, proofs, playouts, search, bots, loop, steps)
+_SENSES = ("observe", "describe_option")  # the engine derives these hooks for a game with everyday values
 _EXACT = 2**53  # rows pass through float64
 
 
@@ -56,10 +59,17 @@ def fixed_defaults(game: Game) -> dict[str, Any]:
     return defaults
 
 
+def position_layout(game: Game) -> Layout:
+    states = ("state", "round_start") if "simultaneous" in game.hooks else ("state",)
+    counters = Field("made", int), Field("last_move", int)
+    return Layout("Position", (*counters, *(Field(name, game.state_layout) for name in states)))
+
+
+@cache
 def _replacements(game: Game) -> dict[str, Any]:
     only_count = dict.fromkeys(("players", SEATS), game.players[0]) if len(game.players) == 1 else {}
     return {
-        **{name: function for name, function in game.hooks.items() if name in HOOKS},
+        **{name: function for name, function in game.hooks.items() if name in (*HOOKS, *_SENSES)},
         **{f"HAS_{name.upper()}": name in game.hooks for name in HOOKS},
         "HAS_BOTS": bool(game.bots),
         "MOVE_LIMIT": game.move_limit,
@@ -70,16 +80,18 @@ def _replacements(game: Game) -> dict[str, Any]:
         "new_state": allocator(game.state_layout),
         "new_rules": allocator(game.rules_layout),
         "new_row": allocator(game.row_layout),
-        "view_rules": viewer(game.rules_layout),
+        "new_position": allocator(position_layout(game)),
+        "position_at": finder(position_layout(game)),
+        "rules_at": finder(game.rules_layout),
         "fix_players": fixer(game.rules_layout, only_count),
         "fix_defaults": fixer(game.rules_layout, fixed_defaults(game)),
     }
 
 
 @cache
-def bind(game: Game) -> SimpleNamespace:
+def bind(game: Game, evaluated: bool = False) -> SimpleNamespace:
     """Every function of the kernel, by name, calling `game`'s hooks."""
-    replacements = _replacements(game)
+    replacements = _replacements(game) | {"EVALUATED": evaluated}
     scopes = {module.__name__: dict(vars(module)) for module in _MODULES}
     copies = {
         function: FunctionType(function.__code__, scopes[module.__name__], function.__name__)
@@ -87,6 +99,8 @@ def bind(game: Game) -> SimpleNamespace:
         for function in vars(module).values()
         if inspect.isfunction(function) and function.__module__ == module.__name__
     }
+    for function, copy in copies.items():
+        vars(copy).update(vars(function))
     names: dict[str, Any] = {}
     for scope in scopes.values():
         for name, value in scope.items():
@@ -96,3 +110,10 @@ def bind(game: Game) -> SimpleNamespace:
                 scope[name] = copies.get(value, value)
         names |= scope
     return SimpleNamespace(**names)
+
+
+@cache
+def kernel_key(game: Game) -> str:
+    """A hash of all of the game that is ever compiled."""
+    kernel = bind(game)
+    return fingerprint(reach(kernel.play_default_games, kernel.play_any_games, kernel.search, kernel.take_step))

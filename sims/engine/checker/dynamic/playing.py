@@ -10,9 +10,10 @@ from sims.engine.checker.dynamic.referee import CLOSE_MOVES, Playthrough, Refere
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.contract.rewriting import ENDLESS_LOOP
 from sims.engine.diagnostics.problems import Problem, kind_of
-from sims.engine.runtime.batches import Crash, Lines, run_program
+from sims.engine.kernel.records import Lines
+from sims.engine.runtime.batches import Crash, run_program
+from sims.engine.runtime.bots import simulations_of
 from sims.engine.runtime.results import outputs
-from sims.engine.runtime.searchers import simulations_of
 from sims.errors import BalanceError, GameError
 
 RERUN_STEPS = 6_000_000  # for one game that is known to fail

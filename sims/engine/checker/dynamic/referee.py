@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,12 @@ from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.diagnostics.problems import Problem, Slip, kind_of
 from sims.engine.diagnostics.watching import watched
 from sims.engine.kernel.hooks import NO_KIND, OVER, HookError
-from sims.engine.kernel.records import view_nodes
+from sims.engine.kernel.records import Lines
 from sims.engine.memory import plain
 from sims.engine.pieces.moves import MOVES
-from sims.engine.runtime.batches import Lines, plain_job
 from sims.engine.runtime.binding import bind
+from sims.engine.runtime.jobs import plain_job, stream
 from sims.engine.runtime.results import outputs
-from sims.engine.runtime.stepping import stream
 from sims.errors import listing
 
 CLOSE_MOVES = 24  # these are all tested; later, a thinning sample is, so that a long game still reaches its end
@@ -112,8 +112,8 @@ class Referee:
         if closely:
             self._try_shortcuts(legal)
             self._try_secrets(seat, legal)
-        nodes, stop = view_nodes(None), self.batch.stop
-        move = int(kernel.choose(state, self.round_start, rules, seat, self.legal, rng, self.job, nodes, stop))
+        position = SimpleNamespace(state=state, round_start=self.round_start)
+        move = int(kernel.choose(self.job.bots[seat], self.job, position, rules, seat, self.legal, rng))
         if legal and self.batch.bots[seat] == "random":
             require_legal("random_move", move, legal)
         return move

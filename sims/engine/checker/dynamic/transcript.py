@@ -8,7 +8,7 @@ from sims.engine.checker.dynamic.budget import Budget
 from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.contract.rewriting import ENDLESS_LOOP
 from sims.engine.memory import plain
-from sims.engine.runtime.stepping import positions
+from sims.engine.runtime.position import positions
 
 FIRST_MOVES, LAST_MOVES = 50, 150
 _STEPS = 3_000_000
@@ -29,13 +29,14 @@ def _lines(played: Playthrough) -> Iterator[str]:
     game, moves, before = played.trial.game, played.moves, None
     made = 0
     try:
-        for made, state in enumerate(positions(game, played.trial.batch(played.number), moves)):
+        for made, position in enumerate(positions(game, played.trial.batch(played.number), moves)):
+            state = position.opened.state
             if 0 < made <= FIRST_MOVES or (made and made > len(moves) - LAST_MOVES):
                 yield f"{made}. {_move_text(played, before, state, moves[made - 1])}"
             elif made == FIRST_MOVES + 1:
                 yield "..."
             if made < FIRST_MOVES or made >= len(moves) - LAST_MOVES:
-                before = plain.snapshot(state)
+                before = state
     except Exception:
         if before is None:
             yield "The setup fails."

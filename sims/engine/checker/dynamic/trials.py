@@ -7,7 +7,7 @@ from typing import Any
 
 from sims.engine.contract.game import Game, Setting
 from sims.engine.contract.parameters import Parameter, Value
-from sims.engine.runtime.batches import Batch
+from sims.engine.runtime.jobs import Batch
 from sims.errors import players_text
 
 MOST_CELLS = 100

@@ -1,0 +1,112 @@
+"""`start`: one game, a decision at a time."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from balance.runs.rules import RulesLike
+from balance.runs.spec import Plan
+from sims.engine.checked_play import table_of
+from sims.engine.contract.loading import GameLike
+from sims.engine.kernel.steps import SCORES
+from sims.engine.memory import plain
+from sims.engine.pieces.rng import branch
+from sims.engine.runtime import position as engine
+from sims.engine.runtime.jobs import stream
+from sims.errors import BalanceError, listing
+
+
+class Position:
+    """A game stopped at a decision. It never changes: `play` and `replace` give a new one."""
+
+    def __init__(self, plan: Plan, at: engine.Position) -> None:
+        self._plan, self._at = plan, at
+
+    @property
+    def seat(self) -> int | None:
+        """Whose turn it is, from 1; None at the end."""
+        return None if self.over else self._at.mover + 1
+
+    @property
+    def over(self) -> bool:
+        return self._at.mover < 0
+
+    @property
+    def options(self) -> list[Any]:
+        """What the seat may play."""
+        return list(dict.fromkeys(self._at.moves))
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        """Each seat's score so far."""
+        return self._at.numbers(SCORES)
+
+    @cached_property
+    def state(self) -> Any:
+        """The game's own state, to read. It shows what is hidden too."""
+        state = plain.snapshot(self._at.opened.state)
+        plain.freeze(state)
+        return state
+
+    def play(self, option: Any) -> Position:
+        """The position after the seat plays one of its `options`."""
+        if self.over or option not in self._at.moves:
+            offered = "the game is over" if self.over else f"seat {self.seat} may play {listing(self.options, 'or')}"
+            raise BalanceError(f"{option!r} can't be played: {offered}.")
+        return Position(self._plan, self._at.after(int(option)))
+
+    def replace(self, /, **fields: Any) -> Position:
+        """The position in which these fields of the state have other values."""
+        try:
+            return Position(self._plan, self._at.with_state(lambda state: plain.assign(state, fields)))
+        except (AttributeError, TypeError, OverflowError) as error:
+            raise BalanceError(str(error)) from None
+
+    def ask(self, bot: Any) -> Any:
+        """The option that a bot would play. The same position always gets the same answer."""
+        if self.over:
+            raise BalanceError("The game is over, so there is nothing to ask.")
+        run = self._plan.with_bots(bot).run(self._plan.players[0], games=1)
+        at = self._at
+        own_stream = branch(stream(run.seed, 0, at.mover)._counter, branch(at.opened.made, at.opened.last_move))
+        return at.choice(run.seated[at.mover], own_stream)
+
+    def __repr__(self) -> str:
+        game, rules = self._plan.game, self._at.table.rules
+        shown = game.hooks["describe_state"](self.state, rules) if "describe_state" in game.hooks else self.state
+        return f"{shown}\n{'The game is over.' if self.over else f'Seat {self.seat} is to play.'}"
+
+
+def start(game: GameLike, players: int | None = None, rules: RulesLike = None, seed: int = 0) -> Position:
+    """Set a game up, to play it a decision at a time.
+
+    Parameters
+    ----------
+    game : str or path
+        A built-in name, the path of a game file, or a game made in a notebook cell.
+    players : int, optional
+        One count.
+    rules : dict or path, optional
+        Parameters to change.
+    seed : int
+        The deal and the dice are those of game 0 of `simulate` with this seed.
+
+    Returns
+    -------
+    Position
+        With ``seat``, ``options``, ``over``, ``scores`` and ``state``; and ``play(option)``, ``replace(**fields)`` and
+        ``ask(bot)``.
+
+    Examples
+    --------
+    >>> position = start("tic_tac_toe").play(4)
+    >>> position.seat, position.options
+    (2, [0, 1, 2, 3, 5, 6, 7, 8])
+    >>> start("pig").replace(banked=[95, 0], at_risk=5).play(1).scores
+    (100.0, 0.0)
+    """
+    plan = Plan.of(game, {"players": players, "rules": rules, "seed": seed, "bots": "random"})
+    if len(plan.players) > 1:
+        raise BalanceError(f"players can't be {players!r}: a position has one number of players.")
+    return Position(plan, engine.Position.start(table_of(plan.game, plan.run(plan.players[0], 1).rules), plan.seed))

@@ -1,0 +1,97 @@
+"""A batch of games, and the record that tells the kernel about it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.engine.compiler.instructions import signed
+from sims.engine.compiler.programs import program_address
+from sims.engine.contract.game import Game
+from sims.engine.kernel.loop import CHANCE_STREAM
+from sims.engine.kernel.records import BOT, FACTS, JOB, MOST_FACTS, NO_BAN, NODE
+from sims.engine.memory import plain
+from sims.engine.memory.layout import Layout
+from sims.engine.memory.records import Block
+from sims.engine.pieces.moves import MOST_MOVES, MOVES
+from sims.engine.pieces.rng import RNG, branch
+from sims.engine.runtime.binding import bind
+from sims.engine.runtime.bots import Bot, bot_named
+
+MOST_NODES = 2**22
+
+
+def new_flag() -> NDArray[np.int64]:
+    """A flag that stops every batch it was given to, once `flag[0]` is set."""
+    return np.zeros(1, np.int64)
+
+
+def seed_key(seed: int) -> int:
+    return branch(0, signed(seed))
+
+
+def stream(seed: int, number: int, which: int = CHANCE_STREAM) -> Any:
+    """The chance of game `number`; or, with `which` a seat from 0, that seat's own stream."""
+    rng = plain.new(RNG)
+    rng._counter = branch(branch(seed_key(seed), number), which)
+    return rng
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games `first` to `first + count - 1` of a run. `bots` and `banned` go seat by seat."""
+
+    rules: Any
+    bots: tuple[str, ...]
+    seed: int = 0
+    first: int = 0
+    count: int = 1
+    feel: bool = False
+    banned: tuple[int | None, ...] = ()
+    stop: NDArray[np.int64] = field(default_factory=new_flag)
+
+
+def _settings(game: Game, batch: Batch) -> tuple[dict[str, Any], list[tuple[Bot, dict[str, Any]]]]:
+    """The numbers in the job's record, and each seat's bot with the numbers in its own."""
+    seats = [
+        (bot, {"kind": bot.kind, "simulations": bot.simulations, "banned": NO_BAN if banned is None else banned})
+        for name, banned in zip_longest(batch.bots, batch.banned)
+        for bot in [bot_named(game, name)]
+    ]
+    most, key = max((bot.simulations for bot, _ in seats), default=0), seed_key(batch.seed)
+    games = {"key": key, "next_key": branch(key, batch.first), "first": batch.first, "count": batch.count}
+    limit = min(MOST_NODES, 64 * most + 2 * MOST_MOVES) if most else 0
+    return games | {"feel": batch.feel, "stop": batch.stop, "node_limit": limit}, seats
+
+
+def _tools(game: Game) -> dict[str, Any]:
+    """What a job needs for `take_step`."""
+    facts = Block(FACTS, keys=np.empty(MOST_FACTS, np.int64), values=np.empty(MOST_FACTS))
+    return {"steps": program_address(bind(game).take_step), "legal": Block(MOVES), "facts": facts}
+
+
+def compiled_job(game: Game, batch: Batch, stepping: bool = False) -> Block:
+    settings, seats = _settings(game, batch)
+    bots, workspaces = Block(BOT, len(seats)), {bot.name: bot.workspace(game, batch.rules) for bot in dict(seats)}
+    for seat, (bot, numbers) in enumerate(seats):
+        programs = {name: program_address(entry) for name, entry in bot.programs(game).items()}
+        bots.set(seat, workspace=workspaces[bot.name], **numbers, **programs)
+    tools = _tools(game) if stepping or any(workspaces.values()) else {}
+    nodes = np.empty(settings["node_limit"], NODE.dtype)
+    return Block(JOB, rules=plain.pack(batch.rules), bots=bots, nodes=nodes, **settings, **tools)
+
+
+def _plain(layout: Layout, **values: Any) -> Any:
+    record = plain.new(layout)
+    vars(record).update(values)
+    return record
+
+
+def plain_job(game: Game, batch: Batch) -> Any:
+    settings, seats = _settings(game, batch)
+    bots = [_plain(BOT, **numbers, **bot.programs(game)) for bot, numbers in seats]
+    tools = {"nodes": defaultdict(lambda: plain.new(NODE)), "legal": plain.new(MOVES)}
+    return _plain(JOB, rules=batch.rules, bots=bots, facts=_plain(FACTS, keys={}, values={}), **settings, **tools)
