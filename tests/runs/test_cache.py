@@ -71,4 +71,6 @@ def test_a_cache_that_cannot_be_written_only_costs_a_compile(games, tmp_path):
 
 def test_a_seed_gives_the_same_games_on_a_processor_without_bmi2(cold_start, games, tmp_path):
     shutil.copytree(cold_start[0], tmp_path, dirs_exist_ok=True)  # this processor's, which the other must not take
-    assert play_in_new_processes(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == [[games, PROGRAMS, False]]
+    assert play_in_new_processes(tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == [
+        [games, PROGRAMS, False]
+    ]
