@@ -22,7 +22,7 @@ from balance.stats.intervals import critical
 from balance.stats.moments import Values
 from balance.text.wording import number
 from sims.engine.contract.parameters import Parameter
-from sims.engine.runtime.batches import Lines
+from sims.engine.kernel.records import Lines
 from sims.errors import players_text
 
 GAMES = 10_000

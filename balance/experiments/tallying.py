@@ -13,7 +13,7 @@ from balance.stats.measures import Measure, Schema
 from balance.stats.moments import Values
 from balance.stats.pairing import PairedTally
 from balance.stats.tally import Tally
-from sims.engine.runtime.batches import Lines
+from sims.engine.kernel.records import Lines
 from sims.engine.runtime.bots import any_search
 from sims.engine.runtime.results import FEEL, outputs
 from sims.errors import BalanceError

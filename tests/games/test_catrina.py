@@ -16,9 +16,9 @@ from balance.studies.catrina import census
 from sims.engine.checked_play import trace_moves
 from sims.engine.compiler.programs import program
 from sims.engine.memory import plain
-from sims.games.catrina.board import STRIDE
 from sims.engine.runtime.jobs import stream
 from sims.engine.runtime.position import positions
+from sims.games.catrina.board import STRIDE
 from sims.games.catrina.census import MOST_POINTS, tally
 from sims.games.catrina.parameters import FIRST, NOBODY, SECOND
 from sims.games.catrina.scoring import catrina_owner, line_points
