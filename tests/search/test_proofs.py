@@ -36,3 +36,9 @@ def test_a_lucky_first_trial_is_not_taken_for_a_proof():
 def test_a_seat_with_nothing_to_gain_is_expected_to_name_either_winner():
     # Half a chance of the win is worth more than a third of it, so the second seat always gets its turn.
     assert results("length", 300, players=3, game="kingmaker") == {2}
+
+
+def test_an_unfinished_game_is_not_the_leaders_win():
+    game = load_game(Path(__file__).with_name("search_stalls.py"))
+    finished = play_interpreted(game, Batch(game.make_rules(2), ("mcts:60",) * 2, count=12))[1]
+    assert finished.all()

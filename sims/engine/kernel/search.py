@@ -146,7 +146,7 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
             points = job.numbers[me] if judged else points_of(trial, rules, me)
             lowest, highest = min(lowest, points), max(highest, points)
             tree.reach = EXPLORATION * (highest - lowest if highest > lowest else 1.0)
-        elif result == UNPROVED and not judged:
+        elif result == UNPROVED and not judged and next_seat(trial, rules) == OVER:  # else nobody wins
             result = result_of(trial, rules)
             if ended:
                 prove(nodes, index, result)
