@@ -104,7 +104,7 @@ def some_of(cells: int, chance: float, rng: sims.Rng) -> int:
     return taken
 
 
-def for_both_colours(points: Callable[[int, int], int]) -> sims.Array[int]:
+def for_both_colours(points: Callable[[int, int], int]) -> "np.ndarray[tuple[int, ...], np.dtype[np.int16]]":
     """A table of `points` for every line. A cell holds both colours' points, so that one sum adds up both."""
     table = np.array([[points(mine, theirs) for theirs in range(LINE + 1)] for mine in range(LINE + 1)], "i2")
     return np.array(table | table.T << 8)
