@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
 
-.PHONY: report test lint lab benchmark peers
+.PHONY: report lab lint quick quick-tests test slow slow-tests newest-python wheel docs findings benchmark peers
 
 report: .venv/.base
 	$(BIN)/balance report --all --out reports
 
-test: lint
-	$(BIN)/pytest -n 2 --dist loadgroup
+lab: .venv/.lab
+	$(BIN)/jupyter lab --ServerApp.root_dir=. notebooks/tour.ipynb
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -15,11 +16,37 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-lab: .venv/.lab
-	$(BIN)/jupyter lab --ServerApp.root_dir=. notebooks/tour.ipynb
+quick: .venv/.dev
+	$(MAKE) --no-print-directory --jobs 2 lint quick-tests
+
+quick-tests: .venv/.dev
+	$(BIN)/pytest --quick -q -rfE
+
+test: lint
+	$(PYTEST) -m "not slow"
+
+slow: slow-tests
+	$(MAKE) --no-print-directory --jobs 2 newest-python wheel
+
+slow-tests: .venv/.dev
+	$(PYTEST) -m slow
+
+newest-python:
+	.ci/newest-python
+
+wheel: .venv/.dev
+	.ci/wheel
+
+docs: .venv/.base
+	$(BIN)/python -m scripts.game_tables
+	$(BIN)/python -m scripts.reference
+
+findings: .venv/.base
+	$(BIN)/python -m tests.pins.findings
 
 benchmark: .venv/.base
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.against_release
 
 peers: .venv/.peers
 	$(BIN)/python -m benchmarks.peers

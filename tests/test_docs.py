@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts import game_tables
+from scripts import game_tables, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -13,6 +13,11 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 def test_a_games_tables_are_those_of_its_declarations(page):
     assert "| Parameter |" in page.read_text("utf-8")
     assert page.read_text("utf-8") == game_tables.current(page), "run python -m scripts.game_tables"
+
+
+@pytest.mark.slow
+def test_the_reference_is_that_of_the_docstrings():
+    assert reference.PAGE.read_text("utf-8") == reference.current(), "run make docs"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -97,6 +97,7 @@ def test_the_exploit_goes_away_under_the_rule_that_stops_it(written):
     assert changed.data["differences"][0].startswith("turn_order is one_two_two; as printed it is alternate")
 
 
+@pytest.mark.slow
 def test_campo4_is_mended_by_sharing_ties_and_counted_cards_are_no_guesses(written):
     report = written("campo4", rules={"counted": {"forwards": 14}})
     assert "staller" in report.verdict
@@ -109,6 +110,7 @@ def test_campo4_is_mended_by_sharing_ties_and_counted_cards_are_no_guesses(writt
     assert "forwards" not in tried
 
 
+@pytest.mark.slow
 def test_fiesta_is_levelled_with_the_bones_that_the_exact_solver_gives(written):
     report = written("fiesta", players=[4, 6], games=10_000, rules={"model": "independent"})
     assert report.data["verdict"]["status"] == "unfair"
@@ -134,6 +136,7 @@ def test_a_report_counts_all_its_games_and_names_all_its_steps(tmp_path, monkeyp
     assert f"{len(STEPS) - 1}/{len(STEPS)}" in shown
 
 
+@pytest.mark.slow
 def test_big_bazar_needs_no_change_until_a_child_sits_down(written):
     adults = written("big_bazar", players=4, games=10_000)
     assert (adults.data["verdict"]["status"], adults.data["changes"]) == ("fair", [])
@@ -152,6 +155,7 @@ def test_too_few_games_decide_nothing_and_propose_nothing(written):
     assert "doesn't decide" in report.data["advice"]
 
 
+@pytest.mark.slow
 def test_the_planted_card_and_faction_are_both_found(written):
     report = written(ROOT / "examples/sky_regatta/sky_regatta.py", players=4, games=20_000)
     assert "Stargazers is handicapped" in report.verdict

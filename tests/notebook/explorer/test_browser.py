@@ -12,6 +12,7 @@ from tests.notebook.explorer import servers
 from tests.notebook.explorer.driving import DASH
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.xdist_group("browser"),
     pytest.mark.skipif(
         not shutil.which("chromium") and os.environ.get("CI") != "true",

@@ -84,6 +84,7 @@ def outputs_of(notebook):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_notebook_runs_and_its_prose_agrees_with_its_numbers(path):
     notebook, claims = nbformat.read(path, as_version=4), CLAIMS[path.stem]
     prose = " ".join(" ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown").split())
