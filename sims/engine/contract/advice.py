@@ -3,13 +3,13 @@
 import re
 
 OWN_CELL = "A %%game cell can't see the notebook's variables. Define all in it, and play the game from another cell."
-_PICK = "To pick one of several, write `items[rng.below(len(items))]`; for a die, `rng.roll(6)`."
+_PICK = "Write rng.below(n) for 0 to n - 1, rng.roll(6) for a die, rng.uniform() for 0 to 1, or rng.choice(items)."
 _SHUFFLED = "A deck is always shuffled, and deck.reshuffle() puts its discards back."
 _REMEDIES = {
     r"Parameter.__init__.* missing .*'doc'": 'A parameter needs a sentence: add doc="..." to it.',
     r"Parameter.__init__.* unexpected keyword": "A parameter takes doc, low, high, step, choices, plausible, wording.",
     r"Rng.(roll|below)\(\) takes": "Write rng.roll(6) for 1 to 6, and add two rolls for two dice.",
-    r"'(choice|sample|randint|randrange)' in Rng": _PICK,
+    r"'(choices|random|randint|randrange)' in Rng": _PICK,
     r"'shuffle' in Deck": _SHUFFLED,
     r"'Deck' has no len": f"Its `size` is the number of cards left to draw. {_SHUFFLED}",
     r"no field 'players' in State": "The number of players is rules.players.",

@@ -13,8 +13,9 @@ from sims.errors import BalanceError, unknown
 class Cards:
     """The cards of a sheet beside the game's file, a row for each.
 
-    Declare ``cards: sims.Cards = CARDS`` in the rules. Then ``rules.cards.cost[card]`` reads a cell in play, and
-    ``cards.Dragon.cost`` is a parameter. A column of text is a choice.
+    Declare ``cards: sims.Cards = CARDS`` in the rules. Then ``rules.cards["Dragon"].cost`` reads a cell in a script,
+    as ``rules.cards.cost[card]`` does in any game, and ``cards.Dragon.cost`` is a parameter. A column of text is a
+    choice.
 
     Parameters
     ----------
@@ -46,6 +47,7 @@ class Cards:
         from sims.sheets.cards import read_card_sheet
 
         beside = Path(sys._getframe(1).f_globals.get("__file__", ".")).parent
+        self._coded = False  # whether the game compares cells of text with numbers
         self._ranges = dict(ranges or {})
         cards = read_card_sheet(beside / path, None if sheet is None else str(sheet), self._ranges)
         self.names: tuple[str, ...] = cards.names
@@ -55,6 +57,9 @@ class Cards:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
 
     def number(self, name: str) -> int:
         """The number of the card called `name`. Keep it in a constant at the top of the game."""
@@ -68,6 +73,7 @@ class Cards:
             raise BalanceError(unknown("column of text", column, self._texts))
         if text not in self._choices(column):
             raise BalanceError(unknown("value", text, self._choices(column), f"the column {column}"))
+        self._coded = True
         return self._choices(column).index(text)
 
     def _choices(self, column: str) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 import re
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from sims.engine.contract.cards import Cards
 from sims.engine.contract.fields import Array, Column, Extent, PerSeat
 from sims.engine.contract.parameters import Parameter
+from sims.engine.contract.tables import Table
 from sims.engine.memory.layout import DTYPES, SEATS, Field, Layout
 from sims.engine.pieces.decks import Deck, deck_layout
 from sims.errors import BalanceError
@@ -30,12 +31,17 @@ class DeclarationError(BalanceError):
         self.name = name
 
 
-def _declared(cls: type, namespace: dict[str, Any]) -> Iterator[tuple[str, Any, Any, Any]]:
-    """Each field's name, container (Array, PerSeat or None), kind and assigned value."""
+def hints_of(cls: type, namespace: dict[str, Any] | None = None) -> dict[str, Any]:
     try:
-        hints = typing.get_type_hints(cls, namespace)
+        return typing.get_type_hints(cls, namespace, include_extras=True)
     except (NameError, AttributeError, TypeError) as error:
         raise DeclarationError(cls.__name__, f"An annotation in {cls.__name__} can't be read: {error}.") from None
+
+
+def _declared(cls: type, namespace: dict[str, Any]) -> Iterator[tuple[str, Any, Any, Any]]:
+    """Each field's name, container (Array, PerSeat or None), kind and assigned value."""
+    hints_of(cls, namespace)
+    hints = typing.get_type_hints(cls, namespace)
     for name, value in vars(cls).items():
         if not name.startswith("__") and name not in hints:
             fix = "Make it a plain function." if callable(value) else f"Give it a type, as in `{name}: int`."
@@ -48,7 +54,7 @@ def _declared(cls: type, namespace: dict[str, Any]) -> Iterator[tuple[str, Any, 
             yield name, None, hint, getattr(cls, name, None)
 
 
-def _field(owner: str, name: str, container: Any, kind: Any, value: Any, seats: int) -> Field:
+def flat_field(owner: str, name: str, container: Any, kind: Any, value: Any, seats: int) -> Field:
     where = f"{owner}.{name}"
     if isinstance(value, int | float) and value == 0:  # it says what is so anyway
         value = None
@@ -60,8 +66,7 @@ def _field(owner: str, name: str, container: Any, kind: Any, value: Any, seats: 
             raise DeclarationError(name, f"Declare {where} as `{name}: sims.Deck = sims.deck(52)`, or as a PerSeat.")
         kind, shape = deck_layout(shape[0]), ()
     elif kind not in DTYPES:
-        allowed = "int, float, bool, sims.Array[int], sims.PerSeat[int] or sims.Deck"
-        raise DeclarationError(name, f"{where} has a type that can't be compiled. Use {allowed}.")
+        raise DeclarationError(name, f"{where} is an array, which holds int, float or bool. For others, use a list.")
     elif (container is Array and not shape) or (container is None and shape):
         raise DeclarationError(name, f"An array needs a type and a size: `{name}: sims.Array[int] = sims.array(5)`.")
     per_seat = container is PerSeat
@@ -77,18 +82,18 @@ def _layout(name: str, fields: list[Field], read_only: bool = False) -> Layout:
 
 
 def read_state(cls: type, namespace: dict[str, Any], seats: int) -> Layout:
-    return _layout("State", [_field("State", *declared, seats) for declared in _declared(cls, namespace)])
+    return _layout("State", [flat_field("State", *declared, seats) for declared in _declared(cls, namespace)])
 
 
 def _parameter(name: str, container: Any, kind: Any, declared: Parameter, counts: tuple[int, ...]) -> Parameter:
-    kind = int if declared.choices else kind
+    as_text, kind = bool(declared.choices) and kind is str, int if declared.choices else kind
     if container is Array or kind not in DTYPES:
         raise DeclarationError(name, f"The parameter {name} must be an int, a float, a bool or a PerSeat of one.")
     if name in RESERVED:
         raise DeclarationError(name, f"A parameter can't be called {name}, which is a column of results. Rename it.")
     if kind is not bool and not declared.choices and (declared.low is None or declared.high is None):
         raise DeclarationError(name, f"The parameter {name} needs low= and high=, or choices=.")
-    parameter = replace(declared, name=name, kind=kind, per_seat=container is PerSeat)
+    parameter = replace(declared, name=name, kind=kind, per_seat=container is PerSeat, as_text=as_text)
     try:
         for players in counts:
             parameter.alternatives(players)
@@ -97,7 +102,9 @@ def _parameter(name: str, container: Any, kind: Any, declared: Parameter, counts
     return parameter
 
 
-def read_rules(cls: type, namespace: dict[str, Any], counts: tuple[int, ...]) -> tuple[Layout, dict[str, Parameter]]:
+def read_rules(
+    cls: type, namespace: dict[str, Any], counts: tuple[int, ...], tables: Iterable[Table] = ()
+) -> tuple[Layout, dict[str, Parameter]]:
     fields, parameters = [Field("players", int)], list[Parameter]()
     for name, container, kind, value in _declared(cls, namespace):
         if isinstance(value, Cards):
@@ -105,12 +112,16 @@ def read_rules(cls: type, namespace: dict[str, Any], counts: tuple[int, ...]) ->
             parameters += value._parameters(name)
         elif isinstance(value, Parameter):
             parameters.append(_parameter(name, container, kind, value, counts))
-            fields.append(_field("Rules", name, container, parameters[-1].kind, None, max(counts)))
+            fields.append(flat_field("Rules", name, container, parameters[-1].kind, None, max(counts)))
         elif isinstance(value, Extent):
-            fields.append(_field("Rules", name, container, kind, value, max(counts)))
+            fields.append(flat_field("Rules", name, container, kind, value, max(counts)))
         elif name != "players" or value is not None:
             example = f'`{name}: int = sims.printed(3, low=1, high=9, doc="...")`'
             raise DeclarationError(name, f"Declare Rules.{name} with its range and a sentence, as in {example}.")
+    for table in tables:
+        if all(field.name != table.name for field in fields):
+            fields.append(Field(table.name, table.layout))
+            parameters += table.parameters()
     return _layout("Rules", fields, read_only=True), {parameter.name: parameter for parameter in parameters}
 
 

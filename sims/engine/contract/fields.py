@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
 
 from sims.engine.contract.parameters import Parameter
 from sims.errors import BalanceError
 
 T = TypeVar("T")
+HIDDEN, PRIVATE = "hidden", "private"
+Hidden = Annotated[T, HIDDEN]  # nobody sees it, but its size is public
+Private = Annotated[T, PRIVATE]  # inside a PerSeat: only that seat sees it
 
 
 class State:
-    """The base of all that changes during a game. Every field starts at zero."""
+    """The base of all that changes during a game. A field starts as a copy of its default, or else empty."""
 
 
 class Columns:
@@ -42,7 +45,7 @@ class Array(Generic[T]):
 
 
 class PerSeat(Array[T]):
-    """An array with one entry for each player. With ``= sims.array(9)``, each seat has a row of nine."""
+    """One entry of any type for each player. With ``= sims.array(9)``, each seat has a row of nine."""
 
 
 @dataclass(frozen=True)

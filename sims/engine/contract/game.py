@@ -3,70 +3,43 @@
 import inspect
 import re
 import traceback
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
-from sims.engine.contract import declarations, fields, parameters
+from sims.engine.contract import declarations, everyday, fields, parameters, reading, tables
 from sims.engine.contract.advice import OWN_CELL, with_remedy
 from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
+from sims.engine.contract.functions import HOOKS as HOOKS
+from sims.engine.contract.functions import PYTHON_HOOKS as PYTHON_HOOKS
+from sims.engine.contract.functions import asks_of_legal, read_functions, read_script
 from sims.engine.contract.parameters import Value
 from sims.engine.contract.source import Source
 from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory import plain
-from sims.errors import BalanceError, GameError, listing, nearest
+from sims.engine.memory.layout import Layout
+from sims.errors import BalanceError, GameError, listing
 
-BOT_ARGUMENTS = "state, rules, legal, rng"
-HOOKS = {
-    "setup": "state, rules, rng",
-    "turn": "state, rules",
-    "moves": "state, rules, legal",
-    "play": "state, rules, move, rng",
-    "score": "state, rules, seat",
-    "tie_break": "state, rules, seat",
-    "length": "state, rules",
-    "columns": "state, rules, row",
-    "role": "state, rules, seat",
-    "team": "state, rules, seat",
-    "lead": "state, rules, seat",
-    "move_kind": "state, rules, move",
-    "random_move": "state, rules, rng",
-    "playout_move": "state, rules, rng",
-    "redeal": "state, rules, seat, rng",
-    "simultaneous": "state, rules",
-}
-PYTHON_HOOKS = {  # never compiled, so they may use any Python
-    "conflict": "rules",
-    "derive": "rules",
-    "describe_move": "before, after, rules, move",
-    "describe_state": "state, rules",
-}
-_PAIRED = {"role": "ROLES", "move_kind": "MOVE_KINDS", "columns": "Columns"}
-F = TypeVar("F", bound=Callable[..., int])
 Setting = Mapping[str, Value | Sequence[Value]]
-
-
-def bot(function: F) -> F:
-    """Mark a function ``(state, rules, legal, rng) -> move`` as a bot, which is known by the function's name.
-
-    >>> @bot
-    ... def eager(state, rules, legal, rng):
-    ...     return legal[0]
-    """
-    function.is_bot = True  # type: ignore[attr-defined]
-    return function
+MOST_VARIANTS = 64
 
 
 class Game:
-    """One version of a game. An edit of its files makes another."""
+    """One version of a game. An edit of its files makes another.
 
-    def __init__(self, name: str, source: Source) -> None:
-        self.name, self.source = name, source
+    An `everyday` game is a script, or has hooks over lists, text and the like. Its state is a Python object with
+    `fields`, and the kernel runs a twin of it whose hooks take numbers. Any other game lies flat in `state_layout`.
+    """
+
+    def __init__(self, name: str, source: Source, everyday: bool = False) -> None:
+        self.name, self.source, self.everyday = name, source, everyday
         try:
             self.namespace = vars(source.run())
             self._read_constants()
+            self.script = read_script(self.namespace)
             self._read_classes()
-            self._read_hooks()
+            self.hooks, self.bots = read_functions(self.namespace, bool(self.script), self.cooperative)
         except DeclarationError as error:
             raise GameError(f"{self.place_of(error.name)}\n{error}") from None
         except (Exception, SystemExit) as error:
@@ -105,49 +78,55 @@ class Game:
 
     def _class(self, name: str, base: type) -> type:
         cls = self.namespace.get(name, base)
-        if not (isinstance(cls, type) and issubclass(cls, base)) or (cls is base and name == "State"):
+        if not (isinstance(cls, type) and issubclass(cls, base)) or (cls is fields.State and not self.script):
             raise DeclarationError(name, f"The game needs `class {name}(sims.{name}):`.")
         return cls
 
     def _read_classes(self) -> None:
         scope, seats = self.namespace, self.players[-1]
-        rules = self._class("Rules", parameters.Rules)
-        self.rules_layout, self.parameters = declarations.read_rules(rules, scope, self.players)
-        self.state_layout = declarations.read_state(self._class("State", fields.State), scope, seats)
+        self.rules_class, self.state_class = self._class("Rules", parameters.Rules), self._class("State", fields.State)
+        self.fields = everyday.read_fields(self.state_class, scope)
+        has_methods = any(hasattr(each, "__get__") for name, each in vars(self.state_class).items() if name[:2] != "__")
+        flat = all(map(everyday.is_flat, self.fields.values())) and not has_methods
+        self.everyday = self.everyday or bool(self.script) or not flat or asks_of_legal(self.source)
+        # Only here, so that a game that is numbers through and through keeps the parameters that it declares.
+        self.tables = tables.find_tables(self.source) if self.everyday else {}
+        self.rules_layout, declared = declarations.read_rules(
+            self.rules_class, scope, self.players, self.tables.values()
+        )
+        self.tables = {name: table for name, table in self.tables.items() if not hasattr(self.rules_class, name)}
+        self.parameters = reading.settle_choices(self.source, declared, self.everyday)
+        self.everyday = self.everyday or any(parameter.as_text for parameter in self.parameters.values())
+        self._makers = {name: everyday.maker_of(field) for name, field in self.fields.items() if self.everyday}
+        self.state_layout = (
+            Layout("State", ()) if self.everyday else declarations.read_state(self.state_class, scope, seats)
+        )
         self.row_layout, self.columns = declarations.read_columns(self._class("Columns", fields.Columns), scope, seats)
-
-    def _read_hooks(self) -> None:
-        functions = {name: value for name, value in self.namespace.items() if inspect.isfunction(value)}
-        known = HOOKS | PYTHON_HOOKS
-        self.hooks: dict[str, Callable[..., Any]] = {name: functions[name] for name in known if name in functions}
-        self.bots: dict[str, Callable[..., int]] = {
-            name: value for name, value in functions.items() if name == "heuristic" or hasattr(value, "is_bot")
-        }
-        for name in ("turn", "play") if self.cooperative else ("turn", "play", "score"):
-            if name not in self.hooks:
-                guess = nearest(name, functions.keys() - known.keys())
-                hint = f" Is {guess} meant to be it?" if guess else ""
-                if callable(self.namespace.get(name)):
-                    guess, hint = name, " It must be a plain function: remove its decorator."
-                raise DeclarationError(guess or name, f"The game needs `def {name}({known[name]}):`.{hint}")
-        for name, function in (self.hooks | self.bots).items():
-            arguments = known.get(name, BOT_ARGUMENTS)
-            given, wanted = list(inspect.signature(function).parameters), arguments.split(", ")
-            if len(given) != len(wanted) or (given != wanted and set(given) == set(wanted)):
-                advice = f"Write `def {name}({arguments}):`, or rename the function if it is a helper of your own."
-                raise DeclarationError(name, f"The engine calls {name} itself. {advice}")
-        for hook, partner in _PAIRED.items():
-            if (hook in self.hooks) != (partner in self.namespace):
-                both = f"`def {hook}({known[hook]}):` and {partner} go together, and the game has only one of them."
-                raise DeclarationError(hook if hook in self.hooks else partner, both)
-        for name in self.bots.keys() & {"random", "mcts"}:
-            raise DeclarationError(name, f"Every game has a bot called {name}. Give this one another name.")
-        for name in () if self.has_decisions else (*self.bots, *self.hooks.keys() & {"random_move", "playout_move"}):
-            raise DeclarationError(name, f"{name} chooses a move, so the game needs `def moves({HOOKS['moves']}):`.")
 
     @property
     def has_decisions(self) -> bool:
-        return "moves" in self.hooks
+        return "moves" in self.hooks or (self.script is not None and inspect.isgeneratorfunction(self.script))
+
+    def new_state(self, rules: Any) -> Any:
+        """An everyday game's State, before its setup."""
+        state: Any = object.__new__(self.state_class)
+        for name, make in self._makers.items():
+            setattr(state, name, make(rules.players))
+        return state
+
+    def as_read(self, rules: Any) -> Any:
+        """What `make_rules` gave, as the game's own code reads it."""
+        if not self.everyday:
+            return rules
+        if "_read" not in vars(rules):
+            vars(rules)["_read"] = reading.read_out(rules, self.rules_class, self.parameters)
+        return vars(rules)["_read"]
+
+    def for_rules(self, rules: Any) -> "Game":
+        """This game; or, if `rules` change a number in one of its tables, the file run again with that change."""
+        if self.tables and "_changes" not in vars(rules):
+            vars(rules)["_changes"] = tuple(each for table in self.tables.values() for each in table.changes(rules))
+        return _variant(self, vars(rules)["_changes"]) if self.tables and vars(rules)["_changes"] else self
 
     def move_name(self, state: Any, rules: Any, move: int) -> str:
         """The best name for a move that a game without `describe_move` offers."""
@@ -198,12 +177,22 @@ class Game:
             else:
                 setattr(rules, name, parameter.inside(value))
         try:
-            conflict = self.hooks["conflict"](rules) if "conflict" in self.hooks else None
-            if not conflict and "derive" in self.hooks:
-                self.hooks["derive"](rules)
+            hooks, read = self.for_rules(rules).hooks, self.as_read(rules)
+            conflict = hooks["conflict"](read) if "conflict" in hooks else None
+            if not conflict and "derive" in hooks:
+                hooks["derive"](read)
+        except GameError:
+            raise
         except Exception as error:
             raise self.fault(error) from None
         if conflict:
             raise BalanceError(f"These rules can't make a game of {self.title} for {players}: {conflict}")
         plain.freeze(rules)
         return rules
+
+
+@lru_cache(maxsize=MOST_VARIANTS)
+def _variant(game: Game, changes: tuple[Any, ...]) -> Game:
+    variant = Game(game.name, game.source.edited(tables.with_changes(game.tables, changes)), everyday=True)
+    variant.tables, variant.parameters, variant.rules_layout = {}, game.parameters, game.rules_layout
+    return variant

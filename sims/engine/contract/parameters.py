@@ -47,6 +47,7 @@ class Parameter:
     name: str = ""
     kind: type = int
     per_seat: bool = False
+    as_text: bool = False  # a choice that the game's code reads as text, and not as its position
     cell: tuple[str, str, int] | None = field(default=None, repr=False)  # a card sheet's field, column and row
 
     def default_for(self, players: int) -> Value:
@@ -105,7 +106,7 @@ class Parameter:
         return round(float(number), 12)
 
     def inside(self, value: Value) -> Value:
-        """The value as the game's code sees it: a choice is its position."""
+        """The value as the rules record holds it: a choice is its position."""
         return self.choices.index(str(value)) if self.choices else value
 
     def all_values(self) -> list[Value] | None:
@@ -154,7 +155,7 @@ def printed(default: Any, **options: Unpack[_Options]) -> Any:
     low, high, step : float
         The range of a number. Only multiples of `step` above `low` are allowed, if it is given.
     choices : tuple of str
-        The names of a choice. The game's code sees the position of the chosen one.
+        The names of a choice. Annotated `str`, it is text in the game's code; annotated `int`, the name's position.
     plausible : tuple
         The other values worth trying, for `sensitivity` and for reports.
     wording : str or dict

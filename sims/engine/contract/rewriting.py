@@ -111,6 +111,7 @@ class _GeneratorLoops(ast.NodeTransformer):
 def _has_simple_names(function: ast.FunctionDef) -> bool:
     """Whether each of its names is plainly a local or a global, so that an expression can be moved out of it."""
     scopes = ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.NamedExpr | ast.Global | ast.Nonlocal | ast.Match
+    scopes |= ast.Yield | ast.YieldFrom
     return not any(isinstance(node, scopes) for step in function.body for node in ast.walk(step))
 
 

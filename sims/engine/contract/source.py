@@ -12,7 +12,8 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -56,6 +57,14 @@ def _note_open(event: str, args: tuple[Any, ...]) -> None:
 sys.addaudithook(_note_open)
 
 
+@dataclass(frozen=True)
+class Edit:
+    """A change to each module's tree before it runs, and the built-in names that the changed code calls."""
+
+    apply: Callable[[str, ast.Module], ast.Module]  # from the file's name and its tree
+    names: Mapping[str, Any] = field(default_factory=dict)
+
+
 class Source:
     """The files of one game, as they were when it was loaded.
 
@@ -67,6 +76,9 @@ class Source:
         self.folder = path.parent
         self.files: dict[Path, bytes | None] = {}
         self.code: dict[str, str] = {}  # the text of each module, by the file name that tracebacks show
+        self.trees: dict[str, ast.Module] = {}  # each module as it was run
+        self.scopes: dict[str, dict[str, Any]] = {}
+        self._edits: tuple[Edit, ...] = ()
         self._modules: dict[Path, ModuleType] = {}
         self._prefix = f"_tabletop_game_{next(_numbers)}"
 
@@ -80,6 +92,12 @@ class Source:
             return self._module(self.path)
         finally:
             _loading.source = outer
+
+    def edited(self, edit: Edit) -> "Source":
+        """The same code, whatever has been saved since, to be run again with `edit`."""
+        other = Source(self.path, self.text)
+        other.files, other._edits = dict(self.files), (*self._edits, edit)
+        return other
 
     def is_current(self) -> bool:
         return all(_read(path) == content for path, content in self.files.items())
@@ -107,11 +125,15 @@ class Source:
         if path == self.path and self.text is not None:
             filename, text = self.filename, self.text
         else:
-            self.files[path] = content = path.read_bytes()
+            self.files[path] = content = self.files.get(path) or path.read_bytes()
             filename, text = str(path), importlib.util.decode_source(content)
         self.code[filename] = text
-        tree = rewritten(ast.parse(text, filename))
-        vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
+        tree, names = ast.parse(text, filename), {**vars(builtins), "__import__": self._import}
+        for edit in self._edits:
+            tree, names = edit.apply(filename, tree), {**names, **edit.names}
+        self.trees[filename] = tree = rewritten(tree)
+        self.scopes[filename] = vars(module)
+        vars(module)["__builtins__"] = names
         exec(compile(tree, filename, "exec", dont_inherit=True), vars(module))
         return module
 

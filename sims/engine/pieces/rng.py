@@ -64,8 +64,24 @@ class Rng:
                     return -sign * (_TAIL + beyond)
         return sign * float(_QUANTILES[low] + part * (_QUANTILES[low + 1] - _QUANTILES[low]))
 
+    def choice(self, items: Any) -> Any:
+        """One of `items`, each as likely."""
+        if len(items) == 0:
+            raise IndexError("rng.choice was given nothing to choose from.")
+        return items[self.below(len(items))]
+
+    def sample(self, items: Any, k: int) -> list[Any]:
+        """A list of `k` of `items` in random order, with none picked twice."""
+        left = list(items)
+        if not 0 <= k <= len(left):
+            raise ValueError("rng.sample can't pick more items than there are.")
+        for place in range(k):
+            other = place + self.below(len(left) - place)
+            left[place], left[other] = left[other], left[place]
+        return left[:k]
+
     def shuffle(self, items: Any) -> None:
-        """Put a one-dimensional array, or a slice of one, in random order."""
+        """Put a list or a one-dimensional array in random order."""
         for last in range(len(items) - 1, 0, -1):
             other = self.below(last + 1)
             items[last], items[other] = items[other], items[last]

@@ -6,7 +6,8 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 
-from sims.engine.contract.game import BOT_ARGUMENTS, HOOKS, PYTHON_HOOKS, Game
+from sims.engine.contract.functions import BOT_ARGUMENTS, HOOKS, PYTHON_HOOKS
+from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline, root_of
 from sims.engine.diagnostics.problems import Problem
 

@@ -1,0 +1,131 @@
+"""A designer's options as moves. The same option to the same question is the same whole number in every process.
+
+The high half of a move is its kind, and the low half tells it from the others of that kind.
+"""
+
+import dataclasses
+import enum
+import numbers
+import struct
+import zlib
+from typing import Any
+
+import numpy as np
+
+KIND_SHIFT = 32
+_LOW = 2**KIND_SHIFT - 1
+_MULTIPLIER = 0x9E3779B1
+_NONE, _PARTS = 0x6E6F6E65, 0x70617274
+
+
+def parts_of(value: Any) -> tuple[Any, ...] | None:
+    """What a tuple, a collection or a dataclass is made of."""
+    if isinstance(value, tuple | list):
+        return tuple(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return tuple(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)
+    if isinstance(value, set | frozenset):
+        return tuple(sorted(value, key=rank))
+    if isinstance(value, dict):
+        return tuple(sorted(value.items(), key=rank))
+    return None
+
+
+def rank(value: Any) -> tuple[Any, ...]:
+    """A key that puts any everyday values in ascending order.
+
+    >>> sorted(["b", 2, None, "a", 1], key=rank)
+    [None, 1, 2, 'a', 'b']
+    """
+    if value is None:
+        return (0,)
+    if isinstance(value, enum.Enum):
+        return 3, getattr(value, "_sort_order_", 0), str(value.name)
+    if isinstance(value, int | float | np.number | np.bool_):
+        return 1, value
+    if isinstance(value, str):
+        return 2, value
+    parts = parts_of(value)
+    return (5, type(value).__name__) if parts is None else (4, tuple(map(rank, parts)))
+
+
+def fold(code: int, part: int) -> int:
+    mixed = (code ^ part) * _MULTIPLIER & _LOW
+    return mixed ^ mixed >> 15
+
+
+def text_code(text: str) -> int:
+    return zlib.crc32(text.encode(errors="surrogatepass"))
+
+
+def value_code(value: Any) -> int:
+    """32 bits that equal values share."""
+    if isinstance(value, str):
+        return text_code(value)
+    if isinstance(value, int | np.integer | np.bool_):
+        return int(value) & _LOW
+    if value is None:
+        return _NONE
+    if isinstance(value, enum.Enum):
+        return text_code(str(value.name))
+    if isinstance(value, numbers.Real):
+        return int(float(value)) & _LOW if float(value).is_integer() else zlib.crc32(struct.pack("<d", value))
+    parts = parts_of(value)
+    if parts is None:
+        kinds = "numbers, text, members of an enum, tuples, dataclasses or None"
+        raise TypeError(f"An option can't be a {type(value).__name__}. Options are {kinds}.")
+    code = _PARTS
+    for part in parts:
+        code = fold(code, value_code(part))
+    return code
+
+
+def head_of(option: Any) -> tuple[Any, ...]:
+    """The word that makes an option a kind of its own, if it has one.
+
+    >>> head_of("draw"), head_of(("buy", 3)), head_of(3)
+    (('draw',), ('buy',), ())
+    """
+    if option is None or isinstance(option, str | enum.Enum | bool | np.bool_):
+        return (option,)
+    return tuple(part for part in parts_of(option) or () if isinstance(part, str | enum.Enum))[:1]
+
+
+def move_of(about: str, option: Any) -> int:
+    kind = fold(_PARTS, text_code(about))
+    for head in head_of(option):
+        kind = fold(kind, value_code(head) ^ _NONE ^ _PARTS)
+    return (kind >> 1 | 1) << KIND_SHIFT | value_code(option)
+
+
+def in_words(value: Any, inside: bool = False) -> str:
+    """A value as the designer would say it.
+
+    >>> in_words(("buy", 3)), in_words(None), in_words(True)
+    ('buy, 3', 'none', 'yes')
+    """
+    if value is None:
+        return "none"
+    if isinstance(value, enum.Enum):
+        return str(value.name)
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    parts = parts_of(value)
+    if parts is None or type(value).__str__ is not object.__str__:
+        return str(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{in_words(key, True)}: {in_words(each, True)}" for key, each in value.items()) + "}"
+    text = ", ".join(in_words(part, inside=True) for part in parts)
+    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
+        return f"{type(value).__name__}({text})"
+    if isinstance(value, tuple):
+        return f"({text})" if inside or not parts else text
+    return f"{{{text}}}" if isinstance(value, set | frozenset) else f"[{text}]"
+
+
+def kind_name(about: str, option: Any) -> str:
+    """
+    >>> kind_name("action", "draw"), kind_name("bid", 3)
+    ('action: draw', 'bid')
+    """
+    return ": ".join(filter(None, [about, *map(in_words, head_of(option))])) or "any other"
