@@ -11,8 +11,6 @@ from sims.engine.contract import declarations, everyday, fields, parameters, rea
 from sims.engine.contract.advice import OWN_CELL, with_remedy
 from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
-from sims.engine.contract.functions import HOOKS as HOOKS
-from sims.engine.contract.functions import PYTHON_HOOKS as PYTHON_HOOKS
 from sims.engine.contract.functions import asks_of_legal, read_functions, read_script
 from sims.engine.contract.parameters import Value
 from sims.engine.contract.source import Source

@@ -8,7 +8,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from sims.engine.compiler.reach import Use, plain_function, reach
-from sims.engine.contract.game import HOOKS, PYTHON_HOOKS, Game
+from sims.engine.contract.functions import HOOKS, PYTHON_HOOKS
+from sims.engine.contract.game import Game
 from sims.engine.contract.rewriting import bound_names
 
 Reached = dict[FunctionType, list[Use]]

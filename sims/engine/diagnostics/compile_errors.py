@@ -12,7 +12,8 @@ from sims.engine.compiler.functions import return_type
 from sims.engine.compiler.structs import Struct
 from sims.engine.compiler.typed_checks import CompileFault, in_words
 from sims.engine.contract.answers import A_MOVE, ANSWERS, WHOLE, wrong_answer
-from sims.engine.contract.game import BOT_ARGUMENTS, HOOKS, Game
+from sims.engine.contract.functions import BOT_ARGUMENTS, HOOKS
+from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
 from sims.engine.diagnostics.uncompilable import NUMBERED, Suspect, library_advice, suspects
 from sims.engine.pieces import moves, rng

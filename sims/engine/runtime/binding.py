@@ -8,7 +8,8 @@ from typing import Any
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.reach import fingerprint, reach
 from sims.engine.compiler.structs import allocator, fixer
-from sims.engine.contract.game import HOOKS, Game
+from sims.engine.contract.functions import HOOKS
+from sims.engine.contract.game import Game
 from sims.engine.kernel import bots, feel, hooks, loop, outcome, playouts, proofs, search, steps, turns
 from sims.engine.memory.layout import SEATS, Field, Layout
 
