@@ -2,6 +2,7 @@
 
 import keyword
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from sims.engine.contract.game import Game
@@ -32,8 +33,23 @@ def load_ipython_extension(shell: Any) -> None:
     shell.register_magic_function(game, magic_kind="cell")
 
 
+def _shell() -> Any:
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
 def register_magic() -> None:
     """Make `%%game` known, if this is a notebook or another IPython session."""
-    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    if shell is not None:
+    if (shell := _shell()) is not None:
         load_ipython_extension(shell)
+
+
+def after_every_cell(action: Callable[[], object]) -> Callable[[], None]:
+    """Call `action` whenever a cell has run, which may have edited a game. Gives the function that ends this."""
+    if (shell := _shell()) is None:
+        return lambda: None
+
+    def listener(result: object) -> None:
+        action()
+
+    shell.events.register("post_run_cell", listener)
+    return lambda: shell.events.unregister("post_run_cell", listener)

@@ -4,32 +4,30 @@ import contextlib
 import importlib.util
 import json
 import os
+import secrets
 import socket
 import sys
 import tempfile
 import threading
+import webbrowser
 from collections.abc import Iterator, Mapping
+from importlib import resources
 from pathlib import Path
 from typing import Any, Unpack
+from urllib.parse import quote
 
-from balance.notebook.explorer.widget import Explorer, explore, opening_plan
+from balance.notebook.app.page import ARGUMENTS
+from balance.notebook.explorer.widget import opening_plan
+from balance.notebook.widgets.links import APP_LINKS
 from balance.runs.progress import in_notebook
 from balance.runs.spec import RunOptions, whole_number
 from sims.engine.contract.loading import GameLike, reference
 from sims.errors import BalanceError, listing
 
-HOST = "127.0.0.1"
 USUAL_PORT = 8866
 _NAME = "tabletop-balance"
-_ARGUMENTS = "arguments.json"
 # The page's one cell is always this. All that a user gave reaches it through the file beside it.
-_CELL = "from balance.notebook.app.serve import served\nserved()"
-# Voilà's own page, less the icon font that it would fetch from the internet.
-_PAGE = """{%- extends "voila/templates/lab/index.html.j2" -%}
-{%- block notebook_css -%}
-{{ resources.include_js("static/voila-style.js") }}{{ spinner.css() }}{{ super.super() }}
-{%- endblock notebook_css -%}
-"""
+_CELL = "from balance.notebook.app.page import page\npage()"
 
 
 def _arguments(game: GameLike | None, run: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,9 +46,9 @@ def _arguments(game: GameLike | None, run: Mapping[str, Any]) -> dict[str, Any]:
     return {"game": reference(plan.game), "games": plan.games, **checked, **plan.means}
 
 
-def _refuse_taken(port: int) -> None:
+def _refuse_taken(host: str, port: int) -> None:
     try:
-        socket.create_server((HOST, port)).close()
+        socket.create_server((host, port)).close()
     except OSError as error:
         reason = os.strerror(error.errno or 0).lower()
         raise BalanceError(f"Port {port} can't be used: {reason}. Choose another with --port.") from None
@@ -63,12 +61,13 @@ def _write_site(folder: Path, arguments: Mapping[str, Any]) -> Path:
     cell |= {"metadata": {}, "outputs": [], "execution_count": None}
     about = {"title": "Tabletop balance", "kernelspec": {"name": _NAME, **kernel}}
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    page = resources.files(__package__).joinpath("page.html.j2").read_text(encoding="utf-8")
     files = {
         "app/explorer.ipynb": json.dumps({"cells": [cell], "metadata": about, "nbformat": 4, "nbformat_minor": 5}),
-        f"app/{_ARGUMENTS}": json.dumps({"folder": os.getcwd(), "explore": arguments}),
+        f"app/{ARGUMENTS}": json.dumps({"folder": os.getcwd(), "explore": arguments}),
         f"kernels/{_NAME}/kernel.json": json.dumps({"argv": command, **kernel}),
         f"voila/templates/{_NAME}/conf.json": json.dumps({"base_template": "lab"}),
-        f"voila/templates/{_NAME}/index.html.j2": _PAGE,
+        f"voila/templates/{_NAME}/index.html.j2": page,
     }
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -77,30 +76,30 @@ def _write_site(folder: Path, arguments: Mapping[str, Any]) -> Path:
 
 
 @contextlib.contextmanager
-def _seen_by_jupyter(folder: str) -> Iterator[None]:
-    before = os.environ.get("JUPYTER_PATH")
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
+def _seen_by_kernels(folder: str) -> Iterator[None]:
+    before = dict(os.environ)
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before.get("JUPYTER_PATH")]))
+    os.environ[APP_LINKS] = tempfile.mkdtemp(dir=folder)
     try:
         yield
     finally:
-        del os.environ["JUPYTER_PATH"]
-        os.environ.update({"JUPYTER_PATH": before} if before else {})
+        os.environ.clear()
+        os.environ.update(before)
 
 
-def served() -> Explorer:
-    """The widget, in the kernel that Voilà starts. It saves its files where `serve` was called."""
-    given = json.loads(Path(_ARGUMENTS).read_text(encoding="utf-8"))
-    os.chdir(given["folder"])
-    try:
-        return explore(**given["explore"])
-    except BalanceError as error:  # the game was edited since the server started, and Voilà would hide the reason
-        return Explorer(None, {}, background=True, problem=error)
+def _open_in_browser(address: str, folder: Path) -> None:
+    """By way of a file that only this user can read, as a command line would show the token to all."""
+    door = folder / "open.html"
+    door.write_text(f'<meta http-equiv="refresh" content="1;url={address}"><a href="{address}">The explorer</a>')
+    threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
 
 
 def serve(
     game: GameLike | None = None, port: int = USUAL_PORT, open_browser: bool = True, **run: Unpack[RunOptions]
 ) -> None:
     """Serve the explorer to this computer only, until Ctrl-C.
+
+    It opens only with the token in the printed address. That is random, unless ``JUPYTER_TOKEN`` gives one.
 
     Parameters
     ----------
@@ -123,15 +122,15 @@ def serve(
         raise BalanceError("The app needs Voilà. Install it with: python -m pip install voila ipykernel")
     if in_notebook() or threading.current_thread() is not threading.main_thread():
         raise BalanceError("Start the app from a terminal, with `balance app`. In a notebook, use balance.explore.")
-    _refuse_taken(port)
 
-    from voila.app import Voila
+    from balance.notebook.app.server import HOST, server
 
-    with tempfile.TemporaryDirectory(prefix="balance-app-") as folder, _seen_by_jupyter(folder):
-        app = Voila()
-        app.initialize([str(_write_site(Path(folder), arguments)), f"--template={_NAME}", "--Voila.log_level=ERROR"])
-        # Set last, so that no configuration file of the user's can open the app to other computers.
-        app.ip, app.port, app.port_retries, app.open_browser = HOST, port, 0, open_browser
-        app.tornado_settings = {"allow_remote_access": False}  # nor can a web site whose name points at this one
-        print(f"The explorer is at http://{HOST}:{port}/ until you press Ctrl-C.", flush=True)
+    _refuse_taken(HOST, port)
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    address = f"http://{HOST}:{port}/?token={quote(token, safe='')}"
+    with tempfile.TemporaryDirectory(prefix="balance-app-") as folder, _seen_by_kernels(folder):
+        app = server(_write_site(Path(folder), arguments), _NAME, port, token)
+        print(f"The explorer is at {address} until you press Ctrl-C.", flush=True)
+        if open_browser:
+            _open_in_browser(address, Path(folder))
         app.start()

@@ -1,7 +1,8 @@
 """The explorer of one version of one game: its controls, and the work that each change sets off."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -10,48 +11,56 @@ from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
 from balance.notebook.explorer.rules.house_rules import HouseRules
 from balance.notebook.explorer.rules.panel import RulesPanel
-from balance.notebook.explorer.saving import Saver
 from balance.notebook.explorer.seating import Seating
+from balance.notebook.explorer.settings import Settings
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
 from balance.notebook.explorer.tabs.replay import Replayer
+from balance.notebook.explorer.tabs.search import Search
 from balance.notebook.explorer.tabs.sweep import Sweep
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.tabs.this_game import OwnView
-from balance.notebook.explorer.tabs.tune import Tuning
+from balance.notebook.explorer.tabs.tune import Tune
 from balance.notebook.explorer.verdict import verdict
 from balance.notebook.widgets import markup
-from balance.notebook.widgets.background import Runner, Update
+from balance.notebook.widgets.background import Update
+from balance.notebook.widgets.task import Task
+from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan
 from balance.text.wording import capital
 from sims.engine.contract.loading import built_in_games, reference
-from sims.engine.contract.parameters import Value
 
 _STARTING = "Playing the first games. A new or edited game is compiled first, which can take a minute."
+_WELCOME = (
+    "Computer players, called bots, play this game thousands of times to see how well balanced it is. Change a rule, "
+    "and they play again. Press Pin first to compare before and after."
+)
 
 
 class Board:
     """`changed` is called after any input changes, and is to call `refresh` unless the game was edited."""
 
-    def __init__(self, plan: Plan, changed: Callable[[], None], background: bool) -> None:
+    def __init__(self, plan: Plan, changed: Callable[[], None], background: bool, tab: int = 0) -> None:
         self.game, self._plan, self._tell = plan.game, plan, changed
         self.rules = HouseRules(plan.rules)
-        self._runner = Runner(background)
+        self._task = Task(background, self._stopped)
+        self._resume = markup.button("Go on", changed, "Play the games that were stopped")
         self._asked: Question | None = None
+        self._has_failed = False
         self._known: Stage | None = None  # the latest stage of the answer to `_asked`
         self._seating = Seating(plan, self._seating_changed)
         self._panel = RulesPanel(self.rules, self._seating.players, changed, while_dragging=background)
         self.pin = Pin(self.rules, changed)
-        self._saver = Saver(self.game.name, self.question, background)
         self._verdict = markup.text_box("findings", markup.notes([_STARTING]))
         self._tabs: list[Tab] = [
             Seats(self.game, changed),
             Spreads(changed),
             Sweep(self.game, changed),
-            Tuning(self.game, changed, self._use),
+            Tune(self.game, changed, self._use, background),
             OwnView(self.game, changed),
             Replayer(changed),
         ]
-        self._folder = widgets.Tab([tab.box for tab in self._tabs], titles=[tab.title for tab in self._tabs])
+        self._folder = markup.tabs({tab.title: tab.box for tab in self._tabs})
+        self._folder.selected_index = min(tab, len(self._tabs) - 1)
         self._folder.observe(lambda _: changed(), "selected_index")
         self.box = self._laid_out()
 
@@ -60,14 +69,15 @@ class Board:
         title += markup.element(capital(self.game.about), "note", "span")
         reload = markup.button("Reload game", self._tell, "Take up any edit of the game")
         markup.show(reload, reference(self.game) not in built_in_games())
+        words = markup.text_box(value=title + markup.element(_WELCOME, "welcome"))
+        table = markup.row(self._seating.box, self.pin.buttons, reload)
+        work = markup.classed(markup.row(self._task.box, self._resume), "work")
         return markup.column(
             "board",
-            markup.column(
-                "head", markup.text_box(value=title), markup.row(self._seating.box, self.pin.buttons, reload)
-            ),
-            markup.column("verdict", self._verdict, self.pin.words),
+            markup.column("head", words, table, self._seating.explained),
+            markup.column("verdict", self._verdict, self.pin.words, work),
             markup.column("controls", self._panel.box),
-            markup.column("results", markup.classed(self._folder, "tabs"), self.pin.chart, self._saver.box),
+            markup.column("results", self._folder, self.pin.chart),
         )
 
     def question(self) -> Question:
@@ -75,6 +85,10 @@ class Board:
         return Question(
             self.game, seating.players, seating.bots, rules, seating.games, plan.seed, plan.feel, plan.means
         )
+
+    def settings(self) -> Settings:
+        asked, pinned = self.question(), self.pin.baseline.as_rules() if self.pin.baseline else None
+        return Settings(asked.players, list(asked.bots), asked.rules, asked.games, pinned, self._folder.selected_index)
 
     def frame(self) -> pd.DataFrame:
         question, known = self.question(), self._known
@@ -84,26 +98,47 @@ class Board:
         self._panel.show(self._seating.players)
         self._tell()
 
-    def _use(self, key: str, value: Value, only_here: bool) -> None:
-        self.rules.set(key, value, self._seating.players, only_here)
-        self._seating_changed()
+    def _use(self, found: Mapping[str, Any]) -> Question:
+        """What was found at one player count says nothing of the others, so it applies there alone."""
+        players = self._seating.players
+        for name, value in found.items():
+            self.rules.set(name, value, players, only_here=True)
+        self._panel.show(players)
+        return self.question()
+
+    def open_rules(self, rules: RuleSet) -> None:
+        self._panel.replace(rules)
+
+    @property
+    def searches(self) -> list[Search]:
+        """The tabs that search, with the one on show first."""
+        return sorted((tab for tab in self._tabs if isinstance(tab, Search)), key=lambda tab: tab is not self._on_show)
+
+    @property
+    def _on_show(self) -> Tab:
+        return self._tabs[self._folder.selected_index or 0]
+
+    def try_found_rules(self) -> None:
+        """Put on the controls what a search has found for the settings on show, if any has."""
+        for search in [each for each in self.searches if each.has_untried_rules][:1]:
+            search.try_found()
 
     def refresh(self) -> None:
         """Call off the work under way, and start on what the controls now ask."""
-        with self._runner.lock:
-            self._runner.cancel()
-            question, on_show = self.question(), self._tabs[self._folder.selected_index or 0]
+        with self._task.lock:
+            self._task.cancel()
+            markup.show(self._resume, False)
+            question, on_show = self.question(), self._on_show
             if question != self._asked:
-                markup.dim(self._verdict, self._asked is not None or "tb-problem" in self._verdict.value)
+                markup.dim(self._verdict, self._asked is not None or self._has_failed)
                 self._asked, self._known = question, None
-                self._saver.expect(question)
             self.pin.expect(question)
             for tab in self._tabs:
                 tab.expect(question, tab is on_show)
-            self._runner.start(self._answer(question, on_show, self._known), self.fail)
+            self._task.start("Playing", self._answer(question, on_show, self._known), self.fail)
 
     def _answer(self, question: Question, tab: Tab, known: Stage | None) -> Iterator[Update]:
-        total = question.plan().run(question.players).games
+        total = question.total()
         for games in stages(total):
             if known is None or known.games < games:
                 known = Stage(question, question.played(games), games, total)
@@ -116,18 +151,34 @@ class Board:
         self._known, self._verdict.value = stage, html
         markup.dim(self._verdict, False)
 
+    def _stopped(self) -> None:
+        if self._known is None:
+            self._say(markup.notes(["Stopped before the first games were played."]))
+        self._on_show.stop()
+        self.pin.stop()
+        markup.show(self._resume, True)
+
     def fail(self, error: Exception) -> None:
-        """Show the message where the verdict was, with no earlier result left beside it."""
-        with self._runner.lock:
-            self._runner.cancel()
-            self._asked = self._known = None
+        self._say(markup.problem(error))
+
+    def _say(self, html: str) -> None:
+        """Show a message where the verdict was, with no earlier result left beside it."""
+        with self._task.lock:
+            self._task.cancel()
+            markup.show(self._resume, False)
+            self._asked, self._known, self._has_failed = None, None, True
             self.pin.clear()
             for tab in self._tabs:
                 tab.clear()
-            self._verdict.value = markup.problem(error)
+            self._verdict.value = html
             markup.dim(self._verdict, False)
 
+    def pause(self) -> None:
+        """For a board that is out of sight. Its searches go on."""
+        self._task.cancel()
+
     def close(self) -> None:
-        self._runner.close()
-        self._saver.runner.close()
+        self._task.close()
+        for tab in self._tabs:
+            tab.close()
         markup.discard(self.box)

@@ -1,6 +1,5 @@
 """The pinned rules, and the current ones against them on the same deals."""
 
-import copy
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,6 +12,7 @@ from balance.notebook.explorer.rules.house_rules import HouseRules
 from balance.notebook.explorer.verdict import advantages, is_contest, main_measures, provisional
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
+from balance.runs.rules import RuleSet
 from balance.text.wording import advantage_sentence, setting_text
 from sims.errors import BalanceError
 
@@ -40,10 +40,12 @@ class Pin:
         markup.show(self._unpin, False)
 
     def _keep(self, pinned: bool) -> None:
-        # The game is shared, not copied.
-        self.baseline = copy.deepcopy(self._rules, {id(self._rules.game): self._rules.game}) if pinned else None
-        markup.show(self._unpin, pinned)
+        self.hold(RuleSet.of(self._rules.game, self._rules.as_rules()) if pinned else None)
         self._tell()
+
+    def hold(self, rules: RuleSet | None) -> None:
+        self.baseline = HouseRules(rules) if rules else None
+        markup.show(self._unpin, rules)
 
     def _title(self, players: int) -> str:
         assert self.baseline
@@ -64,6 +66,10 @@ class Pin:
         else:
             markup.dim(self.words, True)
             markup.dim(self.chart, True)
+
+    def stop(self) -> None:
+        if not self._games:
+            self.clear()
 
     def clear(self) -> None:
         self._asked = None

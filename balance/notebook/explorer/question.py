@@ -1,7 +1,7 @@
 """What the controls ask for at one moment, and the stages in which it is answered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -27,6 +27,11 @@ def stages(games: int) -> list[int]:
     return sizes
 
 
+def games_a_point(games: int, is_last: bool = True) -> int:
+    """For work that plays many settings, where the verdict plays `games`."""
+    return max(games // 5, min(games, FEWEST_GAMES * 5 if is_last else FEWEST_GAMES))
+
+
 @dataclass(frozen=True)
 class Question:
     game: Game
@@ -47,10 +52,19 @@ class Question:
         return keywords | {name: value for name, value in optional.items() if value}
 
     def keywords(self, **others: Any) -> dict[str, Any]:
-        return {**self._deciding(), **self.means, "progress": False, **others}
+        return {**self._deciding(), **self.means, "progress": None, **others}
 
     def plan(self, **others: Any) -> Plan:
         return Plan.of(self.game, self.keywords(**others))
+
+    def total(self) -> int:
+        """The games behind the final verdict."""
+        return self.games or self.plan().run(self.players).games
+
+    def changed(self, changes: Mapping[str, Any]) -> "Question":
+        """The same with other rules at this player count."""
+        here = {key: {self.players: value} for key, value in changes.items()}
+        return replace(self, rules=self.plan().rules.changed(here).as_given())
 
     def played(self, games: int | None = None) -> pd.DataFrame:
         return simulate(self.game, **self.keywords(games=games or self.games))
@@ -76,5 +90,4 @@ class Stage:
 
     @property
     def games_a_point(self) -> int:
-        """For a chart that plays many settings."""
-        return max(self.games // 5, min(self.games, FEWEST_GAMES * 5 if self.is_last else FEWEST_GAMES))
+        return games_a_point(self.games, self.is_last)

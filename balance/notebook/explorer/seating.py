@@ -5,9 +5,9 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from balance.notebook.widgets import markup
+from balance.notebook.widgets.bots import bot_options, bots_explained
 from balance.runs.spec import Plan
 
-SEARCHERS = ("mcts:100", "mcts:1000")
 GAME_COUNTS = (1000, 10_000, 100_000, 1_000_000)
 _BY_SEAT = "seat by seat"
 
@@ -15,12 +15,13 @@ _BY_SEAT = "seat by seat"
 class Seating:
     def __init__(self, plan: Plan, changed: Callable[[], None]) -> None:
         game, self._tell = plan.game, changed
-        names = list(dict.fromkeys(["random", *game.bots, *SEARCHERS, *plan.bots]))
+        names = bot_options(game, plan.bots)
+        self._game, self.explained = game, markup.text_box("bots")
         self._players = widgets.Dropdown(options=game.players, value=plan.players[0], description="Players")
         self._players.disabled = len(game.players) == 1
         self._mixed = len(set(plan.bots)) > 1
         self._bots = widgets.Dropdown(
-            options=[*names, _BY_SEAT], value=_BY_SEAT if self._mixed else plan.bots[0], description="Bots"
+            options=[*names, (_BY_SEAT, _BY_SEAT)], value=_BY_SEAT if self._mixed else plan.bots[0], description="Bots"
         )
         self._seats = [
             widgets.Dropdown(options=names, value=plan.bots[min(seat, len(plan.bots)) - 1], description=f"Seat {seat}")
@@ -52,10 +53,12 @@ class Seating:
             markup.show(seat, self._mixed and number < self.players)
             if not self._mixed:
                 seat.value = self._bots.value
+        if self._game.has_decisions:
+            self.explained.value = markup.notes([bots_explained(self._game, self.bots)])
 
     def _seat_changed(self) -> None:
         if self._mixed:
-            self._tell()
+            self._changed()
 
     def _changed(self) -> None:
         self._arrange()

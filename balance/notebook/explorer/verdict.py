@@ -112,7 +112,7 @@ def _conditions(stage: Stage) -> list[str]:
         said += ["Random play hides most imbalance: try other bots." if hidden else "Other bots may disagree."]
     counted = RuleSet.of(game, question.rules).counted
     if any(each.origin in GUESSES and name not in counted for name, each in game.parameters.items()):
-        said += ["The readings and assumptions are guesses."]
+        said += ["Some of the rules are guesses, and their list says which."]
     return [*said, game.caveat]
 
 

@@ -1,20 +1,26 @@
 """`explore`, and the widget that it gives."""
 
-import sys
+import contextlib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, Unpack
 
 import ipywidgets as widgets
 import pandas as pd
 
+from balance.notebook.cell_magic import after_every_cell
 from balance.notebook.explorer.board import Board
+from balance.notebook.explorer.chooser import Chooser
+from balance.notebook.explorer.saving import Saver
+from balance.notebook.explorer.settings import Settings, rules_that_fit
 from balance.notebook.widgets import markup
-from balance.runs.spec import Plan, RunOptions, default_bot
+from balance.notebook.widgets.background import in_background
+from balance.runs.rules import RuleSet
+from balance.runs.spec import Plan, RunOptions
 from balance.text.wording import BalanceWarning
 from sims.engine.contract.game import Game
-from sims.engine.contract.loading import GameLike, built_in_games, load_game, reference
-from sims.engine.runtime.bots import simulations_of
+from sims.engine.contract.loading import GameLike, load_game, reference
 from sims.errors import BalanceError, listing, unknown
 
 
@@ -28,20 +34,37 @@ def opening_plan(game: GameLike, run: Mapping[str, Any]) -> Plan:
 
 
 class Explorer(widgets.VBox):  # type: ignore[misc]
-    """What `explore` gives. Its own attributes are `frame`, `rules`, `call` and `close`."""
+    """What `explore` gives. Its own attributes are `frame`, `rules`, `call` and `close`.
+
+    With no `plan` it offers a choice of game. `kept` has earlier settings by game, the latest last, and `keep` is
+    given them again after every change.
+    """
 
     def __init__(
-        self, plan: Plan | None, run: Mapping[str, Any], background: bool, problem: Exception | None = None
+        self,
+        plan: Plan | None,
+        run: Mapping[str, Any],
+        background: bool,
+        kept: Mapping[str, Settings] | None = None,
+        keep: Callable[[Mapping[str, Settings]], object] = lambda kept: None,
+        problem: Exception | None = None,
     ) -> None:
         self._board: Board | None = None
-        self._run, self._background = run, background
+        self._was_broken = False
+        self._boards: dict[str, Board] = {}  # a game that is out of sight keeps all that was done with it
+        self._run, self._background, self._kept, self._keep = run, background, dict(kept or {}), keep
         self._remark = markup.text_box("remark", markup.problem(problem) if problem else "")
-        self._top = [markup.style(), *([] if plan else [self._chooser()]), self._remark]
-        super().__init__(self._top, _dom_classes=["tb-explorer", *markup.NO_MATHS])
+        self._chooser = None if plan else Chooser(self._choose)
+        self._place, self._saver = markup.column("place"), Saver(background)
+        parts = [markup.style(), *([self._chooser.box] if self._chooser else []), self._remark]
+        super().__init__([*parts, self._place, self._saver.box], _dom_classes=["tb-explorer", *markup.NO_MATHS])
         # Each of these is shown beside its chart. `catch_warnings` would do it for the other threads too.
-        warnings.filterwarnings("ignore", category=BalanceWarning, module=r"balance\.(explorer|studies)")
+        warnings.filterwarnings("ignore", category=BalanceWarning, module=r"balance\.(notebook|studies)")
+        self._stop_watching = after_every_cell(self._look_for_edit)
         if plan:
             self._open(plan)
+        elif self._chooser and self._kept and not problem:
+            self._chooser.choose(list(self._kept)[-1])
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -61,9 +84,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def close(self) -> None:
         """Stop all work and take the widget away. `frame`, `rules` and `call` can still be read."""
         if self.comm is not None:
-            if self._board:
-                self._board.close()
-            for part in self._top:
+            self._stop_watching()
+            self._saver.task.close()
+            for board in self._boards.values():
+                board.close()
+            for part in self.children:
                 markup.discard(part)
         super().close()
 
@@ -80,60 +105,70 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             self._take_up_edit(self._board, game)
         return self._board
 
-    def _chooser(self) -> Any:
-        titles = [(load_game(name).title, name) for name in built_in_games()]
-        choice = widgets.Dropdown(options=[("choose one…", ""), *titles], description="Game")
-        path = widgets.Text(description="or your own", placeholder="my_game.py", continuous_update=False)
-
-        def choose(chosen: Any, other: Any) -> None:
-            if chosen.value.strip():
-                other.value = ""
-                try:
-                    self._open(opening_plan(chosen.value.strip(), self._run))
-                except BalanceError as error:
-                    self._replace_board(None)
-                    self._remark.value = markup.problem(error)
-
-        markup.watch(lambda: choose(choice, path), choice)
-        markup.watch(lambda: choose(path, choice), path)
-        return markup.row(choice, path, markup.button("Open", lambda: None if self._board else choose(path, choice)))
-
-    def _replace_board(self, board: Board | None) -> None:
-        old, self._board = self._board, board
-        self.children = [*self._top, *([board.box] if board else [])]
-        if old:
-            old.close()
+    def _choose(self, name: str) -> None:
+        try:
+            plan = opening_plan(name, self._run)
+        except BalanceError as error:  # the game on show stays, with its changes
+            self._remark.value = markup.problem(error)
+            return
+        if board := self._boards.get(reference(plan.game)):
+            self._show(board, [])
+        else:
+            self._open(plan)
 
     def _open(self, plan: Plan, *remarks: str) -> None:
+        """New controls, with all the earlier settings for this game that it still takes."""
+        name, said = reference(plan.game), list(remarks)
+        if settings := self._kept.get(name):
+            plan, lost = settings.applied_to(plan)
+            said += [f"It no longer takes your {listing(lost)}."] if lost else []
         if len(plan.players) > 1:
-            remarks += (f"The explorer shows one player count at a time, starting with {plan.players[0]}.",)
-        board = Board(plan, self._changed, self._background)
-        self._remark.value = markup.notes(remarks)
-        self._replace_board(board)
-        board.refresh()
+            said.append(f"The explorer shows one player count at a time, starting with {plan.players[0]}.")
+        old = self._boards.get(name)
+        board = Board(plan, self._changed, self._background, settings.tab if settings else 0)
+        if settings and settings.pinned is not None:
+            board.pin.hold(rules_that_fit(plan.game, settings.pinned)[0])
+        self._boards[name] = board
+        if old:
+            old.close()
+        self._show(board, said)
+
+    def _show(self, board: Board, remarks: list[str]) -> None:
+        if self._board:
+            self._board.pause()
+        self._board, self._place.children = board, [board.box]
+        self._remark.value = markup.notes([" ".join(remarks)])
+        self._changed()
 
     def _changed(self) -> None:
         board = self._board
         if board is None or self.comm is None:
             return
+        self._kept.pop(name := reference(board.game), None)
+        self._kept[name] = board.settings()
+        self._keep(self._kept)
+        self._saver.expect(board)
         try:
+            self._was_broken = False
             if self._current() is board:
                 board.refresh()
         except BalanceError as error:  # the game's file is broken or gone, and may be mended
+            self._was_broken = True
             board.fail(error)
 
+    def _look_for_edit(self) -> None:
+        with contextlib.suppress(BalanceError):
+            if not self._board or (load_game(reference(self._board.game)) is self._board.game and not self._was_broken):
+                return
+        self._changed()
+
     def _take_up_edit(self, board: Board, game: Game) -> None:
-        """New controls for the edited game, with all the settings that it still takes."""
-        asked = board.question()
-        rules, lost = board.rules.carried_to(game)
-        players = asked.players if asked.players in game.players else game.default_players
-        known = all(bot in game.bots or bot == "random" or simulations_of(bot) for bot in asked.bots)
-        bots = asked.bots if known and game.has_decisions and players == asked.players else (default_bot(game),)
         remarks = ["The game was edited, and this is its new version."]
-        remarks += [f"It no longer takes your {listing(lost)}."] if lost else []
         remarks += ["The pin belonged to the old version, so it is gone."] if board.pin.baseline else []
-        plan = Plan(game, (players,), bots, rules, asked.games, asked.seed, asked.feel, asked.means)
-        self._open(plan, " ".join(remarks))
+        remarks += ["Its search was stopped."] if any(each.task.is_busy for each in board.searches) else []
+        self._kept[reference(game)] = replace(board.settings(), pinned=None)
+        asked = board.question()
+        self._open(Plan(game, (), (), RuleSet(game), None, asked.seed, asked.feel, asked.means), *remarks)
 
 
 def explore(game: GameLike | None = None, *, background: bool | None = None, **run: Unpack[RunOptions]) -> Explorer:
@@ -164,9 +199,8 @@ def explore(game: GameLike | None = None, *, background: bool | None = None, **r
     balance.simulate('...', players=2, bots='random', games=1000)
     >>> explorer.close()
     """
-    if background not in (None, True, False):
-        raise BalanceError(f"background can't be {background!r}: it takes True or False.")
+    background = in_background(background)
     plan = None if game is None else opening_plan(game, run)
     for name in run.keys() - RunOptions.__annotations__.keys():
         raise BalanceError(unknown("keyword", name, RunOptions.__annotations__))
-    return Explorer(plan, run, "google.colab" not in sys.modules if background is None else background)
+    return Explorer(plan, run, background)

@@ -1,16 +1,26 @@
 """Does one job at a time away from the kernel's thread. A new job calls off the old one, and silences it."""
 
 import atexit
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterable
 
+from balance.runs.progress import Listener, reported_to
 from balance.runs.workers import Cancelled, cancelled_by
+from sims.errors import BalanceError
 
 Update = Callable[[], object]
 Job = Iterable[Update]  # a generator: slow work between its yields, and quick changes of widgets in them
 JOIN_SECONDS = 5  # nothing can interrupt a compile, and closing shouldn't wait for one
 _runners: "weakref.WeakSet[Runner]" = weakref.WeakSet()
+
+
+def in_background(asked: object) -> bool:
+    """Whether to work on another thread. Colab wouldn't show what one draws."""
+    if asked not in (None, True, False):
+        raise BalanceError(f"background can't be {asked!r}: it takes True or False.")
+    return "google.colab" not in sys.modules if asked is None else bool(asked)
 
 
 def _close_all() -> None:
@@ -25,9 +35,9 @@ getattr(threading, "_register_atexit", atexit.register)(_close_all)
 class Runner:
     """Hold `lock` to change what a job's updates also change."""
 
-    def __init__(self, background: bool) -> None:
+    def __init__(self, background: bool, listener: Listener = lambda done, words: None) -> None:
         self.lock = threading.RLock()
-        self._background = background
+        self._background, self._listener = background, listener
         self._cancel = threading.Event()
         self._waiting: tuple[Job, Callable[[Exception], object]] | None = None
         self._thread: threading.Thread | None = None
@@ -73,8 +83,12 @@ class Runner:
             self._perform(*waiting, cancel)
 
     def _perform(self, job: Job, on_error: Callable[[Exception], object], cancel: threading.Event) -> None:
+        def report(done: float | None, words: str) -> None:  # tqdm holds a lock of its own here, so take none
+            if not cancel.is_set():
+                self._listener(done, words)
+
         try:
-            with cancelled_by(cancel):
+            with cancelled_by(cancel), reported_to(report):
                 for update in job:
                     with self.lock:
                         if cancel.is_set():

@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import resources
 from typing import Any
 
@@ -29,6 +29,8 @@ def notes(sentences: Iterable[str]) -> str:
 
 def problem(error: Exception) -> str:
     text = str(error) if isinstance(error, BalanceError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename or 'The file'} can't be used: {error.strerror}."
     return f'<div role="alert">{element(text, "problem")}</div>'
 
 
@@ -55,6 +57,12 @@ def classed(widget: Any, *kinds: str) -> Any:
     return widget
 
 
+def named(widget: Any, name: str) -> Any:
+    """Set after the widget is made, since ipywidgets 7 takes a tooltip for buttons only."""
+    widget.tooltip = name
+    return widget
+
+
 def text_box(kind: str = "words", value: str = "") -> Any:
     return classed(widgets.HTML(value), kind)
 
@@ -65,6 +73,13 @@ def row(*children: Any) -> Any:
 
 def column(kind: str, *children: Any) -> Any:
     return classed(widgets.VBox(children), kind)
+
+
+def tabs(pages: Mapping[str, Any]) -> Any:
+    made = classed(widgets.Tab(list(pages.values())), "tabs")
+    for place, title in enumerate(pages):
+        made.set_title(place, title)  # ipywidgets 7 has no `titles`
+    return made
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> Any:

@@ -14,7 +14,7 @@ BUILT_IN = Path(__file__).resolve().parents[2] / "games"
 
 _loaded: dict[tuple[Path, str | None], Game] = {}
 _loading: set[tuple[Path, str | None]] = set()
-_cells: dict[str, Game] = {}
+_cells: dict[str, Game | BalanceError] = {}
 _lock = threading.RLock()
 
 
@@ -48,14 +48,20 @@ def define_game(name: str, text: str) -> Game:
     if name in built_in_games():
         raise BalanceError(f"{name} is a built-in game. Give yours another name.")
     _cells.pop(name, None)  # a cell that fails must not leave its last version to answer for it
-    _cells[name] = load_source(Path.cwd() / f"{name}.py", text)
-    return _cells[name]
+    try:
+        _cells[name] = game = load_source(Path.cwd() / f"{name}.py", text)
+    except BalanceError as error:
+        _cells[name] = error
+        raise
+    return game
 
 
 def load_game(game: GameLike) -> Game:
     """The current version of a game: a built-in name, a path, an imported module or a game from a cell."""
     if isinstance(game, str) and game in _cells:
-        game = _cells[game]
+        if isinstance(cell := _cells[game], BalanceError):
+            raise BalanceError(f"The cell that defines {game} has a fault. Mend it, and run it again.\n{cell}")
+        game = cell
     if isinstance(game, Game):
         return load_source(game.source.path, game.source.text)
     if isinstance(game, ModuleType) and game.__file__:

@@ -6,7 +6,7 @@ import pytest
 
 import balance
 from balance.text.wording import advantage_sentence
-from tests.notebook.explorer.driving import plain
+from tests.notebook.driving import plain
 from tests.notebook.explorer.test_controls import REGATTA
 
 DICE = Path(__file__).parents[2] / "reporting" / "samples" / "dice.py"
@@ -135,18 +135,39 @@ def test_tuning_waits_to_be_asked_and_its_answer_can_be_tried(opened):
     page.open_tab("Tune")
     assert not page.charts()
     page["Find"].click()
-    assert page.charts()[0].startswith("komi = 0 meets the target")
+    found = page["drawing"].value
+    assert page.text("drawing").startswith("komi = 0 meets the target")
     page["Try komi = 0"].click()
-    assert (page["komi"].value, page.explorer.rules, page.charts()) == (0, {}, [])
+    assert (page["komi"].value, page.explorer.rules, page["drawing"].value, page.text("doubt")) == (0, {}, found, "")
+    page["size"] = 3
+    assert page["drawing"].value == found and "other rules" in page.text("doubt") and not page.all("Try komi = 0")
+
+
+@pytest.mark.parametrize(("players", "seat", "cards"), [(4, 3, 10), (6, 2, 7)])
+def test_tuning_for_fairness_levels_every_seat_and_not_just_one(opened, players, seat, cards):
+    page = opened("big_bazar", players=players, rules={f"slowness_{seat}": 1.8}, games=50_000)
+    page.open_tab("Tune")
+    page["Vary"] = f"head_start_{seat}"
+    page["Find"].click()
+    assert page.text("drawing").startswith(f"head_start_{seat} = {cards} meets the target")
+    assert page.charts()[0].startswith("The seats are fair")
+
+
+def test_tuning_says_so_when_no_value_is_fair(opened):
+    page = opened("catrina", games=2000)
+    page.open_tab("Tune")
+    page["from"], page["to"] = "−10", "-8,5"
+    page["Find"].click()
+    assert "is not shown to be fair" in page.text("drawing") and page.charts()[0].startswith("Seat 1 is favoured")
 
 
 def test_tuning_aims_at_a_sides_fair_share_in_a_team_game(opened):
     page = opened(DICE, players=4, rules={"teams": True, "burden_1": 5}, games=9999)
     page.open_tab("Tune")
     page["Find"].click()
-    assert page.charts()[0].startswith("start_1 = 5 meets the target")
+    assert page.text("drawing").startswith("start_1 = 5 meets the target")
     page["Measure"] = "length"
-    assert "a fair share" not in dict(page["should be"].options) and page["should be"].value == "value"
+    assert "fair" not in dict(page["should be"].options).values() and page["should be"].value == "value"
 
 
 def test_a_replay_steps_through_a_game_of_the_frame(opened):

@@ -12,7 +12,7 @@ from ipywidgets.widgets.widget import _instances
 from balance.notebook.explorer import board
 from balance.notebook.explorer.question import stages
 from balance.notebook.widgets.background import Runner
-from tests.notebook.explorer.driving import PATIENCE, explorer_threads, plain, wait_until_idle
+from tests.notebook.driving import PATIENCE, explorer_threads, plain, wait_until_idle
 
 ROOT = Path(__file__).parents[3]
 ENDLESS = {"bots": "mcts:1000000", "games": 1000, "background": True}  # hours of work
@@ -56,6 +56,29 @@ def test_a_change_calls_off_endless_work(opened):
     page["Bots"] = "random"
     wait_until_idle()
     assert "1,000 games, played by random bots" in page.text("verdict")
+
+
+def test_the_verdict_can_be_stopped_and_taken_up_again(opened):
+    page = opened("connect_four", **ENDLESS)
+    wait_for_workers()
+    page["Stop"].click()
+    wait_until_idle()
+    assert "Stopped" in page.text("verdict") and not page.all("outdated") and not page.all("Stop")
+    page["Go on"].click()
+    wait_for_workers()
+
+
+def test_a_search_goes_on_behind_another_tab_until_it_is_stopped(opened):
+    page = opened("catrina", **ENDLESS)
+    page.open_tab("Tune")
+    page["Find"].click()
+    page.open_tab("Seats")
+    page["Bots"] = "random"
+    page.open_tab("Tune")
+    assert "Searching" in page.text("tab")
+    page.all("Stop")[-1].click()
+    wait_until_idle()
+    assert "Searching" not in page.text("tab") and "press Find" in page.text("drawing")
 
 
 @pytest.mark.parametrize("title", ["Length and scores", "Sweep", "This game", "Replay"])

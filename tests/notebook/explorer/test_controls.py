@@ -55,6 +55,38 @@ def test_a_typed_number_moves_to_the_nearest_step(opened):
     assert (page["komi"].value, page.explorer.rules) == (1.5, {"komi": 1.5})
 
 
+@pytest.mark.parametrize(("typed", "komi"), [("1,5", 1.5), ("−2", -2), (" –0,5 ", -0.5), ("1.4", 1.5), ("1,500", 1.5)])
+def test_a_number_is_read_as_people_type_it(opened, typed, komi):
+    page = opened("catrina", games=20)
+    page["Type komi"] = typed
+    assert (page["komi"].value, page.explorer.rules, page["Type komi"].value) == (komi, {"komi": komi}, str(komi))
+
+
+@pytest.mark.parametrize(("typed", "message"), [("1;5", "is not a number"), ("", "Type a number"), ("15", "-10 to 10")])
+def test_a_number_that_cannot_be_used_changes_nothing_and_says_why(opened, typed, message):
+    page = opened("catrina", games=20, rules={"komi": 2})
+    page["Type komi"] = typed
+    assert message in page.text("rules") and (page.explorer.rules, page["Type komi"].value) == ({"komi": 2}, "2")
+
+
+def test_a_game_keeps_its_changes_and_pin_through_a_mistyped_path_and_another_game(opened):
+    page = opened(games=20)
+    page["Game"] = "pig"
+    page["Pin"].click()
+    page["target"] = 30
+    page["or your own"] = "pgi.py"
+    assert "There is no game file" in page.text("remark") and page.explorer.rules == {"target": 30}
+    page["Game"] = "tic_tac_toe"
+    page["Game"] = "pig"
+    assert page["target"].value == 30 and page.text("pinned").startswith("Pinned: the unchanged rules.")
+
+
+def test_the_first_screen_says_what_it_is_and_what_its_bots_do(opened):
+    assert "Choose a game" in opened().text("chooser")
+    head = opened("catrina", bots="mcts:5", games=20).text("head")
+    assert "Change a rule" in head and "“mcts:5” imagines 5 games before each move" in head
+
+
 def test_a_default_that_follows_the_player_count_is_changed_for_one_count(opened):
     page = opened("campo4")
     page["goalkeepers"], page["hand_size"] = 7, 4

@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 import pytest
 
-from tests.notebook.explorer.driving import visible
+from tests.notebook.driving import visible
 
 pytestmark = pytest.mark.xdist_group("dash")
 

@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 import balance
+from balance.runs.rules import RuleSet
+from sims.engine.contract.loading import load_game
+from tests.notebook.driving import wait_until_idle
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +71,62 @@ def test_a_name_that_cannot_be_written_shows_a_message(opened, tmp_path, name, m
     page["File name"] = name
     page["Save rules"].click()
     assert message in page.text("saved") and not page["Save rules"].disabled
+
+
+def test_a_found_value_is_saved_without_being_tried_and_for_its_player_count_alone(opened):
+    page = opened("big_bazar", players=4, rules={"slowness_3": 1.8}, games=5000)
+    page.open_tab("Tune")
+    page["Vary"], page["from"], page["to"] = "head_start_3", 10, 10
+    page["Find"].click()
+    page["Save rules"].click()
+    saved = RuleSet.of(load_game("big_bazar"), "big_bazar_explored.toml")
+    assert [saved.value("head_start_3", players) for players in (4, 6)] == [10, 0]
+    assert page["head_start_3"].value == 10 and page.charts()
+
+
+def test_a_rules_file_is_opened_and_the_changes_before_it_can_be_had_back(opened, tmp_path):
+    (tmp_path / "short.toml").write_text("target = 20")
+    page = opened("pig", rules={"target": 50})
+    page["Open rules"].click()
+    assert "That folder has short.toml" in page.text("saved") and page.explorer.rules == {"target": 50}
+    page["File name"] = "short"
+    page["Open rules"].click()
+    assert (page["target"].value, page.explorer.frame.attrs["rules"]) == (20, {"target": 20})
+    page["Undo"].click()
+    assert page.explorer.rules == {"target": 50}
+
+
+def test_a_csv_says_how_its_games_were_played(opened):
+    page = opened("catrina", rules={"komi": -2}, bots=["mirror", "random"], seed=3)
+    page["Save games as CSV"].click()
+    rows = pd.read_csv("catrina_explored.csv")
+    bots, rules, seed = rows.loc[0, ["bots", "rules", "seed"]]
+    again = balance.simulate("catrina", bots=bots.split(", "), rules=json.loads(rules), seed=seed, games=len(rows))
+    assert again["score_1"].tolist() == rows["score_1"].tolist() and "href" in page["saved"].value
+
+
+@pytest.mark.parametrize("name", ["x" * 300, "file/rules", "~nobody-at-all/rules"])
+@pytest.mark.parametrize("button", ["Save rules", "Write report", "Open rules"])
+def test_a_refusal_is_in_plain_words_and_goes_with_the_next_change(opened, tmp_path, name, button):
+    (tmp_path / "file").touch()
+    page = opened("pig", games=20)
+    page["File name"] = name
+    page[button].click()
+    assert "tb-problem" in page["saved"].value and "Error" not in page.text("saved")
+    page["target"] = 30
+    assert not page.text("saved")
+
+
+def test_a_long_save_outlives_a_change_of_game_and_can_be_stopped(opened, tmp_path):
+    page = opened(background=True, games=1000, bots="mcts:1000000")
+    page["Game"] = "connect_four"
+    page["Save games as CSV"].click()
+    page["Game"] = "tic_tac_toe"
+    page["Bots"] = "random"
+    assert "Writing connect_four_explored.csv" in page.text("writing")
+    page["writing"].children[1].click()
+    wait_until_idle()
+    assert "Stopped" in page.text("saved") and not page["Save rules"].disabled and not list(tmp_path.iterdir())
 
 
 def test_changing_the_frame_that_was_given_changes_nothing_in_the_explorer(opened):

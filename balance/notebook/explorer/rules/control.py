@@ -9,10 +9,12 @@ import ipywidgets as widgets
 
 from balance.notebook.explorer.rules.house_rules import HouseRules, keys_of
 from balance.notebook.widgets import markup
+from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.text.wording import written
 from sims.engine.contract.parameters import Parameter, Value
+from sims.errors import BalanceError
 
-_DEFAULT_IS = {"printed": "printed", "reading": "read as", "assumed": "assumed", "variant": "as printed"}
+_DEFAULT_IS = {"printed": "printed", "reading": "guessed", "assumed": "assumed", "variant": "as printed"}
 
 
 def _decimals(number: float) -> int:
@@ -25,12 +27,12 @@ def _input(parameter: Parameter, value: Value, while_dragging: bool) -> Any:
     if parameter.kind is bool:
         return widgets.Checkbox(value, indent=False)
     assert parameter.low is not None and parameter.high is not None
-    shape = {"min": parameter.low, "max": parameter.high, "continuous_update": while_dragging}
+    shape = {"min": parameter.low, "max": parameter.high, "continuous_update": while_dragging, "readout": False}
     if parameter.kind is int:
         return widgets.IntSlider(value, step=parameter.step or 1, **shape)
     step = parameter.step or 10 ** math.floor(math.log10((parameter.high - parameter.low or 1) / 100))
     digits = max(map(_decimals, (step, parameter.low, float(value))))
-    return widgets.FloatSlider(value, step=parameter.step or 10**-digits, readout_format=f".{digits}f", **shape)
+    return widgets.FloatSlider(value, step=parameter.step or 10**-digits, **shape)
 
 
 def allowed_value(parameter: Parameter, value: Any) -> Value:
@@ -47,15 +49,20 @@ class Control:
         self._parameter, self._rules, self._players, self._changed = parameter, rules, players, changed
         self._label = markup.text_box()
         self._reset = markup.button("Reset", self._put_back, f"Reset {parameter.name}")
-        self._inputs = {}
+        self._refusal = markup.text_box()
+        self._inputs, self._typed, self._rows = {}, {}, {}
         most = rules.game.players[-1]
         for seat, key in enumerate(keys_of(parameter, most), 1):
             made = _input(parameter, rules.value(key, players if seat <= players else most), while_dragging)
-            made.tooltip = key
             made.description = f"Seat {seat}" if parameter.per_seat else "on" if parameter.kind is bool else ""
             markup.watch(partial(self._take, key), made)
-            self._inputs[key] = markup.classed(made, "input")
-        self.box = markup.column("control", markup.row(self._label, self._reset), *self._inputs.values())
+            self._inputs[key] = markup.named(markup.classed(made, "input"), key)
+            self._rows[key] = markup.row(made)
+            if not parameter.choices and parameter.kind is not bool:
+                self._typed[key] = number_box(name=f"Type {key}")
+                self._rows[key].children += (self._typed[key],)
+                markup.watch(partial(self._take_typed, key), self._typed[key])
+        self.box = markup.column("control", markup.row(self._label, self._reset), *self._rows.values(), self._refusal)
         self.show(players)
 
     @property
@@ -71,6 +78,22 @@ class Control:
         if isinstance(value, str) or not math.isclose(value, self._inputs[key].value):
             self._inputs[key].value = value
 
+    def _take_typed(self, key: str) -> None:
+        parameter, text = self._parameter, self._typed[key].value
+        if key not in self._keys or text == written(self._rules.value(key, self._players)):
+            return
+        assert parameter.low is not None and parameter.high is not None
+        try:
+            number = typed_number(text, parameter.low, parameter.high)
+            if not parameter.low <= number <= parameter.high:
+                raise BalanceError(f"{key} can't be {number:g}: it takes {parameter.allowed}.")
+        except BalanceError as error:
+            self._describe()
+            self._refusal.value = markup.problem(error)
+            return
+        self._inputs[key].value = parameter.nearest_number(number) if parameter.kind is int else number
+        self._describe()
+
     def _put_back(self) -> None:
         for key in self._keys:
             self._rules.reset(key, self._players)
@@ -81,7 +104,7 @@ class Control:
         """Bring the inputs into line with the rules at this player count."""
         self._players = players
         for key, made in self._inputs.items():
-            markup.show(made, key in self._keys)
+            markup.show(self._rows[key], key in self._keys)
             if key in self._keys:
                 made.value = self._rules.value(key, players)
         self._describe()
@@ -100,5 +123,7 @@ class Control:
             + markup.element("changed" if changed else "", "mark", "span")
             + markup.element(parameter.doc, "note")
         )
-        self._reset.disabled = not changed
+        for key in self._typed.keys() & self._keys:
+            self._typed[key].value = written(rules.value(key, players))
+        self._reset.disabled, self._refusal.value = not changed, ""
         (self.box.add_class if changed else self.box.remove_class)("tb-changed")

@@ -4,9 +4,7 @@ from typing import Any
 
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet, find_parameter
-from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
-from sims.errors import BalanceError
 
 ByCount = dict[int, Value]
 
@@ -36,6 +34,9 @@ class HouseRules:
 
     def __init__(self, rules: RuleSet) -> None:
         self.game = rules.game
+        self.load(rules)
+
+    def load(self, rules: RuleSet) -> None:
         given = _spread(rules)
         self._counted = {key: dict(each) for key, each in given.items() if self.parameter(key).name in rules.counted}
         self._values = given
@@ -86,16 +87,3 @@ class HouseRules:
                 place = rules.setdefault(COUNTED, {}) if counted else rules
                 place[key] = next(iter(kept.values())) if uniform else dict(sorted(kept.items()))
         return rules
-
-    def carried_to(self, game: Game) -> tuple[RuleSet, list[str]]:
-        """These rules for an edited version of the game, and the names that it no longer takes."""
-        changed, lost = self.as_rules(), []
-        counted = changed.pop(COUNTED) if self._counted and COUNTED in changed else {}
-        for table in (changed, counted):
-            for key in list(table):
-                try:
-                    RuleSet.of(game, {key: table[key]})
-                except BalanceError:
-                    lost.append(key)
-                    del table[key]
-        return RuleSet.of(game, changed | ({COUNTED: counted} if counted else {})), lost

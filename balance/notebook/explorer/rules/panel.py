@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from balance.notebook.explorer.rules.control import Control
 from balance.notebook.explorer.rules.house_rules import HouseRules
 from balance.notebook.widgets import markup
+from balance.runs.rules import RuleSet
 from balance.text.wording import setting_text
 from sims.engine.contract.parameters import Parameter
 from sims.errors import listing
@@ -16,8 +17,8 @@ from sims.errors import listing
 _HEADINGS = {
     "printed": "Printed rules",
     "variant": "Variants to try",
-    "reading": "Readings of an unclear rulebook",
-    "assumed": "Assumptions",
+    "reading": "Readings: guesses where the rulebook is unclear",
+    "assumed": "Assumptions: guesses at what it leaves out",
 }
 
 
@@ -34,7 +35,7 @@ class _CardPicker:
         for cell in cells:
             assert cell.cell
             self._cards.setdefault(cell.name.removesuffix(f".{cell.cell[1]}"), []).append(cell)
-        self._choice = widgets.Dropdown(options=list(self._cards), tooltip="Card")
+        self._choice = markup.named(widgets.Dropdown(options=list(self._cards)), "Card")
         self._top = _heading("Cards"), markup.classed(markup.row(self._choice), "wide")
         self.controls: list[Control] = []
         self.box = markup.column("group")
@@ -65,7 +66,11 @@ class RulesPanel:
             groups.insert(1, self._cards.box)
         self._changes = markup.text_box()
         self._reset = markup.button("Reset all", self._reset_all)
-        self.box = markup.column("rules", markup.column("parameters", *groups), markup.row(self._reset, self._changes))
+        self._before = RuleSet(rules.game)
+        self._undo = markup.button("Undo", lambda: self.replace(self._before), "Go back to the changes from before")
+        last_row = markup.row(self._reset, self._undo, self._changes)
+        self.box = markup.column("rules", markup.column("parameters", *groups), last_row)
+        markup.show(self._undo, False)
         markup.show(self.box, parameters)
         self._list_changes()
 
@@ -80,11 +85,19 @@ class RulesPanel:
         self._changes.value = markup.notes(said)
 
     def _changed(self) -> None:
+        markup.show(self._undo, False)
         self._list_changes()
         self._tell()
 
     def _reset_all(self) -> None:
-        self._rules.reset_all()
+        self.replace(None)
+
+    def replace(self, rules: RuleSet | None) -> None:
+        """Take other rules whole, or with None the defaults. Undo brings back what they replace."""
+        if before := self._rules.as_rules():
+            self._before = RuleSet.of(self._rules.game, before)
+        markup.show(self._undo, before)
+        self._rules.load(rules) if rules else self._rules.reset_all()
         self.show(self._players)
         self._tell()
 

@@ -10,9 +10,10 @@ from balance.notebook.explorer.question import Question
 from balance.notebook.explorer.rules.house_rules import keys_of
 from balance.notebook.explorer.verdict import is_contest, main_measures
 from balance.notebook.widgets import markup
+from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.runs.rules import find_parameter
-from balance.stats.measures import Schema
-from balance.text.wording import measure_name
+from balance.stats.measures import Schema, is_win
+from balance.text.wording import measure_name, written
 from sims.engine.contract.parameters import Parameter
 from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError
@@ -46,7 +47,7 @@ class Pickers:
         self._filling = False
         self.key = widgets.Dropdown(description="Vary")
         self.measure = widgets.Dropdown(description="Measure")
-        self._low, self._high = widgets.FloatText(description="from"), widgets.FloatText(description="to")
+        self._low, self._high = number_box("from"), number_box("to")
         self.box = markup.row(self.key, self._low, self._high)
         markup.watch(self._key_changed, self.key)
         markup.watch(self._changed, self._low, self._high, self.measure)
@@ -80,12 +81,18 @@ class Pickers:
         markup.show(self._low, is_number)
         markup.show(self._high, is_number)
         if parameter and is_number:
-            self._low.value, self._high.value = _usual_ends(parameter, self._question.players)
+            self._low.value, self._high.value = map(written, _usual_ends(parameter, self._question.players))
+
+    def _follow_seat(self) -> None:
+        """One seat's rule is most likely varied for that seat's sake."""
+        if (parameter := self._parameter()) and parameter.per_seat and is_win(self.measure.value):
+            self.measure.value = f"win_{self.key.value.rpartition('_')[2]}"
 
     def _key_changed(self) -> None:
         if not self._filling:
             self._filling = True
             self._set_ends()
+            self._follow_seat()
             self._filling = False
             self._tell()
 
@@ -104,7 +111,7 @@ class Pickers:
         if parameter.choices or parameter.kind is bool:
             return every or []
         assert parameter.low is not None and parameter.high is not None
-        low, high = sorted((self._low.value, self._high.value))
+        low, high = sorted(typed_number(end.value, parameter.low, parameter.high) for end in (self._low, self._high))
         within = [value for value in every or () if low <= float(value) <= high]
         if low < parameter.low or high > parameter.high or (every and not within):
             raise BalanceError(f"{self.key.value} can't go from {low:g} to {high:g}: it takes {parameter.allowed}.")

@@ -44,6 +44,14 @@ class Tab:
         self._asked = None
         self.put("")
 
+    def stop(self) -> None:
+        """The games that the tab waits for won't come."""
+        if self._asked and not self._games:
+            self.put(markup.notes(["Stopped."]))
+
+    def close(self) -> None:
+        """End any work of the tab's own."""
+
     def put(self, html: str, games: int = 0) -> None:
         self.drawing.value, self._games = html, games
         markup.dim(self.drawing, False)

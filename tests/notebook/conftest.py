@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 import balance
-from tests.notebook.explorer.driving import DASH, Driver
+from tests.notebook import servers
+from tests.notebook.driving import DASH, Driver
 
 
 @pytest.fixture
@@ -16,6 +19,13 @@ def opened():
     yield open_one
     for explorer in made:
         explorer.close()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    assert shutil.which("chromium"), "CI must have chromium on the PATH"
+    with servers.chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

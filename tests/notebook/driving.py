@@ -76,7 +76,7 @@ class Driver:
         return self.all(name)[0]
 
     def __setitem__(self, name, value):
-        self[name].value = value
+        self[name].value = str(value) if isinstance(self[name], widgets.Text) else value
 
     def text(self, name):
         return " ".join(plain(each.value) for each in visible(self[name]) if isinstance(each, widgets.HTML))
@@ -90,5 +90,5 @@ class Driver:
 
     def label(self, key):
         """The words beside a parameter's input."""
-        (control,) = [box for box in self.all("control") if self[key] in box.children]
+        (control,) = [box for box in self.all("control") if self[key] in visible(box)]
         return plain(control.children[0].children[0].value)

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -39,7 +40,7 @@ def free_port():
 def own_jupyter(folder: Path):
     """An environment in which Jupyter neither reads nor writes the user's settings."""
     names = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"
-    return os.environ | {name: str(folder / ".jupyter" / name.lower()) for name in names}
+    return os.environ | {"JUPYTER_TOKEN": TOKEN} | {name: str(folder / ".jupyter" / name.lower()) for name in names}
 
 
 @contextlib.contextmanager
@@ -67,8 +68,8 @@ def running(arguments, port, folder: Path):
 
 
 @contextlib.contextmanager
-def jupyter_lab(folder: Path, theme="JupyterLab Light"):
-    """Gives the address of `folder`, with a place for a notebook's name."""
+def jupyter_lab(folder: Path, *arguments, theme="JupyterLab Light"):
+    """Gives the address of `folder`, with places for a workspace and a file's path."""
     settings = folder / ".jupyter" / "jupyter_config_dir" / "lab" / "user-settings" / "@jupyterlab"
     for name, values in {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -79,12 +80,30 @@ def jupyter_lab(folder: Path, theme="JupyterLab Light"):
         (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
     port = free_port()
     where = [f"--ip={HOST}", f"--port={port}", "--ServerApp.port_retries=0", f"--IdentityProvider.token={TOKEN}"]
-    with running(["-m", "jupyterlab", "--no-browser", "--allow-root", *where, *QUIET_LAB], port, folder):
-        yield f"http://{HOST}:{port}/lab/tree/{{}}?token={TOKEN}"
+    with running(["-m", "jupyterlab", "--no-browser", "--allow-root", *where, *QUIET_LAB, *arguments], port, folder):
+        yield f"http://{HOST}:{port}/lab/workspaces/{{workspace}}/tree/{{path}}?token={TOKEN}"
 
 
-def app(folder: Path, port, game=None, **run):
-    code = "import json, sys; from balance.notebook.app.serve import serve; serve(**json.loads(sys.argv[1]))"
+@dataclass
+class Site:
+    server: psutil.Process
+    folder: Path
+    port: int
+
+    @property
+    def address(self):
+        """As the server printed it."""
+        return re.search(r"http://\S+", (self.folder / "server.log").read_text())[0]
+
+    def kernels(self):
+        return set(self.server.children())
+
+
+def app(folder: Path, port, game=None, patience=None, **run):
+    """`patience` is the seconds after which an idle kernel is ended."""
+    code = "import json, sys; from balance.notebook.app import serve, server; "
+    code += f"server.IDLE_WITH_A_PAGE, server.CULL_EVERY = {patience}, 1; " if patience else ""
+    code += "serve.serve(**json.loads(sys.argv[1]))"
     return running(["-c", code, json.dumps({"game": game, "port": port, "open_browser": False, **run})], port, folder)
 
 
@@ -103,7 +122,7 @@ def chromium():
 def new_page(browser, height=900):
     """A page 1,024 pixels wide; and the list of the outside addresses that it asks for, none of which is fetched."""
     page, outside = browser.new_page(viewport={"width": 1024, "height": height}), []
-    page.set_default_timeout(PATIENCE * 1000)
+    page.set_default_timeout(float(os.environ.get("PAGE_SECONDS", PATIENCE)) * 1000)
 
     def refuse(route):
         outside.append(route.request.url)
