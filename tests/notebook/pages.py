@@ -23,7 +23,7 @@ def choose(page, label, option):
 
 
 def type_in(page, name, text):
-    box = page.locator(f".widget-text:is([title='{name}'], :has(> label:text-is('{name}'))) input:visible")
+    box = page.locator(f"input[title='{name}']:visible, .widget-text:has(> label:text-is('{name}')) input:visible")
     box.fill(text)
     box.press("Enter")
 

@@ -122,7 +122,7 @@ def chromium():
 def new_page(browser, height=900):
     """A page 1,024 pixels wide; and the list of the outside addresses that it asks for, none of which is fetched."""
     page, outside = browser.new_page(viewport={"width": 1024, "height": height}), []
-    page.set_default_timeout(float(os.environ.get("PAGE_SECONDS", PATIENCE)) * 1000)
+    page.set_default_timeout(PATIENCE * 1000)
 
     def refuse(route):
         outside.append(route.request.url)
