@@ -21,7 +21,7 @@ def _text_of(path: Path) -> str:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise BalanceError(f"{path} is larger than 1 MB, which no rules file is. Is it the right file?")
-        return re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
+        return re.sub(r"\r\n?", "\n", decode(path.read_bytes()).text)
     except FileNotFoundError:
         raise BalanceError(f"There is no rules file at {path.absolute()}. rules takes a dict or a path.") from None
     except OSError as error:
