@@ -91,7 +91,7 @@ def refuse_endless(plan: Plan, runs: Sequence[Run], advice: str = "Try fewer gam
     if "executor" in plan.means or (games < 10**8 and not searching):
         return
     samples = {(run.players, run.bots): run for run in runs}
-    pace = {key: seconds_a_game(run.game, run.rules, run.bots) for key, run in samples.items()}
+    pace = {key: seconds_a_game(run.game, run.rules, run.seated()) for key, run in samples.items()}
     cores = min(plan.means.get("workers", core_count()), core_count())
     seconds = sum(run.games * pace[run.players, run.bots] for run in runs) / cores
     if seconds > LONGEST_WORK:

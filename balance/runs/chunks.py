@@ -1,5 +1,6 @@
 """Cuts runs into pieces of work. The cuts depend on the run alone, so every sum is the same on any workers."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -10,16 +11,17 @@ from numpy.typing import NDArray
 from balance.runs.spec import Run
 from sims.engine.checked_play import play_compiled
 from sims.engine.kernel.records import Lines
-from sims.engine.runtime.bots import simulations_of
+from sims.engine.runtime.bots import Bot, bot_named
 from sims.engine.runtime.jobs import Batch, new_flag
 
 LARGEST_CHUNK = 2**16
+SECONDS_A_SIMULATION = 1e-6
 T = TypeVar("T")
 
 
 def batch_of(run: Run, start: int, count: int, stop: NDArray[np.int64] | None = None) -> Batch:
     flag = new_flag() if stop is None else stop
-    return Batch(run.rules, run.bots, run.seed, run.first + start, count, run.feel, run.banned, flag)
+    return Batch(run.rules, run.seated(), run.seed, run.first + start, count, run.feel, run.banned, flag)
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,13 @@ class Chunk(Generic[T]):
         return self.digest(*lines)
 
 
+def _weight(bot: Bot) -> int:
+    """What a move costs, in simulations of a search."""
+    return bot.simulations or math.ceil(bot.seconds_a_move / SECONDS_A_SIMULATION)
+
+
 def chunk_size(runs: Sequence[Run]) -> int:
-    simulations = max(simulations_of(bot) for run in runs for bot in run.bots)
+    simulations = max(_weight(bot_named(run.game, name)) for run in runs for name in run.seated())
     smallest, largest = (300 // simulations, 50_000 // simulations) if simulations else (2048, LARGEST_CHUNK)
     return max(1, min(max(runs[0].games // 32, smallest), largest // max(1, len(runs) // 4)))
 

@@ -11,15 +11,17 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from balance.runs.made_bots import MAKERS
 from sims.engine import pieces
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
 from sims.engine.runtime.batches import play_interpreted
-from sims.engine.runtime.bots import any_search, simulations_of
+from sims.engine.runtime.bots import any_search, registered, simulations_of
 from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
+SECONDS_A_MADE_MOVE = 2e-5
 DEFAULT_GAMES = 100_000
 DEFAULT_SECONDS = 20
 _LINES_TO_COUNT = 20_000
@@ -65,9 +67,22 @@ def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
     return _known[key]
 
 
+def _moves_of(game: Game, rules: Any, bot: str) -> float:
+    key = game, plain.pack(rules).tobytes(), bot
+    if key not in _known:
+        _known[key] = moves_a_game(game, rules, (bot,) * rules.players), 0
+    return _known[key][0]
+
+
 def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
     total = 0.0
     for bot in bots:
+        if bot in MAKERS.keys() - game.bots.keys():  # not made yet
+            total += _pace(game, rules, "random")[0] * SECONDS_A_MADE_MOVE
+            continue
+        if with_data := registered(bot):
+            total += _moves_of(game, rules, bot) * (_pace(game, rules, "random")[1] + with_data.seconds_a_move)
+            continue
         simulations = simulations_of(bot) * game.has_decisions
         moves, seconds = _pace(game, rules, "mcts:8" if simulations else bot)
         total += moves * seconds * (simulations * (moves / 2 + 4) if simulations else 1)
@@ -85,7 +100,7 @@ def round_down(number: float) -> int:
 
 
 def default_games(game: Game, rules: Any, bots: Sequence[str]) -> int:
-    if not any_search(bots):
+    if not any_search(bots) and not any(map(registered, bots)):
         return DEFAULT_GAMES
     return min(DEFAULT_GAMES, max(100, round_down(DEFAULT_SECONDS / seconds_a_game(game, rules, bots))))
 

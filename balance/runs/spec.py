@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import numbers
+import os
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,9 +14,11 @@ from importlib import metadata
 from typing import Any, TypedDict
 
 from balance.runs.cost import default_games
+from balance.runs.made_bots import MAKERS, data_bot_name, maker_of
 from balance.runs.rules import RuleSet, RulesLike, Setting
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game, reference
+from sims.engine.runtime.bots import Bot, register, registered
 from sims.engine.runtime.results import Output, outputs
 from sims.errors import BalanceError, listing, players_text, unknown
 
@@ -23,12 +26,13 @@ MOST_GAMES = 10**12
 MOST_SIMULATIONS = 10**7
 MOST_WORKERS = 1024
 FRESH = 2**41  # game numbers from here on are kept for confirming a choice that was made on earlier ones
+BotLike = str | os.PathLike[str] | Bot
 
 
 class RunOptions(TypedDict, total=False):
     games: float | None
     players: int | Iterable[int] | None
-    bots: str | Sequence[str] | None
+    bots: BotLike | Sequence[BotLike] | None
     rules: RulesLike
     seed: int
     feel: bool
@@ -59,13 +63,24 @@ class Run:
     def outputs(self) -> list[Output]:
         return outputs(self.game, self.players, self.feel)
 
-    @property
-    def seated(self) -> tuple[str, ...]:
-        """The bots as the engine names them."""
-        return self.bots
+    def seated(self, workers: Any = None) -> tuple[str, ...]:
+        """The bots as the engine names them. One that is made for a run is made now, unless it was before."""
+        if "_seated" not in vars(self):
+            makers = {name: maker for name in self.bots if (maker := maker_of(self.game, name))}
+            made = {name: register(maker(self, workers)) for name, maker in makers.items()}
+            vars(self)["_seated"] = tuple(made.get(name, name) for name in self.bots)
+        names: tuple[str, ...] = vars(self)["_seated"]
+        return names
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        """With the data of its bots, so that they travel to other processes."""
+        travelling = {"_seated": self.seated(), "_bots": list(filter(None, map(registered, set(self.seated()))))}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | travelling
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for bot in state.pop("_bots"):
+            register(bot)
+        vars(self).update(state)
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -91,12 +106,14 @@ def default_bot(game: Game) -> str:
 
 def bot_name(game: Game, bot: object) -> str:
     name = bot.strip() if isinstance(bot, str) else ""
+    if name != "random" and name not in game.bots and (with_data := data_bot_name(game, bot)):
+        return with_data
     if "," in name:
         raise BalanceError(f"bots can't be {bot!r}. Give several as a list: {[n.strip() for n in name.split(',')]}.")
-    if name == "random" or name in game.bots:
+    if name == "random" or name in game.bots or name in MAKERS:
         return name
     if not name.startswith("mcts"):
-        raise BalanceError(unknown("bot", bot, ["random", *game.bots, "mcts:N"], game.name))
+        raise BalanceError(unknown("bot", bot, ["random", *game.bots, "mcts:N", *MAKERS], game.name))
     found = re.fullmatch(r"mcts: ?([0-9]{1,9})", name)
     if not found or not 1 <= int(found[1]) <= MOST_SIMULATIONS:
         raise BalanceError(f"bots can't be {bot!r}: write mcts:N, with 1 to {MOST_SIMULATIONS:,} simulations a move.")
@@ -173,7 +190,7 @@ class Plan:
             self.game, players, bots, self.rules.setting(players), games or self.games or 0, self.seed, 0, self.feel
         )
         rules, _ = run.rules, run.outputs
-        return run if run.games else replace(run, games=default_games(self.game, rules, bots))
+        return run if run.games else replace(run, games=default_games(self.game, rules, run.seated()))
 
     def runs(self) -> list[Run]:
         for players in self.players:  # all are checked before the cost of any is measured

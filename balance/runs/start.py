@@ -70,7 +70,7 @@ class Position:
         run = self._plan.with_bots(bot).run(self._plan.players[0], games=1)
         at = self._at
         own_stream = branch(stream(run.seed, 0, at.mover)._counter, branch(at.opened.made, at.opened.last_move))
-        return at.choice(run.seated[at.mover], own_stream)
+        return at.choice(run.seated()[at.mover], own_stream)
 
     def __repr__(self) -> str:
         game, rules = self._plan.game, self._at.table.rules

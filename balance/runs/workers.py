@@ -99,6 +99,7 @@ class Workers:
     def _submit(self, task: list[Chunk[T]]) -> Any:
         # Here, so that Ctrl-C can interrupt a compile, and a game that won't compile is never sent anywhere.
         for run in {id(run): run for chunk in task for run in chunk.runs}.values():
+            run.seated(self)
             compiled(run.game, batch_of(run, 0, 0))
         future = self._pool.submit(task)
         self._unfinished.add(future)

@@ -12,6 +12,7 @@ import pandas as pd
 from balance.stats.intervals import TOLERANCE, Interval
 from balance.stats.measures import EDGE, TIES, Measure
 from balance.stats.verdicts import Side, Stalls, Verdict
+from sims.engine.runtime.bots import label_of
 from sims.errors import players_text
 
 _MEASURES = {
@@ -139,7 +140,7 @@ def setting_text(setting: Mapping[str, Any]) -> str:
 
 def lineup(bots: Sequence[str]) -> str:
     """The bots at a table, in a few words."""
-    return ", ".join(bots if len(set(bots)) > 1 else bots[:1])
+    return ", ".join(map(label_of, bots if len(set(bots)) > 1 else bots[:1]))
 
 
 def bots_text(bots: Sequence[str]) -> str:

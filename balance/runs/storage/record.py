@@ -34,7 +34,7 @@ PROBE_GAMES = 256
 
 
 def _manifest_of(plan: Plan, runs: Sequence[Run]) -> Manifest:
-    tables = [{"players": run.players, "bots": run.bots, "rules": run.setting} for run in runs]
+    tables = [{"players": run.players, "bots": run.seated(), "rules": run.setting} for run in runs]
     columns = [Column(line.name, dtype.name, list(line.names)) for line, dtype in frame_columns(runs)]
     as_read = json.loads(json.dumps(tables))
     probe = Probe(1 if any_search(plan.bots) else min(PROBE_GAMES, *(run.games for run in runs)))

@@ -56,7 +56,7 @@ def play_sample_again(folder: Path, manifest: Manifest, runs: Sequence[Run], wor
     """Give the number of games that were played again, or raise `Mismatch`."""
     compared = 0
     for run in runs:
-        wanted, done = max(default_games(run.game, run.rules, run.bots) // PART_OF_A_USUAL_RUN, 10), 0
+        wanted, done = max(default_games(run.game, run.rules, run.seated()) // PART_OF_A_USUAL_RUN, 10), 0
         for first, stored in _stored(folder, manifest, run):
             head = min(wanted - done, stored.shape[1])
             _compare(workers, run, first, stored[:, :head])

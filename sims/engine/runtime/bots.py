@@ -23,12 +23,31 @@ class Bot:
     kind: int = CALLED
     simulations: int = 0
 
+    def __str__(self) -> str:
+        return label_of(self.name)
+
+    @property
+    def seconds_a_move(self) -> float:
+        """About what a move costs beyond the game's own code, if the bot holds data."""
+        return 0.0
+
+    def require_fit(self, game: Game) -> None:
+        """Raises `BalanceError` if the bot's data is for another game."""
+
     def programs(self, game: Game) -> dict[str, Any]:
         """The entry points of its record's `program` and `evaluator`."""
         return {"program": bind(game).search} if self.simulations else {}
 
     def workspace(self, game: Game, rules: Rules) -> Block | int:
         return 0
+
+
+def label_of(name: str) -> str:
+    """
+    >>> label_of("learned#3fa9c1")
+    'learned'
+    """
+    return name.partition(HASH_MARK)[0]
 
 
 def register(bot: Bot) -> str:

@@ -1,0 +1,1 @@
+"""Bots that teach themselves, the hunt for exploits, and perfect play."""
