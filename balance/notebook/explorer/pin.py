@@ -7,13 +7,15 @@ from typing import Any
 
 from balance import plot
 from balance.experiments.compare import compare
-from balance.notebook.explorer.question import Question, Stage
+from balance.experiments.result_info import ResultInfo
+from balance.notebook.explorer.question import Question, Stage, tally_of
 from balance.notebook.explorer.rules.house_rules import HouseRules
-from balance.notebook.explorer.verdict import advantages, is_contest, main_measures, provisional
+from balance.notebook.explorer.verdict import provisional
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
 from balance.runs.rules import RuleSet
-from balance.text.wording import advantage_sentence, setting_text
+from balance.stats.verdicts import judge_roles
+from balance.text.wording import setting_text, verdict_sentence
 from sims.errors import BalanceError
 
 
@@ -21,8 +23,8 @@ def _roles(stage: Stage, baseline: HouseRules) -> Iterator[str]:
     """`compare` has no measure of a role, and its word on the seats would pass for "nothing changed"."""
     pinned = replace(stage.question, rules=baseline.as_rules()).played(stage.games)
     for label, frame in (("Roles as pinned", pinned), ("Roles now", stage.frame.iloc[: stage.games])):
-        if (roles := advantages(stage.question, frame).get("role")) is not None:
-            yield f"{label}: {advantage_sentence(roles)}"
+        if roles := judge_roles(tally_of(frame)):
+            yield f"{label}: {verdict_sentence(roles)}"
 
 
 class Pin:
@@ -91,9 +93,9 @@ class Pin:
             yield partial(self._show, markup.element(title) + markup.problem(error), "", -1)
             return
         seats = "win_1" if question.players == 2 else None  # of two seats, one says all about the other
-        main = plot.compare(table, measure=seats if is_contest(question) else main_measures(question)[0])
+        main = plot.compare(table, measure=seats if question.is_contest else question.main_measure)
         findings = [main.get_label()]
-        if is_contest(question) and question.game.roles:
+        if question.is_contest and question.game.roles:
             findings[:1] = [*_roles(stage, baseline), f"Seats: {findings[0]}"]
         changes = table.set_index("measure")["change"]
         findings += [
@@ -102,4 +104,4 @@ class Pin:
         words = markup.element(f"{title} Against that, on the same {stage.games:,} deals: ", "name", "span")
         words += provisional(stage) + "".join(map(markup.element, findings))
         chart = markup.element("Against the pinned rules", "heading") + provisional(stage) + markup.picture(main)
-        yield partial(self._show, words + markup.notes(table.attrs.get("notes", ())), chart, stage.games)
+        yield partial(self._show, words + markup.notes(ResultInfo.of(table).notes), chart, stage.games)

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from balance.experiments.tables import tables_of
 from balance.runs.frames import simulate
 from balance.runs.spec import Plan
+from balance.stats.measures import main_measure
+from balance.stats.tally import Tally
+from balance.text.wording import measure_name, mid_sentence
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import reference
+from sims.engine.runtime.results import outputs
 
 FIRST_STAGE = 1000
 FEWEST_GAMES = 20  # intervals hold from here up
@@ -27,6 +33,10 @@ def stages(games: int) -> list[int]:
     return sizes
 
 
+def tally_of(frame: pd.DataFrame) -> Tally:
+    return next(tables_of(frame)).tally()
+
+
 def games_a_point(games: int, is_last: bool = True) -> int:
     """For work that plays many settings, where the verdict plays `games`."""
     return max(games // 5, min(games, FEWEST_GAMES * 5 if is_last else FEWEST_GAMES))
@@ -42,6 +52,19 @@ class Question:
     seed: int
     feel: bool
     means: Mapping[str, Any] = field(compare=False)
+
+    @property
+    def is_contest(self) -> bool:
+        return not self.game.cooperative and self.players > 1
+
+    @property
+    def main_measure(self) -> str:
+        return main_measure(outputs(self.game, self.players))
+
+    def measure_title(self, name: str) -> str:
+        """A game's own column goes by its sentence."""
+        docs = {column.name: mid_sentence(column.doc.rstrip(".")) for column in self.game.columns}
+        return docs.get(name) or measure_name(name)
 
     def _deciding(self) -> dict[str, Any]:
         """The keywords that decide the result."""
@@ -83,6 +106,10 @@ class Stage:
     frame: pd.DataFrame
     games: int
     total: int
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally_of(self.frame)
 
     @property
     def is_last(self) -> bool:

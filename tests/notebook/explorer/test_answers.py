@@ -67,7 +67,7 @@ def test_what_measures_seats_does_not_pass_for_a_word_on_roles(opened):
 
 def test_unfinished_games_are_read_first(opened):
     page = opened("campo4", rules={"max_turns": 90})
-    assert page.text("verdict").startswith("Unfinished, with no winner")
+    assert page.text("verdict").startswith("The game can stall. Unfinished, with no winner")
     page["Pin"].click()
     page["max_turns"] = 1
     assert "unfinished games changes by" in page.text("pinned")
@@ -77,7 +77,8 @@ def test_unfinished_games_are_read_first(opened):
 def test_a_cooperative_game_has_a_rate_of_success_and_its_caveat(opened):
     page = opened("fiesta")
     rate = round(100 * page.explorer.frame["all_found"].mean())
-    assert f"all_found is {rate} in 100" in page.text("verdict") and "Fair" not in page.text("verdict")
+    assert f"table's goal: {rate} in 100" in page.text("verdict") and "all_found" not in page.text("verdict")
+    assert "Fair" not in page.text("verdict")
     assert page.explorer.frame.attrs["caveat"] in page.text("verdict")
 
 
@@ -88,7 +89,7 @@ def test_a_bad_combination_shows_its_message_and_no_old_result(opened):
     with pytest.raises(balance.BalanceError, match="can't make a game"):
         _ = page.explorer.frame
     page["level"] = 1
-    assert "all_found is" in page.text("verdict") and page.charts()
+    assert "table's goal: " in page.text("verdict") and page.charts()
 
 
 def test_a_pin_gives_the_paired_comparison_until_it_is_taken_out(opened):

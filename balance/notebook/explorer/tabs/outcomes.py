@@ -8,27 +8,24 @@ from balance import plot
 from balance.charts.canvas import finish
 from balance.charts.marks import INTERVALS, Dot, dots
 from balance.experiments.result_info import ResultInfo
-from balance.experiments.summary import summary
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
-from balance.notebook.explorer.verdict import is_contest, main_measures
+from balance.notebook.explorer.verdict import success_sentence
 from balance.notebook.widgets import markup
-from balance.text.wording import capital, hundredths, interval_of, measure_name, with_range
+from balance.text.wording import hundredths
 from sims.engine.contract.game import Game
-from sims.errors import players_text
 
 
 def _success(stage: Stage) -> Figure:
-    names = main_measures(stage.question)
-    table = summary(stage.frame, measures=names)
-    if names[0] not in table.attrs["shares"]:
-        return plot.distribution(stage.frame, column=names[0])
-    rows = table[table["measure"].isin(names)].to_dict("records")
-    marks = [Dot(row["measure"], *interval_of(row)[:3], remark=hundredths(row["estimate"])) for row in rows]
+    question, tally = stage.question, stage.tally
+    if not tally.schema.is_share(question.main_measure):
+        return plot.distribution(stage.frame, column=question.main_measure)
+    names = dict.fromkeys([question.main_measure, *(each.name for each in question.game.columns)])
+    shares = {question.measure_title(name): tally.interval(name) for name in names if name in tally.schema.shares}
+    marks = [Dot(title, *share[:3], remark=hundredths(share.estimate)) for title, share in shares.items()]
     ax = dots(None, marks, "In 100", 100)
     ax.set_xlim(0, 100)
-    finding = f"{capital(measure_name(names[0]))} is {with_range(interval_of(rows[0]))}."
-    return finish(ax, f"{players_text(stage.question.players)}: {finding}", ResultInfo.of(table), INTERVALS)
+    return finish(ax, success_sentence(stage), ResultInfo.of(stage.frame), INTERVALS)
 
 
 class Seats(Tab):
@@ -37,7 +34,7 @@ class Seats(Tab):
         self.title = "Success" if game.cooperative else "Seats and roles" if game.roles else "Seats"
 
     def parts(self, stage: Stage) -> Iterator[str]:
-        if not is_contest(stage.question):
+        if not stage.question.is_contest:
             yield markup.picture(_success(stage))
         elif not stage.frame["finished"].any():
             yield markup.element("No game finished, so there are no wins to draw.")

@@ -8,12 +8,11 @@ import numpy as np
 
 from balance.notebook.explorer.question import Question
 from balance.notebook.explorer.rules.house_rules import keys_of
-from balance.notebook.explorer.verdict import is_contest, main_measures
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.runs.rules import find_parameter
 from balance.stats.measures import Schema, is_win
-from balance.text.wording import measure_name, written
+from balance.text.wording import written
 from sims.engine.contract.parameters import Parameter
 from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError
@@ -63,8 +62,8 @@ class Pickers:
         measures = Schema.of_outputs(outputs(game, question.players)).measures
         self._filling = True
         offer(self.key, [(key, key) for key in keys], keys[0] if keys else None)
-        first = "win_1" if is_contest(question) else main_measures(question)[0]
-        offer(self.measure, [(measure_name(name), name) for name in measures], first)
+        first = "win_1" if question.is_contest else question.main_measure
+        offer(self.measure, [(question.measure_title(name), name) for name in measures], first)
         if key != self.key.value:
             self._set_ends()
         self._filling = False

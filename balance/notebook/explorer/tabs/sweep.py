@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from balance import plot
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.sweep import sweep
 from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.explorer.tabs.pickers import Pickers
@@ -39,7 +40,7 @@ class Sweep(Tab):
             return
         values = question.game.players if key == "players" else self._pickers.values()
         table = sweep(question.game, {key: values}, measures=measure, **question.keywords(games=stage.games_a_point))
-        said = [f"{stage.games_a_point:,} games a point.", *table.attrs.get("notes", ())]
+        said = [f"{stage.games_a_point:,} games a point.", *ResultInfo.of(table).notes]
         if worst := table.loc[table["measure"] == UNFINISHED, "estimate"].max():
             said.append(f"At some points games go unfinished: up to {hundredths(worst)} in 100.")
         yield (

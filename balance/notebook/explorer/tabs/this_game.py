@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 
 from balance import plot
 from balance.experiments.advantage import matchups
-from balance.experiments.summary import summary
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.widgets import markup
 from balance.studies import own_view
-from balance.text.wording import hundredths, interval_of, with_range
+from balance.text.wording import hundredths, with_range
 from sims.engine.contract.game import Game
 from sims.engine.runtime.results import FEEL, outputs
 
@@ -18,12 +17,11 @@ def _columns(stage: Stage) -> Iterator[tuple[str, str, str]]:
     """Each of the game's own columns: its name, its average or how it divides, and its sentence."""
     game, frame = stage.question.game, stage.frame
     own = {column.name for column in game.columns} | {line.name for line in FEEL}
-    means = {row["measure"]: interval_of(row) for row in summary(frame).to_dict("records")}
     for line in outputs(game, stage.question.players, stage.question.feel):
         if own.isdisjoint([line.name, line.name.rpartition("_")[0]]):
             continue
-        if line.name in means:
-            yield line.name, with_range(means[line.name], line.share), line.doc
+        if line.name in stage.tally.schema.quantities:
+            yield line.name, with_range(stage.tally.interval(line.name), line.share), line.doc
         elif line.names:
             shares = frame[line.name].value_counts(normalize=True).head(5)
             parts = ", ".join(f"{name} {hundredths(share)}" for name, share in shares.items() if share)

@@ -8,15 +8,16 @@ from typing import Any
 import ipywidgets as widgets
 
 from balance import plot
-from balance.experiments.advantage import seat_advantage
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.tune import tune
-from balance.notebook.explorer.question import Question, games_a_point
+from balance.notebook.explorer.question import Question, games_a_point, tally_of
 from balance.notebook.explorer.tabs.pickers import Pickers, offer
 from balance.notebook.explorer.tabs.search import Found, Search, Use
 from balance.notebook.explorer.verdict import blind_to_roles
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.stats.measures import GAP, UNFINISHED, Schema, is_win
+from balance.stats.verdicts import judge_seats
 from balance.text.wording import hundredths, setting_text, written
 from sims.engine.contract.game import Game
 from sims.engine.runtime.results import outputs
@@ -43,7 +44,7 @@ def _small_print(unfinished: float, *notes: str) -> str:
 
 def _meeting(question: Question, key: str, values: list[Any], measure: str, target: Any) -> Found:
     table, best = _tuned(question, key, values, measure, target)
-    notes = _small_print(table[UNFINISHED].max() if UNFINISHED in table else 0, *table.attrs.get("notes", ()))
+    notes = _small_print(table[UNFINISHED].max() if UNFINISHED in table else 0, *ResultInfo.of(table).notes)
     return Found(blind_to_roles(question, measure) + markup.picture(plot.tune(table)) + notes, best)
 
 
@@ -51,7 +52,7 @@ def _fairest(question: Question, key: str, values: list[Any]) -> Found:
     """One seat can have its share while another is far from it, so all are levelled, and all are judged."""
     _, best = _tuned(question, key, values, GAP, "min")
     fresh = replace(question.changed(best), seed=question.seed ^ 1).played()
-    is_fair = (seat_advantage(fresh)["verdict"] == "fair").all()
+    is_fair = judge_seats(tally_of(fresh)).status == "fair"
     outcome = "meets the target: it is the fairest value" if is_fair else "is not shown to be fair, but is the nearest"
     return Found(
         blind_to_roles(question, GAP)
