@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.spec import Run
-from sims.engine.checked_play import play_compiled
+from sims.engine.checked_play import is_interpreted, play_compiled
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.bots import Bot, bot_named
 from sims.engine.runtime.jobs import Batch, new_flag
 
 LARGEST_CHUNK = 2**16
+INTERPRETED_PART = 128  # a chunk of interpreted games is this much smaller
 SECONDS_A_SIMULATION = 1e-6
 T = TypeVar("T")
 
@@ -48,6 +49,8 @@ def _weight(bot: Bot) -> int:
 def chunk_size(runs: Sequence[Run]) -> int:
     simulations = max(_weight(bot_named(run.game, name)) for run in runs for name in run.seated())
     smallest, largest = (300 // simulations, 50_000 // simulations) if simulations else (2048, LARGEST_CHUNK)
+    if is_interpreted(runs[0].game):
+        smallest, largest = smallest // INTERPRETED_PART, largest // INTERPRETED_PART
     return max(1, min(max(runs[0].games // 32, smallest), largest // max(1, len(runs) // 4)))
 
 

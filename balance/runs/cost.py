@@ -13,7 +13,7 @@ from typing import Any
 
 from balance.runs.made_bots import MAKERS
 from sims.engine import pieces
-from sims.engine.checked_play import trace_moves
+from sims.engine.checked_play import interpreted, is_interpreted, trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
 from sims.engine.runtime.batches import play_interpreted
@@ -21,6 +21,9 @@ from sims.engine.runtime.bots import any_search, registered, simulations_of
 from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
+SECONDS_AN_EVERYDAY_LINE = 3e-9
+# In plain Python. A line that reads a flat state checks each index, and the kernel's own work on a move counts too.
+SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 1e-7, 6e-7, 2.5e-5
 SECONDS_A_MADE_MOVE = 2e-5
 DEFAULT_GAMES = 100_000
 DEFAULT_SECONDS = 20
@@ -33,23 +36,30 @@ _known: dict[tuple[Game, bytes, str], tuple[float, float]] = {}
 def _lines_a_move(game: Game, rules: Any, bot: str) -> float:
     batch = Batch(rules, (bot,) * rules.players, count=_PILOT_GAMES)
     lines = moves = 0
+    play = interpreted(game).hooks["play"].__code__
 
     def count(frame: FrameType, event: str, arg: Any) -> Any:
         nonlocal lines, moves
         if event == "line":
             lines += 1
             batch.stop[0] = lines > _LINES_TO_COUNT and moves > 1
-        moves += event == "call" and frame.f_code is game.hooks["play"].__code__
+        moves += event == "call" and frame.f_code is play
         filename = frame.f_code.co_filename
         return count if filename in game.source.code or filename.startswith(_PIECES) else None
 
     debugger = sys.gettrace()
     sys.settrace(count)
     try:
-        play_interpreted(game, batch)
+        play_interpreted(interpreted(game), batch)
     finally:
         sys.settrace(debugger)
     return lines / max(moves, 1)
+
+
+def _seconds_a_move(game: Game, lines: float) -> float:
+    if is_interpreted(game):
+        return lines * (SECONDS_A_PYTHON_LINE if game.everyday else SECONDS_A_CHECKED_LINE) + SECONDS_A_PYTHON_MOVE
+    return lines * (SECONDS_AN_EVERYDAY_LINE if game.everyday else SECONDS_A_LINE)
 
 
 def moves_a_game(game: Game, rules: Any, bots: tuple[str, ...]) -> float:
@@ -63,7 +73,7 @@ def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
     if key not in _known:
         guided = "playout_move" in game.hooks and "heuristic" in game.bots  # such playouts are more like its games
         pilot = (("heuristic" if guided else "random") if simulations_of(bot) else bot,) * rules.players
-        _known[key] = moves_a_game(game, rules, pilot), _lines_a_move(game, rules, bot) * SECONDS_A_LINE
+        _known[key] = moves_a_game(game, rules, pilot), _seconds_a_move(game, _lines_a_move(game, rules, bot))
     return _known[key]
 
 
@@ -100,7 +110,7 @@ def round_down(number: float) -> int:
 
 
 def default_games(game: Game, rules: Any, bots: Sequence[str]) -> int:
-    if not any_search(bots) and not any(map(registered, bots)):
+    if not (any_search(bots) or any(map(registered, bots)) or is_interpreted(game)):
         return DEFAULT_GAMES
     return min(DEFAULT_GAMES, max(100, round_down(DEFAULT_SECONDS / seconds_a_game(game, rules, bots))))
 

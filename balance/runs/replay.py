@@ -13,7 +13,7 @@ from balance.runs.chunks import batch_of
 from balance.runs.spec import MOST_GAMES, Plan, Run, whole_number
 from balance.runs.workers import Workers
 from balance.text.wording import lineup, written
-from sims.engine.checked_play import trace_moves
+from sims.engine.checked_play import interpreted, trace_moves
 from sims.engine.runtime.batches import which_game
 from sims.engine.runtime.position import positions
 from sims.errors import BalanceError, GameError, listing, players_text
@@ -63,7 +63,7 @@ class Replay:
 
 def _told(run: Run, number: int, moves: list[int]) -> Iterator[Step]:
     """The opening position, then a step for each move."""
-    game, rules = run.game, run.rules
+    game, rules = interpreted(run.game), run.rules
     shown: Any = game.hooks.get("describe_state", lambda state, rules: repr(state))
     played = list(positions(game, batch_of(run, number, 1), moves))
     yield Step(0, "", str(shown(played[0].opened.state, rules)))

@@ -23,6 +23,9 @@ def find_parameter(game: Game, name: object) -> tuple[Parameter, int | None]:
     """The parameter that `name` means, and the seat (from 1) if it names one seat's value."""
     if isinstance(name, str) and name in game.parameters:
         return game.parameters[name], None
+    table, _, cell = str(name).partition(".")
+    if f"{table.upper()}.{cell}" in game.parameters:  # a table at the top of the file, spelt as a sheet would be
+        return game.parameters[f"{table.upper()}.{cell}"], None
     found = re.fullmatch(r"(.+)_(\d+)", str(name))
     if found and found[1] in game.parameters and game.parameters[found[1]].per_seat:
         if not 1 <= int(found[2]) <= game.players[-1]:
@@ -32,6 +35,11 @@ def find_parameter(game: Game, name: object) -> tuple[Parameter, int | None]:
         raise BalanceError(f"{name} is not a rule. Give it beside the rules, as {name}=... or --{name}.")
     seated = [f"{each.name}_1" for each in game.parameters.values() if each.per_seat]
     raise BalanceError(unknown("parameter", name, [*game.parameters, *seated], game.name))
+
+
+def _own_name(game: Game, name: str) -> str:
+    parameter, seat = find_parameter(game, name)
+    return name if seat else parameter.name
 
 
 def _flattened(game: Game, table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[Any, Any]]:
@@ -85,7 +93,7 @@ class RuleSet:
         counted, plain = dict(_flattened(game, box)), dict(_flattened(game, table))
         for name in counted.keys() & plain.keys():
             raise BalanceError(f"{name} is given both under [{COUNTED}] and above it. Keep one of the two.")
-        values = {name: _checked(game, name, value) for name, value in (counted | plain).items()}
+        values = {_own_name(game, name): _checked(game, name, value) for name, value in (counted | plain).items()}
         return cls(game, values, frozenset(find_parameter(game, name)[0].name for name in counted))
 
     def changed(self, changes: RulesLike) -> RuleSet:

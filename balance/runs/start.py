@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 from balance.runs.rules import RulesLike
@@ -11,6 +10,7 @@ from sims.engine.checked_play import table_of
 from sims.engine.contract.loading import GameLike
 from sims.engine.kernel.steps import SCORES
 from sims.engine.memory import plain
+from sims.engine.pieces.options import move_among
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime import position as engine
 from sims.engine.runtime.jobs import stream
@@ -35,31 +35,30 @@ class Position:
     @property
     def options(self) -> list[Any]:
         """What the seat may play."""
-        return list(dict.fromkeys(self._at.moves))
+        return list(self._at.options.values())
 
     @property
     def scores(self) -> tuple[float, ...]:
         """Each seat's score so far."""
         return self._at.numbers(SCORES)
 
-    @cached_property
+    @property
     def state(self) -> Any:
         """The game's own state, to read. It shows what is hidden too."""
-        state = plain.snapshot(self._at.opened.state)
-        plain.freeze(state)
-        return state
+        return self._at.state
 
     def play(self, option: Any) -> Position:
         """The position after the seat plays one of its `options`."""
-        if self.over or option not in self._at.moves:
-            offered = "the game is over" if self.over else f"seat {self.seat} may play {listing(self.options, 'or')}"
+        if (move := move_among(self._at.options, option)) is None:
+            options = listing(map(repr, self.options), "or")
+            offered = "the game is over" if self.over else f"seat {self.seat} may play {options}"
             raise BalanceError(f"{option!r} can't be played: {offered}.")
-        return Position(self._plan, self._at.after(int(option)))
+        return Position(self._plan, self._at.after(move))
 
     def replace(self, /, **fields: Any) -> Position:
         """The position in which these fields of the state have other values."""
         try:
-            return Position(self._plan, self._at.with_state(lambda state: plain.assign(state, fields)))
+            return Position(self._plan, self._at.with_state(lambda state: self._at.table.game.assign(state, fields)))
         except (AttributeError, TypeError, OverflowError) as error:
             raise BalanceError(str(error)) from None
 
@@ -70,12 +69,15 @@ class Position:
         run = self._plan.with_bots(bot).run(self._plan.players[0], games=1)
         at = self._at
         own_stream = branch(stream(run.seed, 0, at.mover)._counter, branch(at.opened.made, at.opened.last_move))
-        return at.choice(run.seated()[at.mover], own_stream)
+        return at.options[at.choice(run.seated()[at.mover], own_stream)]
 
     def __repr__(self) -> str:
-        game, rules = self._plan.game, self._at.table.rules
-        shown = game.hooks["describe_state"](self.state, rules) if "describe_state" in game.hooks else self.state
-        return f"{shown}\n{'The game is over.' if self.over else f'Seat {self.seat} is to play.'}"
+        game, state, about = self._at.table.game, self._at.opened.state, self._at.question[0]
+        shown = game.hooks.get("describe_state", lambda state, rules: state)(
+            plain.snapshot(state), self._at.table.rules
+        )
+        turn = f"Seat {self.seat} is to play{f' ({about})' if about else ''}."
+        return f"{shown}\n{'The game is over.' if self.over else turn}"
 
 
 def start(game: GameLike, players: int | None = None, rules: RulesLike = None, seed: int = 0) -> Position:
@@ -109,4 +111,6 @@ def start(game: GameLike, players: int | None = None, rules: RulesLike = None, s
     plan = Plan.of(game, {"players": players, "rules": rules, "seed": seed, "bots": "random"})
     if len(plan.players) > 1:
         raise BalanceError(f"players can't be {players!r}: a position has one number of players.")
-    return Position(plan, engine.Position.start(table_of(plan.game, plan.run(plan.players[0], 1).rules), plan.seed))
+    return Position(
+        plan, engine.Position.start(table_of(plan.game, plan.run(plan.players[0], 1).rules, to_read=True), plan.seed)
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import multiprocessing
 import os
 import threading
 from collections import deque
@@ -12,14 +13,16 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from balance.runs.chunks import Chunk, batch_of
+from balance.runs.cost import seconds_a_game
 from balance.runs.progress import progress_bar
-from balance.runs.remote.executors import Pool, pool_of
+from balance.runs.remote.executors import Pool, pool_of, process_pool
 from balance.runs.spec import Run
-from sims.engine.checked_play import compiled
+from sims.engine.checked_play import compiled, is_interpreted
 from sims.engine.runtime.jobs import new_flag
 
 POLL_SECONDS = 0.02
 TASKS_A_SLOT = 4  # results are taken in order, so a slow task must not leave the other workers idle
+WORTH_PROCESSES = 3.0  # seconds of interpreted play; processes take about that long to start
 T = TypeVar("T")
 _cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
 
@@ -66,6 +69,7 @@ class Workers:
         self._unfinished: set[Any] = set()
         self._bar = progress_bar(progress, total=1, unit=" games", unit_scale=True)
         self._expected = 0
+        self._interpreted_seconds = 0.0
 
     def __enter__(self) -> Workers:
         return self
@@ -82,6 +86,16 @@ class Workers:
         """Add games to the bar's total."""
         self._expected += games
         self._bar.total = self._expected
+
+    def _choosing_pool(self, chunks: Iterable[Chunk[T]]) -> Iterator[Chunk[T]]:
+        """Move to processes once there is enough interpreted play to pay for them."""
+        for chunk in chunks:
+            run = chunk.runs[0]
+            if self._pool is self._local and self.count > 1 and chunk.start == 0 and is_interpreted(run.game):
+                self._interpreted_seconds += len(chunk.runs) * run.games * seconds_a_game(run.game, run.rules, run.bots)
+                if self._interpreted_seconds > WORTH_PROCESSES and not multiprocessing.current_process().daemon:
+                    self._pool = process_pool(self.count, self._stop)
+            yield chunk
 
     def _tasks(self, chunks: Iterable[Chunk[T]]) -> Iterator[list[Chunk[T]]]:
         task: list[Chunk[T]] = []
@@ -119,22 +133,22 @@ class Workers:
 
     def play(self, chunks: Iterable[Chunk[T]]) -> Iterator[tuple[Chunk[T], T]]:
         """Each chunk with its result. Only a few for each worker are under way at once, so memory stays flat."""
-        waiting = self._tasks(chunks)
-        under_way: deque[tuple[list[Chunk[T]], Any]] = deque()
+        waiting = self._tasks(self._choosing_pool(chunks))
+        under_way: deque[tuple[list[Chunk[T]], Any, Pool]] = deque()
         try:
             while True:
                 while len(under_way) < TASKS_A_SLOT * self._pool.slots() and (fresh := next(waiting, None)):
-                    under_way.append((fresh, self._submit(fresh)))
+                    under_way.append((fresh, self._submit(fresh), self._pool))
                 if not under_way:
                     return
-                task, future = under_way[0]
-                _wait(self._pool, future)
-                results = self._pool.results(task, future)
+                task, future, pool = under_way[0]
+                _wait(pool, future)
+                results = pool.results(task, future)
                 self._drop(under_way.popleft()[1])
                 for chunk, result in zip(task, results, strict=True):
                     self.games_played += chunk.count * len(chunk.runs)
                     self._bar.update(chunk.count * len(chunk.runs))
                     yield chunk, result
         finally:
-            for _, future in under_way:
+            for _, future, _ in under_way:
                 self._drop(future)

@@ -1,4 +1,4 @@
-"""Compiled play as all callers want it: after the short check, and with any fault told at the designer's line."""
+"""Play as all callers want it: after the short check, compiled if it can be, and with any fault told at its line."""
 
 import threading
 from typing import Any
@@ -12,8 +12,8 @@ from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.watching import watched
 from sims.engine.kernel.records import Lines
-from sims.engine.memory.records import Block
-from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_program, which_game
+from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
+from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.position import CompiledTable, Table
 from sims.errors import GameError
@@ -24,8 +24,19 @@ _checked: set[Game] = set()
 _checking = threading.RLock()
 
 
+def is_interpreted(game: Game) -> bool:
+    return game.everyday
+
+
+def interpreted(game: Game) -> Game:
+    """The game as the kernel plays it in plain Python."""
+    return hosted(game)
+
+
 def compiled(game: Game, batch: Batch | None = None) -> None:
     """Give the game its short check, and have the programs ready for `batch`."""
+    if game.everyday:
+        return
     if game not in _checked:
         with _checking:
             if game not in _checked:
@@ -38,12 +49,15 @@ def compiled(game: Game, batch: Batch | None = None) -> None:
         raise explain(game, fault) from None
 
 
-def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, Block]:
+def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
     compiled(game, batch)
+    if is_interpreted(game):
+        return run_interpreted(game, batch, trace)
     try:
-        return run_program(game, batch, trace)
+        lines, job = run_program(game, batch, trace)
     except Crash as crash:
         raise _diagnose(game, batch, crash.number, crash.error) from None
+    return lines, int(job["moves_made"])
 
 
 def play_compiled(game: Game, batch: Batch) -> Lines:
@@ -54,8 +68,8 @@ def play_compiled(game: Game, batch: Batch) -> Lines:
 def trace_moves(game: Game, batch: Batch) -> tuple[Lines, list[int]]:
     """The result and the moves of a batch of one game."""
     trace = np.empty(game.move_limit, np.int64)
-    out, job = _run(game, batch, trace)
-    return out, trace[: job["moves_made"]].tolist()
+    out, made = _run(game, batch, trace)
+    return out, trace[:made].tolist()
 
 
 def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameError:
@@ -73,10 +87,10 @@ def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameEr
     return game.fault(error, f"{which_game(batch, number)} `balance check` may find the line.")
 
 
-def table_of(game: Game, rules: Any) -> Table:
-    """Where the game's positions are played one at a time."""
+def table_of(game: Game, rules: Any, to_read: bool = False) -> Table:
+    """Where the game's positions are played one at a time. `to_read` asks for states that a person can change."""
     compiled(game)
     try:
-        return CompiledTable(game, rules)
+        return Table(game, rules) if is_interpreted(game) else CompiledTable(game, rules)
     except CompileFault as fault:
         raise explain(game, fault) from None

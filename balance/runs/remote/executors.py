@@ -25,6 +25,7 @@ TASK_SECONDS = 0.25  # long enough to hide a task's overhead, which is a few mil
 TASK_SECONDS_A_SLOT = 0.01  # on a large cluster, longer: this process takes in every answer, one by one
 TASK_BYTES = 2**23
 RECOUNT_SECONDS = 2
+IDLE_SECONDS = 120  # worker processes wait this long for the next run
 Chunks = Sequence[Chunk[Any]]
 
 
@@ -97,7 +98,7 @@ class RemotePool(Pool):
         super().__init__(executor, slots, stop)
         self._share_a_game: dict[tuple[Any, ...], float] = {}
         # Processes on this machine watch for a folder to vanish. Those of an unknown executor may never see it.
-        is_local = isinstance(executor, futures.ProcessPoolExecutor)
+        is_local = isinstance(executor, futures.ProcessPoolExecutor) or type(executor).__module__.startswith("loky")
         self._lease = tempfile.TemporaryDirectory(prefix="balance-run-") if is_local else None
 
     def share_of_task(self, chunk: Chunk[Any]) -> float:
@@ -172,3 +173,14 @@ def pool_of(executor: Any, slots: int, stop: NDArray[np.int64]) -> Pool:
     slots = max(slots, getattr(executor, "_max_workers", None) or 0)
     # Not a subclass, which may run its tasks anywhere.
     return (Pool if type(executor) is futures.ThreadPoolExecutor else RemotePool)(executor, slots, stop)
+
+
+def process_pool(slots: int, stop: NDArray[np.int64]) -> Pool:
+    """Processes of this machine, for games in plain Python, which threads can only play in turn."""
+    from loky import get_reusable_executor
+
+    # This process has given any warning about the game already.
+    executor = get_reusable_executor(
+        slots, timeout=IDLE_SECONDS, initializer=warnings.simplefilter, initargs=("ignore",)
+    )
+    return RemotePool(executor, slots, stop)

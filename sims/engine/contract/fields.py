@@ -18,6 +18,9 @@ Private = Annotated[T, PRIVATE]  # inside a PerSeat: only that seat sees it
 class State:
     """The base of all that changes during a game. A field starts as a copy of its default, or else empty."""
 
+    def __repr__(self) -> str:
+        return ", ".join(f"{name} = {value!r}" for name, value in vars(self).items())
+
 
 class Columns:
     """The base of a game's own columns, which its `columns` hook fills at the end of each game."""

@@ -1,10 +1,11 @@
 """A loaded game: its hooks and declarations, checked against the contract."""
 
+import hashlib
 import inspect
 import re
 import traceback
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from sims.engine.contract import declarations, everyday, fields, parameters, reading, tables
@@ -13,10 +14,12 @@ from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
 from sims.engine.contract.functions import asks_of_legal, read_functions, read_script
 from sims.engine.contract.parameters import Value
+from sims.engine.contract.secrecy import secrecy_of
 from sims.engine.contract.source import Source
 from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory import plain
 from sims.engine.memory.layout import Layout
+from sims.engine.pieces.options import rank
 from sims.errors import BalanceError, GameError, listing
 
 Setting = Mapping[str, Value | Sequence[Value]]
@@ -99,11 +102,19 @@ class Game:
         self.state_layout = (
             Layout("State", ()) if self.everyday else declarations.read_state(self.state_class, scope, seats)
         )
+        self.secrecy = secrecy_of(self.fields, self.source) if self.everyday else None
         self.row_layout, self.columns = declarations.read_columns(self._class("Columns", fields.Columns), scope, seats)
 
     @property
     def has_decisions(self) -> bool:
         return "moves" in self.hooks or (self.script is not None and inspect.isgeneratorfunction(self.script))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the code and of the constants that it made, which is the same in every process."""
+        scopes = self.source.scopes.values()
+        values = [rank(value) for scope in scopes for name, value in scope.items() if not name.startswith("__")]
+        return hashlib.sha256(f"{self.source.digest} {values}".encode()).hexdigest()
 
     def new_state(self, rules: Any) -> Any:
         """An everyday game's State, before its setup."""
@@ -130,6 +141,22 @@ class Game:
         """The best name for a move that a game without `describe_move` offers."""
         kind = self.hooks["move_kind"](state, rules, move) if self.move_kinds else -1
         return f"move {move}" + (f" ({self.move_kinds[kind]})" if 0 <= kind < len(self.move_kinds) else "")
+
+    # A twin of an everyday game keeps the designer's State in a form of its own, and replaces these four.
+
+    def options_of(self, state: Any, moves: Sequence[int]) -> dict[int, Any]:
+        return {move: move for move in moves}
+
+    def question_of(self, state: Any) -> tuple[str, bool]:
+        return "", False
+
+    def state_of(self, state: Any) -> Any:
+        copy = plain.snapshot(state)
+        plain.freeze(copy)
+        return copy
+
+    def assign(self, state: Any, fields: Mapping[str, Any]) -> None:
+        plain.assign(state, fields)
 
     def place_of(self, name: str) -> str:
         """Where the game declares `name`, as messages show it."""

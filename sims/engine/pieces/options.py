@@ -8,6 +8,7 @@ import enum
 import numbers
 import struct
 import zlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def rank(value: Any) -> tuple[Any, ...]:
         return 1, value
     if isinstance(value, str):
         return 2, value
-    parts = parts_of(value)
+    parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
     return (5, type(value).__name__) if parts is None else (4, tuple(map(rank, parts)))
 
 
@@ -129,3 +130,21 @@ def kind_name(about: str, option: Any) -> str:
     ('action: draw', 'bid')
     """
     return ": ".join(filter(None, [about, *map(in_words, head_of(option))])) or "any other"
+
+
+def hook_move(option: Any) -> int:
+    """The move for what a `moves` hook offers. A whole number is its own move."""
+    return int(option) if type(option) in (int, bool) or isinstance(option, np.integer) else move_of("", option)
+
+
+def kind_of(move: int) -> int:
+    """A move that is a plain whole number is a kind of its own."""
+    return move >> KIND_SHIFT if move > _LOW else move
+
+
+def move_among(options: Mapping[int, Any], option: Any) -> int | None:
+    """The move of the one of `options` that `option` is, even if its class is from another run of the game's file."""
+    for move, offered in options.items():
+        if offered is option or offered == option:
+            return move
+    return next((move for move, offered in options.items() if rank(offered) == rank(option)), None)

@@ -11,10 +11,12 @@ onlooker: ContextVar[Callable[[int, Any], None] | None] = ContextVar("onlooker",
 
 
 class Question:
-    __slots__ = ("about", "options", "seat", "secret")
+    __slots__ = ("about", "offered", "options", "seat", "secret")
 
-    def __init__(self, seat: int, options: list[Any], about: str, secret: bool) -> None:
-        self.seat, self.options, self.about, self.secret = seat, options, about, secret
+    def __init__(self, seat: int, offered: Iterable[Any], about: str, secret: bool) -> None:
+        self.seat, self.about, self.secret = seat, about, secret
+        self.offered = offered  # it may be a hidden pile, which the seat then sees
+        self.options = sorted(offered, key=rank) if type(offered) is set else list(offered)
 
 
 class Legal(list[Any]):
@@ -46,7 +48,7 @@ def ask(seat: int, options: Iterable[Any], about: str = "", secret: bool = False
     """
     if type(options) is not list and (isinstance(options, str) or not isinstance(options, Iterable)):
         raise TypeError(f"sims.ask takes a seat and then a list of options, and was given {options!r} for the list.")
-    return Question(seat, sorted(options, key=rank) if type(options) is set else list(options), about, secret)
+    return Question(seat, options, about, secret)
 
 
 def show(seat: int, pile: Sequence[Any]) -> None:

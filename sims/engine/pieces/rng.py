@@ -9,8 +9,8 @@ import numpy as np
 from sims.engine.compiler.instructions import folded_product, high_product, signed, wrapping_add
 from sims.engine.memory.layout import Field, Layout
 
-_STEP = signed(0xA0761D6478BD642F)
-_SALT = signed(0xE7037ED1A0B428DB)
+STEP = signed(0xA0761D6478BD642F)
+SALT = signed(0xE7037ED1A0B428DB)
 _GOLDEN = signed(0x9E3779B97F4A7C15)
 
 # Normal draws interpolate the inverse distribution function, to within 0.0001. It bends most in the outer slices, so
@@ -27,8 +27,8 @@ class Rng:
     _counter: int
 
     def _bits(self) -> int:
-        self._counter = wrapping_add(self._counter, _STEP)
-        return folded_product(self._counter, self._counter ^ _SALT)
+        self._counter = wrapping_add(self._counter, STEP)
+        return folded_product(self._counter, self._counter ^ SALT)
 
     def below(self, count: int) -> int:
         """One of 0 to `count` − 1, each as likely."""
@@ -92,5 +92,5 @@ RNG = Layout("Rng", (Field("_counter", int),), methods=Rng)
 
 def branch(key: int, number: int) -> int:
     """The key of stream `number` under `key`: a seed branches into games, and a game into its streams."""
-    mixed = folded_product(wrapping_add(key, folded_product(wrapping_add(number, _STEP), _GOLDEN)), _SALT)
-    return folded_product(mixed ^ _STEP, _GOLDEN)
+    mixed = folded_product(wrapping_add(key, folded_product(wrapping_add(number, STEP), _GOLDEN)), SALT)
+    return folded_product(mixed ^ STEP, _GOLDEN)

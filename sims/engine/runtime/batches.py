@@ -13,6 +13,7 @@ from sims.engine.kernel.records import Lines
 from sims.engine.memory.records import Block
 from sims.engine.runtime.binding import bind, fixed_defaults
 from sims.engine.runtime.bots import bot_named
+from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
 from sims.engine.runtime.results import outputs
 from sims.errors import players_text
@@ -71,17 +72,23 @@ def which_game(batch: Batch, number: int) -> str:
     return f"It happened in game {number} of seed {batch.seed}, with {players_text(batch.rules.players)} ({bots})."
 
 
-def play_interpreted(game: Game, batch: Batch) -> Lines:
-    """The same games as `play_compiled`, in plain Python, with every index and store checked."""
+def run_interpreted(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
+    """The batch's lines, and how many moves its last game had."""
+    game = hosted(game)
     job = plain_job(game, batch)
     out, leaders = _buffers(game, batch)
     try:
-        _loop(game, batch, tracing=False)(job, out, leaders, np.empty(0, np.int64))
+        _loop(game, batch, len(trace) > 0)(job, out, leaders, trace)
     except Exception as error:
         if isinstance(error, HookError) and error.hook == "bot":
             error.hook = _bot_at_fault(error, batch)
         raise game.fault(error, which_game(batch, job.current)) from error
-    return out[:, : batch.count]
+    return out[:, : batch.count], job.moves_made
+
+
+def play_interpreted(game: Game, batch: Batch) -> Lines:
+    """The same games as `play_compiled`, in plain Python, with every index and store checked."""
+    return run_interpreted(game, batch, np.empty(0, np.int64))[0]
 
 
 def _bot_at_fault(error: HookError, batch: Batch) -> str:

@@ -116,5 +116,7 @@ def bind(game: Game, evaluated: bool = False) -> SimpleNamespace:
 @cache
 def kernel_key(game: Game) -> str:
     """A hash of all of the game that is ever compiled."""
+    if game.everyday:
+        return game.digest
     kernel = bind(game)
     return fingerprint(reach(kernel.play_default_games, kernel.play_any_games, kernel.search, kernel.take_step))

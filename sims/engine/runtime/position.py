@@ -18,6 +18,7 @@ from sims.engine.memory import plain
 from sims.engine.memory.records import Block
 from sims.engine.pieces.rng import RNG
 from sims.engine.runtime.binding import bind, position_layout
+from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch, compiled_job, plain_job, stream
 
 
@@ -25,7 +26,7 @@ class Table:
     """A game under one set of rules, whose positions are played in plain Python."""
 
     def __init__(self, game: Game, rules: Any) -> None:
-        self.game, self.rules = game, rules
+        self.game, self.rules = hosted(game), rules
         self.lock = threading.RLock()  # answers lie in the job until they are read
 
     @cached_property
@@ -135,6 +136,23 @@ class Position:
     def opened(self) -> Any:
         """`made`, `last_move` and `state`, to read."""
         return self.table.opened(self.memory)
+
+    @property
+    def options(self) -> dict[int, Any]:
+        """Each move, with the option that it is in the game's own terms."""
+        with self.table.lock:
+            return self.table.game.options_of(self.opened.state, self.moves)
+
+    @property
+    def question(self) -> tuple[str, bool]:
+        """What the decision is about, and whether its answer is secret."""
+        return self.table.game.question_of(self.opened.state)
+
+    @cached_property
+    def state(self) -> Any:
+        """A copy of the game's own State."""
+        with self.table.lock:
+            return self.table.game.state_of(self.opened.state)
 
     def numbers(self, step: int) -> tuple[float, ...]:
         """Each seat's `SCORES`, `LEADS` or `SHARES_WON`."""

@@ -1,0 +1,177 @@
+"""Where a State keeps its secrets, read from its annotations.
+
+A *place* is one pile: a list, or a set, a Counter or a single value that is read as a list. The two functions that
+visit a game's places are written out as source, so that they can be compiled like the game's own.
+"""
+
+import collections
+import hashlib
+import linecache
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
+from typing import Any
+
+from sims.engine.contract.declarations import DeclarationError
+from sims.engine.contract.everyday import EverydayField, is_union, record_hints, unwrapped
+from sims.engine.contract.fields import HIDDEN, PRIVATE, Array, PerSeat
+from sims.engine.pieces.decks import Deck
+
+TABLE = -1  # the owner of what is in no PerSeat
+_DEEPEST = 6  # a dataclass may hold others of its own class
+_SEQUENCES = (list, PerSeat, collections.deque)
+_COLLECTIONS = (*_SEQUENCES, tuple, set, frozenset, dict, collections.Counter, collections.defaultdict, Array)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A field that holds piles: one, or one for each seat."""
+
+    path: str  # such as "players[].hand"
+    name: str  # its last attribute
+    secrecy: str  # HIDDEN, PRIVATE, or empty if all can see it
+    item: int  # a number for the type of its items
+    is_pile: bool  # as opposed to single values
+    is_plain: bool  # its items are numbers or text, which may be of any meaning
+
+
+def _bare(hint: Any) -> Any:
+    """`hint` without `Hidden`, `Private` or `| None`."""
+    hint = unwrapped(hint)[0]
+    kinds = [each for each in typing.get_args(hint) if each is not type(None)] if is_union(hint) else []
+    return _bare(kinds[0]) if len(kinds) == 1 else hint
+
+
+def _mark(hint: Any) -> str:
+    inner, mark = unwrapped(hint)
+    return mark or next(filter(None, map(_mark, typing.get_args(inner) if is_union(inner) else ())), "")
+
+
+def _origin(hint: Any) -> Any:
+    return typing.get_origin(_bare(hint)) or _bare(hint)
+
+
+def has_secret(hint: Any, depth: int = 0) -> bool:
+    inside = [*typing.get_args(_bare(hint)), *record_hints(_bare(hint)).values()]
+    return bool(_mark(hint)) or (depth < _DEEPEST and any(has_secret(each, depth + 1) for each in inside))
+
+
+def _holds_piles(hint: Any) -> bool:
+    """Whether to look inside it, and not take it for one item."""
+    kind = _origin(hint)
+    if has_secret(_bare(hint)) or (kind in _COLLECTIONS and kind not in (tuple, frozenset)):
+        return True
+    changes = is_dataclass(kind) and not kind.__dataclass_params__.frozen  # type: ignore[union-attr]
+    return changes and any(_origin(each) in _COLLECTIONS for each in record_hints(kind).values())
+
+
+class _Writer:
+    """Collects, for each spot, the loops that lead to it and the lines that read and write it."""
+
+    def __init__(self) -> None:
+        self.types: list[Any] = []
+        self.found: list[tuple[Spot, list[str], str, str, list[str]]] = []
+
+    def _leaf(self, at: "_At", item: Any, is_pile: bool, read: str, write: list[str]) -> None:
+        if at.secrecy == PRIVATE and at.owner == str(TABLE):
+            advice = "Put it in a sims.PerSeat; or, if nobody sees it, declare it sims.Hidden."
+            raise DeclarationError(at.name, f"{at.name} is Private, but belongs to no seat. {advice}")
+        item = _bare(item)
+        self.types += [item] * (item not in self.types)
+        plain = item in (int, float, bool, str, Any)
+        spot = Spot(at.path, at.name, at.secrecy, self.types.index(item), is_pile, plain)
+        self.found.append((spot, list(at.blocks), at.owner, read, write))
+
+    def visit(self, at: "_At", hint: Any) -> None:
+        at = at._replace(secrecy=_mark(hint) or at.secrecy)
+        kind, inner, value = _origin(hint), typing.get_args(_bare(hint)), at.value
+        if len(at.blocks) > 2 * _DEEPEST or at.path.count(".") > _DEEPEST or kind is Deck:
+            return
+        is_one = kind not in _COLLECTIONS and not _holds_piles(hint)
+        if is_union(unwrapped(hint)[0]):
+            at = at._replace(blocks=(*at.blocks, f"if {value} is not None:"))
+        key = f"key{len(at.blocks)}"
+        each = at._replace(value=f"{value}[{key}]", path=f"{at.path}[]")
+        item = inner[-1 if kind in (dict, collections.defaultdict) else 0] if inner else Any
+        if at.is_row:  # a PerSeat with a size
+            self._leaf(at, hint, True, f"list({value}.ravel())", [f"{value}.ravel()[:] = items"])
+        elif is_one or (kind is tuple and inner[-1:] != (...,)) or kind is frozenset:
+            self._leaf(at, hint, False, f"[{value}]", [f"{value} = items[0]"])
+        elif kind is PerSeat:
+            loop = f"for {key} in range(len({value})):"
+            self.visit(each._replace(blocks=(*at.blocks, loop), owner=key, is_row=at.is_sized), item)
+        elif kind in _SEQUENCES and _holds_piles(item):
+            self.visit(each._replace(blocks=(*at.blocks, f"for {key} in range(len({value})):")), item)
+        elif kind in (dict, collections.defaultdict):
+            self.visit(each._replace(blocks=(*at.blocks, f"for {key} in {value}:")), item)
+        elif kind is list:
+            self._leaf(at, item, True, value, [f"{value}[:] = items"])
+        elif kind is tuple:
+            self._leaf(at, item, True, f"list({value})", [f"{value} = tuple(items)"])
+        elif kind is Array:
+            self._leaf(at, item, True, f"list({value}.ravel())", [f"{value}.ravel()[:] = items"])
+        elif kind is collections.Counter:
+            write = [f"for item in list({value}):", f"    {value}[item] = 0", f"{value}.update(items)"]
+            write += [f"for item in list({value}):", f"    if {value}[item] == 0:", f"        del {value}[item]"]
+            self._leaf(at, item, True, f"list({value}.elements())", write)
+        elif kind in _COLLECTIONS:
+            refill = "update" if kind is set else "extend"
+            self._leaf(at, item, True, f"list({value})", [f"{value}.clear()", f"{value}.{refill}(items)"])
+        else:
+            for name, member in record_hints(kind).items():
+                self.visit(at._replace(value=f"{value}.{name}", path=f"{at.path}.{name}", name=name), member)
+
+
+class _At(typing.NamedTuple):
+    value: str
+    path: str
+    name: str
+    is_sized: bool = False
+    is_row: bool = False
+    secrecy: str = ""
+    owner: str = str(TABLE)
+    blocks: tuple[str, ...] = ()
+
+
+def _nested(blocks: list[str], body: list[str]) -> Iterator[str]:
+    for depth, line in enumerate(blocks, 1):
+        yield "    " * depth + line
+    for line in body:
+        yield "    " * (len(blocks) + 1) + line
+
+
+def _defined(lines: list[str]) -> dict[str, Any]:
+    text = "\n".join([*lines, ""])
+    filename = f"<places {hashlib.sha256(text.encode()).hexdigest()[:12]}>"
+    linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+    scope: dict[str, Any] = {"__name__": __name__}
+    exec(compile(text, filename, "exec"), scope)
+    return scope
+
+
+@dataclass(frozen=True)
+class Places:
+    """The secret piles of a game, and the open ones that hold items of the same types."""
+
+    spots: tuple[Spot, ...]
+    survey: Callable[[Any], list[tuple[int, int, list[Any]]]]  # (state) -> each place's spot, owner and items
+    store: Callable[[Any, list[list[Any] | None]], None]  # (state, each place's new items, or None to leave it)
+
+    @classmethod
+    def of(cls, fields: Mapping[str, EverydayField]) -> "Places":
+        writer = _Writer()
+        for name, field in fields.items():
+            writer.visit(_At(f"state.{name}", name, name, is_sized=hasattr(field.default, "shape")), field.hint)
+        secret = {spot.item for spot, *_ in writer.found if spot.secrecy in (HIDDEN, PRIVATE)}
+        kept = [
+            (spot, *rest)
+            for spot, *rest in writer.found
+            if spot.secrecy or (spot.item in secret and (spot.is_pile or not spot.is_plain))
+        ]
+        reading, writing = ["def survey(state):", "    found = []"], ["def store(state, changed):", "    place = 0"]
+        for number, (spot, blocks, owner, read, write) in enumerate(kept):
+            reading += _nested(blocks, [f"found.append(({number}, {owner}, {read}))"])
+            change = ["items = changed[place]", "if items is not None:", *(f"    {line}" for line in write)]
+            writing += _nested(blocks, [*(change if spot.secrecy else []), "place += 1"])
+        scope = _defined([*reading, "    return found", "", *writing])
+        return cls(tuple(spot for spot, *_ in kept), scope["survey"], scope["store"])

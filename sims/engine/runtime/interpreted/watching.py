@@ -1,0 +1,104 @@
+"""Follows a history with an eye on who knows what. Only search and learning need that, so it is done on demand."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+from sims.engine.contract.game import Game
+from sims.engine.contract.secrecy import CLOSE, OPEN, Secrecy
+from sims.engine.contract.secrecy.knowledge import ROLLED, Memory, Place, copied
+from sims.engine.pieces.questions import onlooker
+from sims.engine.pieces.rng import branch
+from sims.engine.runtime.interpreted.chance import Chance
+from sims.engine.runtime.interpreted.history import Step
+from sims.engine.runtime.interpreted.oracle import last_slice
+from sims.engine.runtime.interpreted.playing import Play, new_play
+
+PILOT_STEPS = 1500  # of random play, for the values that a rolled secret can have
+_FEWEST_PILOTS, _MOST_DRAWS = 3, 2000
+
+
+@dataclass
+class Known:
+    memory: Memory
+    checkpoint: Step | None  # where secret answers began
+    play: Play  # whose piles `memory` speaks of, for as long as it stays at this step
+
+
+def _follow_redeal(memory: Memory, state: Any) -> None:
+    """The same seats know the same places as before, but other items lie there."""
+    places = []
+    for old, (spot, owner, pile) in zip(memory.places, memory.survey(state), strict=False):
+        places.append(Place(spot, owner, pile, [copied(item) for item in old.items[: len(pile)]]))
+        for item, value in zip(places[-1].items, pile, strict=False):
+            item.value = value
+    memory.places = places
+
+
+def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> Known:
+    memory = copy.copy(earlier.memory) if earlier else secrecy.start(play.state, play.rules, step.counter)
+    memory.luck, checkpoint = step.counter, earlier and earlier.checkpoint
+
+    def look(seat: int, pile: Any) -> None:
+        part, whole, bounds = last_slice.get() or (None, None, slice(None))
+        is_slice = part is pile and not any(pile is each for _, _, each in memory.survey(play.state))
+        whole, bounds = (whole, bounds) if is_slice else (pile, slice(None))
+        secrecy.shown(memory, play.state, seat, whole, *bounds.indices(len(whole))[:2], play.rng._counter)
+
+    if play.question and not step.edit:
+        secrecy.answered(memory, play.question.options[step.index])
+    play.rng.on_shuffle = None if step.edit else lambda items: secrecy.shuffled(memory, items)
+    token = onlooker.set(look)
+    try:
+        step.retake(play)
+    finally:
+        onlooker.reset(token)
+    if step.edit and step.guessed:
+        _follow_redeal(memory, play.state)
+    elif question := play.question:
+        if step.edit:  # a person's own change, which no earlier choice explains
+            memory.seat, memory.secret, memory.is_open, memory.luck, checkpoint = -1, False, False, 0, None
+            play.rng._counter = 0
+        verdict = secrecy.asked(memory, play.state, question.seat, question.offered, question.secret, play.rng._counter)
+        checkpoint = step if verdict == OPEN else None if verdict == CLOSE else checkpoint
+    return Known(memory, checkpoint, play)
+
+
+def known_at(step: Step, live: bool = False) -> Known:
+    """What the seats know at `step` of a game with secrets. With `live`, its `play` stands there too."""
+    if step.known is None or (live and step.known.play.step is not step):
+        missing, at = [step], step.before
+        while at is not None and not (at.known and at.known.play.step is at):
+            missing.append(at)
+            at = at.before
+        known = at.known if at else None
+        play = known.play if known else new_play(step.game, step.rules)
+        assert play.game.secrecy is not None
+        for each in reversed(missing):
+            each.known = known = _watch(each, play, play.game.secrecy, known)
+    found: Known = step.known
+    return found
+
+
+def random_steps(game: Game, rules: Any, number: int, most: int) -> list[Step]:
+    """A game of random moves, on a stream that no run uses."""
+    rng = Chance(branch(-1, number))
+    steps = [Step.first(game, rules, branch(-2, number))]
+    while steps[-1].moves and len(steps) < min(most, game.move_limit):
+        steps.append(steps[-1].after(rng.choice(steps[-1].moves), steps[-1].play.rng._counter))
+    return steps
+
+
+def find_draws(game: Game, rules: Any) -> list[list[Any]]:
+    """For each spot, values that were rolled or chosen in secret there, about as often as each is in play."""
+    assert game.secrecy is not None
+    draws: list[list[Any]] = [[] for _ in game.secrecy.places.spots]
+    left, number = PILOT_STEPS, 0
+    while left > 0 and (number < _FEWEST_PILOTS or any(draws)):
+        steps = random_steps(game, rules, number, PILOT_STEPS // _FEWEST_PILOTS)
+        left, number = left - len(steps), number + 1
+        for step in steps:
+            for place in known_at(step).memory.places:
+                if game.secrecy.places.spots[place.spot].secrecy:
+                    draws[place.spot] += [copy.deepcopy(item.value) for item in place.items if item.origin == ROLLED]
+    return [values[:: 1 + len(values) // _MOST_DRAWS] for values in draws]
