@@ -8,7 +8,7 @@ report: .venv/.base
 	$(BIN)/balance report --all --out reports
 
 lab: .venv/.lab
-	$(BIN)/jupyter lab --ServerApp.root_dir=. notebooks/tour.ipynb
+	$(BIN)/jupyter lab --allow-root --ServerApp.root_dir=. notebooks/tour.ipynb
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
