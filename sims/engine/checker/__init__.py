@@ -20,6 +20,7 @@ from sims.engine.runtime.binding import kernel_key
 # Steps of interpreted play, at about half a million a second.
 SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS = 300_000, 1_000_000, 500_000
 COMPILED_STEPS = 600_000_000  # what compiled play gets through in about half a second
+REDEAL_STEPS = 6  # for each of the referee's, as these aren't counted one by one
 SHORT_GAMES, FULL_GAMES = 12, 150
 SEARCH = "mcts:12"
 MOST_RECORDS = 2000
@@ -50,6 +51,7 @@ def find_problems(game: Game, tables: Sequence[Trial]) -> list[Problem]:
         examination.review_turns()
     if trials and not examination.failed:
         outer = [tables[0], tables[-1]][: len(tables)]
+        examination.review_redeals(outer, REDEAL_STEPS * FULL_STEPS)
         ends = examination.seated([trial for table in outer for trial in stretched(table)])
         firsts = {name for name, each in game.parameters.items() if not each.cell or each.cell[2] == 0}
         by_referee = [each for each in ends if each.bot == "random" and each.stretched.keys() <= firsts]
@@ -68,8 +70,10 @@ def refuse_slips(game: Game) -> list[Problem]:
     examination = Examination(game, cells=False)
     if not examination.failed:
         counts = dict.fromkeys((game.default_players, game.players[0], game.players[-1]))
-        examination.referee(examination.seated([Trial(game, count) for count in counts]), SHORT_GAMES, SHORT_STEPS)
+        trials = examination.seated([Trial(game, count) for count in counts])
+        examination.referee(trials, SHORT_GAMES, SHORT_STEPS)
         examination.review_turns()
+        examination.review_redeals(trials[:1], REDEAL_STEPS * SHORT_STEPS)
     if not examination.failed:
         examination.compiles()
     problems = distinct(problem for problem, _ in examination.found)

@@ -12,6 +12,8 @@ from sims.engine.checker.dynamic.playing import (
 )
 from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.checker.dynamic.trials import Trial
+from sims.engine.checker.redeals import redeal_problems
+from sims.engine.checker.redeals.samples import GAMES as REDEALT_GAMES
 from sims.engine.checker.static import hazards, likely_slips, lost_rows, names
 from sims.engine.compiler.reach import fingerprint
 from sims.engine.compiler.typed_checks import CompileFault
@@ -22,6 +24,7 @@ from sims.engine.diagnostics.problems import LIKELY, Problem
 from sims.engine.runtime.batches import compile_for
 
 _ENOUGH_GAMES = 10
+_FEWEST_MOVES, _MOST_MOVES = 8, 200  # of each game that is re-dealt
 
 
 def _read(outline: Outline, cells: bool) -> list[Problem]:
@@ -82,6 +85,16 @@ class Examination:
         else:
             return
         self.found.append((Problem(LIKELY, self.game.place_of("turn"), message, fatal=False), None))
+
+    def review_redeals(self, tables: Sequence[Trial], steps: int) -> None:
+        if "redeal" not in self.game.hooks or not self.game.has_decisions or self.failed or not tables:
+            return
+        moves = int(steps / len(tables) / REDEALT_GAMES / self.steps_a_move.get("random", steps))
+        for table in tables:
+            found = redeal_problems(table, min(max(moves, _FEWEST_MOVES), _MOST_MOVES))
+            self.found += [(problem, None) for problem in found]
+            if found:
+                return
 
     def _constants(self) -> dict[tuple[str, str], str]:
         uses = [use for each in self.outline.compiled.values() for use in each if hasattr(use.value, "__setitem__")]
