@@ -21,7 +21,7 @@ from balance.text.wording import advantage_sentence, by_table
 from sims.engine.contract.loading import built_in_games, load_game
 from sims.errors import BalanceError
 
-_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".xml", ".bgsplay")
 
 
 def run_options(args: Namespace) -> Any:

@@ -6,13 +6,13 @@ from typing import Any, Unpack
 import pandas as pd
 
 from balance.experiments.result_info import result_frame, tidied
-from balance.experiments.tables import Counted, Games, counted, tables_of
+from balance.experiments.tables import Counted, Games, counted, no_turn_order, seated_games, stored_games, tables_of
 from balance.runs.spec import RunOptions
 from balance.stats.intervals import TOLERANCE, checked_tolerance
 from balance.stats.measures import UNFINISHED, Schema
 from balance.stats.tally import Tally, role_sums
 from balance.stats.verdicts import Side, Verdict, judge_roles, judge_seats, judge_stalls
-from balance.text.wording import note
+from balance.text.wording import note, sentences
 from sims.errors import BalanceError, listing
 
 
@@ -70,7 +70,7 @@ def seat_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
         ``players, seat, games, win_share, low, high, fair_share, verdict``. The verdict is ``fair``, ``favoured``,
         ``handicapped``, or ``undecided`` where more games are needed. The intervals of a table hold together. If
         some games are unfinished, ``unfinished`` gives their rate; if there are several versions, so does ``version``.
-        A table of one has no rows.
+        A table of one has no rows. Of a log, only the games with a turn order count.
 
     Examples
     --------
@@ -78,7 +78,17 @@ def seat_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     ['favoured', 'handicapped']
     """
     tolerance = checked_tolerance(tolerance)
-    return _judged(counted(frame, run, check=_check_seats), "seat", judge_seats, tolerance)
+    games = stored_games(frame)
+    if games is None or (seated := seated_games(games)).all():
+        return _judged(
+            counted(frame if games is None else games, run, check=_check_seats), "seat", judge_seats, tolerance
+        )
+    if not seated.any():
+        raise BalanceError(f"{no_turn_order(games.attrs)} role_advantage and adjusted_advantage need no turn order.")
+    result = seat_advantage(games[seated], tolerance, **run)
+    left_out = f"{(~seated).sum():,} of {len(games):,} games have no turn order, and are left out."
+    note(result, sentences(left_out, games.attrs.get("turn_order")), warn=True)
+    return result
 
 
 def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[RunOptions]) -> pd.DataFrame:
@@ -97,8 +107,10 @@ def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     1  Orc        0.0  handicapped
     """
     tolerance = checked_tolerance(tolerance)
-    games = counted(frame, run, check=_check_roles)
+    games = counted(frame, run, check=_check_roles, by_seat=False)
     result = _judged(games, "role", judge_roles, tolerance)
+    if not all(tally.schema.is_seated for _, tally in games.tables):
+        note(result, "Some games have no turn order, so a role's share may include the effect of where it sat.")
     for keys, tally in games.tables:
         if stuck := tally.seatbound_roles:
             note(
@@ -111,7 +123,7 @@ def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
 def matchups(frame: pd.DataFrame) -> pd.DataFrame:
     """``players, role, opponent, win_share, low, high, fair_share, games``: each role in the games with another."""
     rows = []
-    for table in tables_of(frame):
+    for table in tables_of(frame, by_seat=False):
         _check_roles(table.keys["players"], table.schema)
         roles, columns = table.schema.roles, table.columns()
         met = {rival: dict(role_sums(table.schema, columns, rival)) for rival in roles}

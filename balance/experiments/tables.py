@@ -1,14 +1,16 @@
 """Games, played or still to play, split into the sets that may be pooled."""
 
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from balance.experiments.tallying import measuring, tallies
 from balance.playtests import read_playtests
@@ -44,6 +46,28 @@ class Table:
 
     def tally(self) -> Tally:
         return Tally.of(self.schema, self.columns())
+
+
+def _has_seated(frame: pd.DataFrame) -> bool:
+    """A simulated game's own column of that name is just a column."""
+    return "seated" in frame and "bots" not in frame.attrs and pd.api.types.infer_dtype(frame["seated"]) == "boolean"
+
+
+def seated_games(frame: pd.DataFrame) -> NDArray[np.bool_]:
+    """Which games have their seats in turn order. In the others of a log, k is only a place in a list."""
+    return np.asarray(frame["seated"].ne(False)) if _has_seated(frame) else np.ones(len(frame), np.bool_)
+
+
+def no_turn_order(attrs: Mapping[Any, Any]) -> str:
+    how = attrs.get("turn_order", "Add a column 'Seat', with 1 for the player who went first.")
+    return f"{attrs.get('file', 'This log')} doesn't give the turn order, so it can't show which seat wins. {how}"
+
+
+def _only_real_seats(games: pd.DataFrame, seated: NDArray[np.bool_]) -> pd.DataFrame:
+    per_seat = [name for name in games if re.fullmatch(r".+_[0-9]+", str(name))]
+    if not seated.any():
+        return games.drop(columns=per_seat)
+    return games.assign(**{str(name): games[name].where(seated) for name in per_seat})
 
 
 def _role_columns(players: int) -> list[str]:
@@ -102,8 +126,12 @@ def _warn_of_repeats(frame: pd.DataFrame) -> None:
         )
 
 
-def tables_of(frame: pd.DataFrame, measures: Iterable[str] = ()) -> Iterator[Table]:
-    """Versions are told apart whenever a frame has more than one."""
+def tables_of(frame: pd.DataFrame, measures: Iterable[str] = (), by_seat: bool = True) -> Iterator[Table]:
+    """Versions are told apart whenever a frame has more than one.
+
+    With `by_seat`, games that have no turn order say nothing of any seat. Without, they keep their columns, for
+    questions about roles and people.
+    """
     if not isinstance(frame, pd.DataFrame) or "players" not in frame:
         raise BalanceError(
             "This takes a frame of games with a players column, as simulate, load and read_playtests give."
@@ -121,7 +149,10 @@ def tables_of(frame: pd.DataFrame, measures: Iterable[str] = ()) -> Iterator[Tab
     for values, games in sorted(groups, key=lambda group: played.index(n) if (n := group[0][0]) in played else 0):
         named: dict[str, Any] = dict(zip(keys, values, strict=True))
         named["players"] = int(named["players"])
-        yield Table(named, games, _schema(games, named["players"], frame.attrs).asking(measures))
+        seated = seated_games(games)
+        games = _only_real_seats(games, seated) if by_seat and not seated.all() else games
+        schema = _schema(games.drop(columns="seated") if _has_seated(games) else games, named["players"], frame.attrs)
+        yield Table(named, games, replace(schema, is_seated=by_seat or bool(seated.all())).asking(measures))
 
 
 @dataclass(frozen=True)
@@ -130,7 +161,7 @@ class Counted:
     tables: list[tuple[dict[str, Any], Tally]]
 
 
-def _stored(games: Games) -> pd.DataFrame | None:
+def stored_games(games: Games) -> pd.DataFrame | None:
     """Games that were already played: a frame, a recorded folder or a log. None if a game was named."""
     if isinstance(games, pd.DataFrame):
         return games
@@ -147,12 +178,13 @@ def counted(
     run: Mapping[str, Any],
     measures: Sequence[str] = (),
     check: Callable[[int, Schema], None] = lambda players, schema: None,
+    by_seat: bool = True,
 ) -> Counted:
     """The door for a frame and a game alike. `check` may refuse a player count's columns before any game is played."""
-    if (frame := _stored(games)) is not None:
+    if (frame := stored_games(games)) is not None:
         for name in (name for name, value in run.items() if value is not None):
             raise BalanceError(f"These games were already played, so {name}= can't change them. Give it with a game.")
-        tables = list(tables_of(frame, measures))
+        tables = list(tables_of(frame, measures, by_seat))
         for table in tables:
             check(table.keys["players"], table.schema)
         refuse_unknown(measures, (table.schema for table in tables))

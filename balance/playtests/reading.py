@@ -2,52 +2,60 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from balance.playtests import cells, odd_games
-from balance.playtests.cells import Floats
-from balance.playtests.doubts import refuse_doubts
-from balance.playtests.game_columns import (
-    read_extras,
-    read_length,
-    read_minutes,
-    read_version,
-    with_own_columns_as_saved,
-)
-from balance.playtests.games import Games
-from balance.playtests.grouping import find_games
-from balance.playtests.layout import Layout, find_layout
-from balance.playtests.options import PER_SEAT, WINNERS, Options, parse_options
-from balance.playtests.outcomes import read_finished, read_outcomes
-from balance.playtests.seats import read_seats, require_players, stated_players
-from balance.playtests.turn_order import turn_order
-from balance.playtests.vocabulary import meaning
+from balance.playtests.columns import cells
+from balance.playtests.columns.layout import Layout, find_layout, is_saved_frame
+from balance.playtests.columns.log import Log
+from balance.playtests.columns.options import WINNERS, Options, parse_options
+from balance.playtests.columns.vocabulary import meaning
+from balance.playtests.exports.reading import read_export
+from balance.playtests.results import remarks
+from balance.playtests.results.contest import contest_results
+from balance.playtests.results.cooperative import cooperative_results, is_cooperative
+from balance.playtests.results.doubts import refuse_doubts
+from balance.playtests.results.game_columns import read_extras, read_minutes, read_version, with_own_columns_as_saved
+from balance.playtests.results.games import Games
+from balance.playtests.results.grouping import find_games
+from balance.playtests.results.turn_order import how_to_give_it
+from balance.playtests.shapes.reshaping import reshaped
+from balance.playtests.shapes.turned import right_way_up
 from balance.runs.progress import in_notebook
 from sims.errors import BalanceError, listing
 from sims.sheets import Sheet, read_sheet
 
 
+@dataclass(frozen=True)
+class Reading:
+    """A log's frame, and how it was read."""
+
+    frame: pd.DataFrame
+    layout: Layout
+
+
 def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] | None = None) -> pd.DataFrame:
-    """Read a sheet of people's games, with a row for each game or for each player.
+    """Read a log of people's games: a spreadsheet, or an export from BG Stats or BoardGameGeek.
 
     Parameters
     ----------
     path
-        A CSV, TSV, xlsx, xls or ods file.
+        A CSV, TSV, xlsx, xls or ods file; BG Stats' JSON; or BoardGameGeek's XML.
     columns
         Settles what the sheet leaves open; an error message says what to put here. It maps a meaning to a header,
         as in ``{"winner": "Champion"}``, or to a header for each seat, as in ``{"score": ["Red", "Blue"]}``.
-        It also takes ``"best_score": "lowest"``, ``"seat": "row order"``, ``"players": 4``, ``"first_seat": 0``,
+        It also takes ``"title": "Salt Road"``, ``"seat_order": ["white", "black"]``,
+        ``"best_score": "lowest"``, ``"seat": "row order"``, ``"players": 4``, ``"first_seat": 0``,
         ``"decimal": ","``, ``"sheet": "March"`` and ``"ignore": [...]``.
 
     Returns
     -------
     pandas.DataFrame
         A row for each game: `players`, `length`, `finished`, then `score_k` and `win_k` for each seat k, and
-        `role_k`, `team_k`, `minutes`, `version` and other columns of numbers where the sheet has them.
+        `role_k`, `team_k`, `player_k`, `minutes`, `version` and other columns of numbers where the log has them.
+        `seated` is false where k is only a place in the log's list, and not the turn order.
         A cooperative game has no seat columns. Where the sheet doesn't show whether a high or a low score wins,
         the highest does, and ``attrs["caveat"]`` says so.
 
@@ -59,7 +67,7 @@ def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] |
     Warns
     -----
     UserWarning
-        For each row or column that was left out, such as a totals row.
+        For each row or column that was left out, such as a totals row or a solo play.
 
     Examples
     --------
@@ -71,36 +79,58 @@ def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] |
     0           3    0.0    0.5    0.5
     1           2    1.0    0.0    NaN
     """
+    reading = read_log(path, columns)
+    if in_notebook() and (caveat := reading.frame.attrs.get("caveat")):  # where a frame is shown without it
+        reading.layout.sheet.remarks.append(caveat)
+    reading.layout.sheet.warn()
+    return reading.frame
+
+
+def read_log(path: str | os.PathLike[str], columns: Mapping[str, object] | None = None) -> Reading:
+    """`read_playtests`, with its remarks left in the sheet and not yet passed on."""
     if not isinstance(path, str | os.PathLike):
         raise BalanceError(f"read_playtests takes the path of a CSV or xlsx file, not a {type(path).__name__}.")
-    layout = _read_layout(path, parse_options(columns))
+    layout = _layout(open_log(path, parse_options(columns)))
     games = find_games(layout)
     _sort_result_column(games)
-    is_cooperative = not (games.by_player or layout.seated or layout.winner_kind)
-    refuse_doubts(games, is_cooperative)
-    results = _cooperative_results(games) if is_cooperative else _results(games)
+    together = is_cooperative(games)
+    refuse_doubts(games, together)
+    if not _has_results(games, together):
+        raise _no_results(layout)
+    results, people = (cooperative_results(games), {}) if together else contest_results(games)
     described = {"minutes": read_minutes(games), "version": read_version(games)}
-    extras = read_extras(games, is_cooperative)
-    if is_cooperative and not extras and not layout.is_saved_frame:
+    extras = read_extras(games, together)
+    if together and not extras and not layout.is_saved_frame and not games.by_player:
         raise _no_results(layout)
     frame = pd.DataFrame(results | {name: values for name, values in described.items() if values is not None} | extras)
     if layout.is_saved_frame:
         frame = with_own_columns_as_saved(frame, layout)
+    # A sheet's own column wins over these names, unless the seats would then pass for the turn order.
+    frame = frame.assign(**{name: own for name, own in people.items() if name not in frame or not games.seated.all()})  # type: ignore[arg-type]
     frame.index = pd.RangeIndex(len(frame), name="game")
-    frame.attrs = {"source": "playtests", "file": Path(path).name}
-    if games.caveat:
-        frame.attrs["caveat"] = games.caveat  # commands and charts print it
-        if in_notebook():  # where a frame is shown without it
-            games.sheet.remarks.append(games.caveat)
-    odd_games.remark_on_oddities(games, frame["finished"].to_numpy())
-    odd_games.remark_on_versions(games)
-    odd_games.remark_on_hidden_results(games, frame, list(extras))
-    games.sheet.warn()
-    return frame
+    about = {
+        "title": layout.log.title,
+        "caveat": " ".join(filter(None, [games.caveat, layout.log.caveat])),  # commands and charts print it
+        "turn_order": "" if together or games.seated.all() else how_to_give_it(games),
+    }
+    frame.attrs = {"source": "playtests", "file": Path(path).name} | {key: text for key, text in about.items() if text}
+    remarks.remark_on_oddities(games, frame["finished"].to_numpy())
+    remarks.remark_on_versions(games)
+    remarks.remark_on_hidden_results(games, frame, list(extras))
+    return Reading(frame, layout)
 
 
-def _read_layout(path: str | os.PathLike[str], options: Options) -> Layout:
+def open_log(path: str | os.PathLike[str], options: Options) -> Log:
+    """The file's table as it is, before any reshaping."""
+    log = read_export(Path(path).expanduser(), options) or Log(_read_sheet(path, options), options)
+    return log.with_users_meanings()
+
+
+def _read_sheet(path: str | os.PathLike[str], options: Options) -> Sheet:
     named = {header.casefold() for header in options.headers}
+
+    def knows(header: str) -> bool:
+        return header.casefold() in named or (not header.isdigit() and meaning(header) is not None)
 
     def suits(sheet: Sheet) -> int:
         meanings = [meant for column in sheet.columns if (meant := meaning(column.header))]
@@ -111,16 +141,25 @@ def _read_layout(path: str | os.PathLike[str], options: Options) -> Layout:
 
     sheet = read_sheet(
         path,
-        knows=lambda header: header.casefold() in named or (not header.isdigit() and meaning(header) is not None),
+        knows=knows,
         suits=suits,
         worksheet=options.worksheet,
-        how_to_choose="Choose one with columns={'sheet': 'its name'}.",
+        how_to_choose="Choose one, as in columns={'sheet': {tab}}.",
+        turn=lambda grid: right_way_up(grid, knows),
     )
     sheet.decimal = options.decimal
-    layout = find_layout(sheet, options)
-    if played := odd_games.without_unplayed_rows(layout):
-        layout = find_layout(played, options)
-    odd_games.refuse_summary_rows(layout)
+    if hidden := [row for row, number in enumerate(sheet.row_numbers) if number in sheet.hidden]:
+        sheet.remarks.append(f"counted the hidden {sheet.rows_text(hidden)}. Delete any that shouldn't count.")
+    return sheet
+
+
+def _layout(log: Log) -> Layout:
+    if not log.is_export and not is_saved_frame(log.sheet):
+        log = reshaped(log)
+    layout = find_layout(log)
+    if log.game is None and (played := remarks.without_unplayed_rows(layout)):
+        layout = find_layout(replace(log, sheet=played))
+    remarks.refuse_summary_rows(layout)
     return layout
 
 
@@ -143,46 +182,11 @@ def _sort_result_column(games: Games) -> None:
         single["win"] = single.pop("winner")
 
 
-def _cooperative_results(games: Games) -> dict[str, object]:
+def _has_results(games: Games, is_cooperative: bool) -> bool:
     layout = games.layout
-    if "players" not in layout.single and layout.options.players is None:
-        raise _no_results(layout)
-    layout.extras += [layout.single.pop(kind) for kind in (*PER_SEAT, "position", "starter") if kind in layout.single]
-    players = require_players(games, stated_players(games))
-    return {"players": players, "length": read_length(games), "finished": read_finished(games)}
-
-
-def _results(games: Games) -> dict[str, object]:
-    layout = games.layout
-    if not layout.winner_kind and not any(games.columns(kind) for kind in ("score", "win", "rank")):
-        raise _no_results(layout)
-    if not games.by_player:
-        layout.extras += [layout.single.pop(kind) for kind in (*PER_SEAT, "position") if kind in layout.single]
-    seats = read_seats(games)
-    outcomes = read_outcomes(games, seats)
-    order = turn_order(games, seats)
-    odd_games.remark_on_scores(games, seats.values["score"], is_reordered=order is not None)
-
-    def by_seat(name: str, table: Floats) -> dict[str, Floats]:
-        turned = table if order is None else np.take_along_axis(table, order, axis=1)
-        return {f"{name}_{seat}": column for seat, column in enumerate(turned.T, 1)}
-
-    results: dict[str, object] = {"players": seats.players, "length": read_length(games), "finished": outcomes.finished}
-    results |= by_seat("score", seats.values["score"]) | by_seat("win", outcomes.wins)
-    first_players = by_seat("player", seats.values["player"])["player_1"]
-    odd_games.remark_on_fixed_seats(games, first_players, seats.labels["player"].names)
-    has_teams = bool(seats.labels["team"].names)
-    # "Side: White, Black" with nobody sharing one tells roles apart, not teams.
-    all_alone = has_teams and bool((seats.side.max(axis=1) + 1 == seats.players).all()) and not layout.is_saved_frame
-    named_sides = all_alone and not any(cells.team_key(name).isdigit() for name in seats.labels["team"].names)
-    roles = "team" if named_sides and not seats.labels["role"].names else "role"
-    if names := seats.labels[roles].names:
-        odd_games.remark_on_spellings(games, names)
-        for name, codes in by_seat("role", seats.values[roles]).items():
-            results[name] = pd.Categorical.from_codes(np.nan_to_num(codes, nan=-1).astype(np.int64), pd.Index(names))
-    if has_teams and not all_alone:
-        results |= by_seat("team", np.where(seats.present, seats.side + 1.0, np.nan))
-    return results
+    if is_cooperative:
+        return games.by_player or "players" in layout.single or layout.options.players is not None
+    return bool(layout.winner_kind) or any(games.columns(kind) for kind in ("score", "win", "rank"))
 
 
 def _no_results(layout: Layout) -> BalanceError:

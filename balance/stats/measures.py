@@ -76,6 +76,7 @@ class Schema:
     teams: tuple[str, ...] = ()  # columns
     roles: tuple[str, ...] = ()  # names, in the order of their codes in the role_k columns
     asked: tuple[Measure, ...] = ()  # those that take work of their own: percentiles, ties, and a part of the games
+    is_seated: bool = True  # whether the k of every game's win_k is the turn order
 
     @classmethod
     def of(cls, run: HasOutputs, measures: Iterable[str | Measure] = ()) -> Schema:

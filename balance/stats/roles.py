@@ -17,27 +17,32 @@ class RoleSums:
     games: int
     products: Values  # of where it sat and where it won, seat by seat: seats with one role may win together
     by_seat: Values  # the sums of 1, its mean result in the game, the square of that, and the fair share
+    is_seated: bool = True  # if not, the lines are only places in a list, and every game weighs the same
 
     @classmethod
-    def of(cls, sits: NDArray[np.bool_], wins: Values, fair: Values) -> RoleSums:
+    def of(cls, sits: NDArray[np.bool_], wins: Values, fair: Values, is_seated: bool = True) -> RoleSums:
         """`sits` and `wins` have a line for each seat and a column for each game."""
-        played = sits.any(axis=0) & ~np.isnan(wins[0])
+        played = sits.any(axis=0) & ~np.isnan(wins[0] + wins[-1])
         sat = sits[:, played].astype(float)
         won = sat * wins[:, played]
         both, result = np.concatenate([sat, won]), won.sum(axis=0) / sat.sum(axis=0)
         summed = np.array([np.ones_like(result), result, result**2, fair[played]])
-        return cls(len(result), np.einsum("ik,jk->ij", both, both), np.einsum("ik,jk->ij", summed, sat))
+        return cls(len(result), np.einsum("ik,jk->ij", both, both), np.einsum("ik,jk->ij", summed, sat), is_seated)
 
     def __add__(self, other: RoleSums) -> RoleSums:
-        return RoleSums(self.games + other.games, self.products + other.products, self.by_seat + other.by_seat)
+        return RoleSums(
+            self.games + other.games, self.products + other.products, self.by_seat + other.by_seat, self.is_seated
+        )
 
     @property
     def sat_everywhere(self) -> bool:
-        return bool(self.by_seat[0].all())
+        return bool(self.by_seat[0].all()) or not self.is_seated
 
     @property
     def _weights(self) -> Values:
         sat = self.by_seat[0]
+        if not self.is_seated:
+            return np.full_like(sat, 1 / sat.sum())
         return np.asarray((sat > 0) / np.maximum(sat, 1) / np.count_nonzero(sat))
 
     @property

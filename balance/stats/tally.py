@@ -31,7 +31,7 @@ def role_sums(
         counted = True if rival is None else (seated == schema.roles.index(rival)).any(axis=0)
         for code, role in enumerate(schema.roles):
             if role != rival:
-                yield role, RoleSums.of((seated == code) & counted, wins, fair)
+                yield role, RoleSums.of((seated == code) & counted, wins, fair, schema.is_seated)
 
 
 @dataclass(frozen=True)

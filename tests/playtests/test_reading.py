@@ -78,9 +78,8 @@ QUESTIONS = [
     ("Players,Champ / 2,first", "none says which seat won", {"Champ": "winning_seat"}, [1, 0]),
     ("Game,Winner / 1,1 / 2,2", "how many played", {"players": 2}, [1, 0]),
     ("Players,Result / 2,1 / 2,2", "seats, scores or places", {"winner": "Result"}, [1, 0]),
-    ("Game,Position,VP / 1,1,9 / 1,2,4", "may be the order in which they finished", {"seat": "Position"}, [1, 0]),
+    ("Game,Order,Name,Winner / 1,1,Al,Al / 1,2,Bo,Al", "turn order or the order in", {"seat": "Order"}, [1, 0]),
     ("Game,Seat,Points,Total / 1,1,2,9 / 1,2,3,4", "could each be the score", {"score": "Total"}, [1, 0]),
-    ('Players,Winner / "Al, Bo",Al', "nothing says who sat where", {"player": "Players"}, [1, 0]),
     ("Seat 1;Seat 2 / 1.200;950", "row 2: '1.200' .* could be 1200", {"decimal": ","}, [1, 0]),
     ("Team 1,Team 2,Winner / 2,1,1", "could be a seat or a team", {"winning_team": "Winner"}, [0, 1]),
     ("P1,P2,P3 / 5,7,0 / 8,6,0 / 7,5,9", "row 2: .* nobody sat there", {"players": 3}, [0, 1, 0]),
@@ -97,9 +96,24 @@ QUESTIONS = [
     ("P1,P2,Turn order,Winner / Al,Bo,Bo > Al,Al", "row 2: .* another turn order", {"ignore": "Turn order"}, [1, 0]),
     ("Ana,Ben,Turn order / 9,4,Ben > Ana", "none says which seat won", {"score": ["Ana", "Ben"]}, [0, 1]),
     ("Players,Spot of the winner / 2,2", "row 2: .* may name the winner", {"winner": "Spot of the winner"}, [0, 1]),
-    ("Game,Ana,Ben,Went first / 1,9,4,Ben", "none says which seat won", {"score": ["Ana", "Ben"]}, [0, 1]),
-    ("Game,Red,Blue,Winner / 1,9,9,blue", "how many played", {"score": ["Red", "Blue"]}, [0, 1]),
+    ("P1,P2,Result / Al,Bo,loss / Bo,Al,win", "whose result it is", {"win_1": "Result"}, [0, 1]),
+    ("Game,P1,P2 / Go,4,9 / Go,5,3 / Hex,6,7 / Hex,8,3", "2 titles: 'Go' and 'Hex'", {"title": "hex"}, [0, 1]),
+    ("Game,Seat,VP / 1,red,4 / 1,blue,9", "in which order", {"seat_order": ["Blue", "Red"]}, [1, 0]),
 ]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "expected"),
+    [
+        ("Game,Position,VP / 1,1,9 / 1,2,4", {"seat": "Position"}, [1, 0]),
+        ('Players,Winner / "Al, Bo",Al', {"player": "Players"}, [1, 0]),
+        ("Game,Ana,Ben,Went first / 1,9,4,Ben", {"score": ["Ana", "Ben"]}, [0, 1]),
+        ("Game,Red,Blue,Winner / 1,9,9,blue", {"score": ["Red", "Blue"]}, [0, 1]),
+    ],
+)
+def test_columns_gives_a_list_its_turn_order(read, text, columns, expected):
+    frame = read(text, **columns)
+    assert (wins(frame), frame["seated"].all()) == ([expected], True)
 
 
 @pytest.mark.parametrize(("text", "message", "columns", "expected"), QUESTIONS)
@@ -115,17 +129,17 @@ def test_an_ambiguous_sheet_is_a_question_that_columns_settles(read, text, messa
         ("Title /  / Seat 1,Seat 2 / 4,9 / 5,1O", "row 5: '1O' in column 'Seat 2' is not a number"),
         ("Seat 1,Seat 2,Seat 3 / 4,,9", "row 2: seat 2 is empty"),
         ("Seat 1,Seat 2,Seat 4 / 4,5,9", "none for seat 3"),
-        ("Seat 1,Seat 2 / 4,9 / 5,", "row 3: this game has only one player"),
+        ("Seat 1,Seat 2 / 4, / 5,", "row 2: this game has only one player"),
         ("Players,P1,P2,P3 / 3,4,9,", "row 2: .* 3 players, but 2 seats"),
         ("Players,P1,P2,P3 / 2,4,9,5", "row 2: .* 2 players, but 3 seats"),
         ("Players,Winner / 3,3 / 3,4", "row 3: .* names seat 4, but this game has seats 1 to 3"),
         ("Players,Winner / 2,2 / 2,0", "row 3: .* names seat 0"),
-        ("Players,Winner / 2,2 / 2,", "row 3: this game has no winner"),
+        ("Players,Winner / 2, / 2,", "row 2: this game has no winner"),
         ("Players,Winner / 3,tie", "row 2: .* nothing says between whom"),
         ("P1,P2,Winner / 4,9,tie", "row 2: .* the scores show one winner"),
         ("P1,P2,Winner / Ana,Ben,Anna", "row 2: 'Anna' .* Did you mean 'Ana'"),
         ("P1,P2,Winner / Ana,Ana,Ana", "row 2: .* fits more than one seat"),
-        ("Game,1st place,2nd place / 1,Ana,Ben", "how many played"),
+        ("Game,1st place / 1,Ana", "how many played"),
         ("Game,P1,P2 / 1,4,9 / 2,5,3 / 3,6,7 / Best,6,9", "row 5: 'Best' .* unlike the rest"),
         ("Game,P1,P2 / 1,4,9 / New rules / 2,5,3", "row 3: 'New rules' has no result"),
         ("Game,Seat,VP / 1,1,4 / 1,2,9 / 1,2,5", "row 4: '2' in column 'Seat' is also in row 3"),
@@ -134,7 +148,7 @@ def test_an_ambiguous_sheet_is_a_question_that_columns_settles(read, text, messa
         ("Game,Seat,VP,Version / 1,1,4,a / 1,2,9,b", "row 3: column 'Version' says 'b', but 'a'"),
         ("Game,Seat,Rank,Won / 1,1,1,no / 1,2,2,yes", "row 2: the winner is seat 2, but column 'Rank'"),
         ("Game,Seat,Team,VP / 1,1,A,4 / 1,2,B,9 / 1,3,A,6", "row 2: a team .* no single score"),
-        ("Game,Player,VP / 1,1,4 / 1,2,9", "no column gives the turn order"),
+        ("Player,VP / Al,4 / Bo,9", "which rows belong to one game"),
         ("Players,Found / 4,3 / 4,2 / 5,most", "row 4: 'most'"),
         ("Game,P1,P2 / 1,4,9 / v2 / 2,5,3", "row 3: 'v2' has no result"),
         ("Game,P1,P2 / 1,4,9 / 2,5,3 /  / ,1,1", "row 5: this row is set apart"),
@@ -165,7 +179,10 @@ def test_a_faulty_row_is_named_and_never_dropped(read, text, message):
         ("Players,Red,Blue / 2,5,9", "read as a cooperative game", 1),
         ("P1,P2,Time / 4,9,19:30", "left out column 'Time'", 1),
         ("P1,P2,Role 1,Role 2 / 4,9,Sailors,Smiths / 5,3,Smiths,Sailor", "misspelt", 2),
-        ("Game,P1,P2 / Go,4,9 / Go,5,3 / Hex,6,7 / Hex,8,3", "names Go and Hex", 4),
+        ("Seat 1,Seat 2 / 4,9 / 5,", "left out row 3, with only one player", 1),
+        ("Players,Winner / 2,2 / ,1 / 2,1", "left out row 3, with no players", 2),
+        ("Players,Winner / 2,2 / 2,", "row 3, which counts as unfinished", 2),
+        ("Game,Position,VP / 1,1,9 / 1,2,4", "for the order in which they finished", 1),
         ("Game,Order,VP / 1,1,4 / 1,2,9 / 2,1,8 / 2,2,3", "took column 'Order' for the turn order", 2),
         ("Game,P1,P2 / 1,4,9 / 2,5,3 / Average,4.5,6 / Max,5,9", "left out rows 4 and 5 as totals", 2),
         ("P1,P2,Notes / 4,9, / 5,3, /  / 1,1,wins", "left out row 5 as totals", 2),

@@ -8,6 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import balance
 from balance.playtests import read_playtests
 from sims.errors import BalanceError
 
@@ -33,17 +34,17 @@ def test_each_sample_gives_the_clean_scores(name):
 def test_the_frame_is_like_a_simulated_one():
     frame = read_playtests(SAMPLES / "by_player.csv")
     assert list(frame) == ["players", "length", "finished"] + [
-        f"{kind}_{seat}" for kind in ("score", "win", "role") for seat in range(1, 5)
-    ]
-    assert list(map(str, frame.dtypes)) == ["int64", "float64", "bool"] + ["float64"] * 8 + ["category"] * 4
+        f"{kind}_{seat}" for kind in ("score", "win", "role", "player") for seat in range(1, 5)
+    ] + ["seated"]
+    assert list(map(str, frame.dtypes)) == ["int64", "float64", "bool"] + ["float64"] * 8 + ["category"] * 8 + ["bool"]
     pd.testing.assert_index_equal(frame.index, pd.RangeIndex(30, name="game"), exact=True)
     assert (frame.attrs["source"], frame.attrs["file"]) == ("playtests", "by_player.csv")
     assert list(frame.filter(like="role_").iloc[0]) == ["Smiths", "Sailors", "Farmers", "Miners"]
 
 
 def test_row_order_is_not_turn_order_until_the_user_says_so():
-    with pytest.raises(BalanceError, match=r"no column gives the turn order.*'seat': 'row order'"):
-        read_playtests(SAMPLES / "no_turn_order.csv")
+    with pytest.raises(BalanceError, match=r"turn order.*'seat': 'row order'"):
+        balance.seat_advantage(read_playtests(SAMPLES / "no_turn_order.csv"))
     frame = read_playtests(SAMPLES / "no_turn_order.csv", {"seat": "row order"})
     assert list(frame.filter(like="score_").iloc[0]) == [30, 27, 30, 23]
 

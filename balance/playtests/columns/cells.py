@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.playtests.vocabulary import seat_number
+from balance.playtests.columns.vocabulary import seat_number
 from sims.sheets import Column, Sheet
 from sims.sheets.numbers import readings
 from sims.sheets.words import fold, label_key
@@ -35,6 +35,11 @@ UNFINISHED = frozenset(
     {"unfinished", "not finished", "incomplete", "abandoned", "aborted", "dnf", "did not finish", "sin terminar"}
     | {"abandonada", "inacabada", "inachevee", "abandonnee", "abandon", "abgebrochen"}
 )
+UNKNOWN = frozenset({"?", "??", "???", "unknown", "none", "nobody", "no one", "no winner", "no result", "tbd"})
+CHESS_RESULTS = {"1-0": "first", "0-1": "second"} | dict.fromkeys(
+    ("1/2-1/2", "½-½", "0.5-0.5", "0,5-0,5", "1/2"), "draw"
+)
+_MEDALS = {"🥇": 1, "🥈": 2, "🥉": 3, "winner": 1, "won": 1, "win": 1, "w": 1}
 _FINISHED = frozenset(
     {"finished", "complete", "completed", "done", "ok", "terminada", "terminee", "finie", "beendet", "fertig"}
 )
@@ -54,14 +59,42 @@ def numbers(sheet: Sheet, column: Column) -> Floats:
 def scores(sheet: Sheet, column: Column) -> Floats:
     """A column of numbers that may be followed by "points"."""
     unit = re.compile(r" ?(points?|pts?|vps?|puntos|punkte)\.?$", re.IGNORECASE)
-    return encode(column, lambda cell: sheet.number(column, cell, unit.sub("", cell)))
+
+    def value_of(cell: str) -> float:
+        if cell in UNKNOWN:
+            return np.nan
+        if re.fullmatch(r"[0-9]+( ?\+ ?[0-9]+)+", cell):
+            return sum(map(float, cell.split("+")))
+        return sheet.number(column, cell, unit.sub("", cell))
+
+    return encode(column, value_of)
+
+
+def places(sheet: Sheet, column: Column) -> Floats:
+    """A column of finishing places: "2", "2nd", "T2", "2=", "2/4", or 1.5 for two who share the first."""
+
+    def value_of(cell: str) -> float:
+        text = re.sub(
+            r"^(t|=|#|tied?|joint)[ -]?(?=[0-9])| ?(=|\(?tied?\)?|(?<=[0-9])t)$| ?(/|of) ?[0-9]+$", "", cell.lower()
+        )
+        number: float | None = _MEDALS.get(text) or seat_number(text)
+        number = float(text.replace(",", ".")) if re.fullmatch(r"[0-9]+[.,]50*", text) else number
+        if number is None and fold(cell) in UNKNOWN | UNFINISHED:
+            return np.nan
+        if number is None or number > MOST_SEATS:
+            raise sheet.cell_error(column, cell, f"is not a place. Write a whole number up to {MOST_SEATS}.")
+        return number
+
+    return encode(column, value_of)
 
 
 def counts(sheet: Sheet, column: Column, what: str) -> Floats:
-    """A column of seats, places or player counts: "2", "2nd", "P2" or "2 players"."""
+    """A column of seats or player counts: "2", "2nd", "P2" or "2 players"."""
 
     def value_of(cell: str) -> float:
-        number = seat_number(re.sub(r"^[t=] ?(?=[0-9])|players|jugadores|joueurs", "", cell.lower()))
+        if cell.lower() in UNKNOWN:
+            return np.nan
+        number = 1 if cell.lower() == "solo" else seat_number(re.sub(r"players|jugadores|joueurs", "", cell.lower()))
         if number is None or number > MOST_SEATS:
             raise sheet.cell_error(column, cell, f"is not {what}. Write a whole number up to {MOST_SEATS}.")
         return number
@@ -95,7 +128,9 @@ def marks(sheet: Sheet, column: Column, mark: Callable[[str], float | None], fix
     """A column of answers such as yes and no."""
 
     def value_of(cell: str) -> float:
-        if (value := mark(cell)) is None:
+        if (value := mark(cell)) is None and fold(cell) in UNKNOWN | UNFINISHED:
+            return np.nan
+        if value is None:
             raise sheet.cell_error(column, cell, f"is neither a yes nor a no. Write one of those{fix}.")
         return value
 
@@ -133,6 +168,15 @@ class Labels:
 def team_key(name: str) -> str:
     """A team's name in a form that makes "Team 1", "1" and "1.0" the same."""
     return re.sub(r"^(team|equipo|equipe) ?(?=.)|(?<=[0-9])[.,]0+$", "", label_key(name))
+
+
+def is_anyone(name: str) -> bool:
+    """Whether a name stands for whoever was there, and so may fill several seats."""
+    return fold(name) in UNKNOWN or fold(name) in ("guest", "anonymous", "anonymous player", "anon", "ai", "bot", "cpu")
+
+
+def is_chess(sides: Iterable[str]) -> bool:
+    return {fold(side) for side in sides} in ({"white", "black"}, {"w", "b"})
 
 
 def in_any_seat(mask: Mask) -> Mask:

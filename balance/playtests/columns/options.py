@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from balance.playtests.vocabulary import Meaning, meaning
+from balance.playtests.columns.vocabulary import Meaning, meaning
 from sims.errors import BalanceError, listing, unknown
+from sims.sheets.words import label_key
 
 PER_SEAT = ("score", "player", "rank", "win", "role", "team")
 WINNERS = ("winner", "winning_seat", "winning_team", "winning_player")
@@ -24,6 +25,9 @@ class Options:
     headers: dict[str, Meaning] = field(default_factory=dict)
     players: int | None = None
     seats_in_row_order: bool = False
+    seats_unknown: bool = False
+    seat_order: tuple[str, ...] = ()
+    title: str | None = None
     worksheet: str | None = None
     best_score: str | None = None
     first_seat: int | None = None
@@ -45,6 +49,12 @@ def parse_options(columns: Mapping[str, object] | None) -> Options:
             setattr(options, key, chosen[0])
         elif key == "sheet":
             options.worksheet = str(value)
+        elif key == "title":
+            options.title = str(value)
+        elif key == "seat_order" and (isinstance(value, list | tuple) or "," in str(value)):
+            options.seat_order = _seat_order(value)
+        elif key == "seat" and str(value).lower() == "unknown":
+            options.seats_unknown = True
         elif key == "players" and str(value).isdecimal():
             options.players = int(str(value))
         elif key == "seat" and str(value).lower().replace("_", " ") == "row order":
@@ -52,6 +62,13 @@ def parse_options(columns: Mapping[str, object] | None) -> Options:
         else:
             _add_headers(options, key, value)
     return options
+
+
+def _seat_order(value: object) -> tuple[str, ...]:
+    names = tuple(str(name).strip() for name in (value if isinstance(value, list | tuple) else str(value).split(",")))
+    if len(names) < 2 or len(set(map(label_key, names))) < len(names):
+        raise BalanceError(f"In columns=, 'seat_order' takes each seat's name once, in turn order, not {value!r}.")
+    return names
 
 
 def _meant_by(key: object) -> Meaning | None:
@@ -70,7 +87,7 @@ def _add_headers(options: Options, key: str, value: object) -> None:
     if meant is None and isinstance(key, str) and key.islower() and (usual := meaning(key)) and usual.kind in _KINDS:
         meant = usual
     if meant is None:
-        raise BalanceError(unknown("key", key, (*_KINDS, "sheet", *_CHOICES), "columns="))
+        raise BalanceError(unknown("key", key, (*_KINDS, "sheet", "title", "seat_order", *_CHOICES), "columns="))
     if not isinstance(value, list | tuple):
         named = {str(value): meant}
     elif meant.kind in (*PER_SEAT, "seat"):

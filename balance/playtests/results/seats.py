@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.playtests import cells
-from balance.playtests.cells import Floats, Ints, Labels, Mask, first
-from balance.playtests.games import Games
-from balance.playtests.options import PER_SEAT
-from balance.playtests.vocabulary import seat_number
+from balance.playtests.columns import cells
+from balance.playtests.columns.cells import Floats, Ints, Labels, Mask, first
+from balance.playtests.columns.options import PER_SEAT
+from balance.playtests.columns.vocabulary import seat_number
+from balance.playtests.results.games import Games
 from sims.errors import BalanceError
+from sims.sheets.sheet import Question
 from sims.sheets.words import fold
 
 
@@ -33,20 +34,19 @@ def stated_players(games: Games) -> Floats:
             raise BalanceError(f"In columns=, 'players' can be 1 to {cells.MOST_SEATS} or a header, not {given}.")
         return np.full(len(games), np.nan if given is None else given, np.float64)
     lists = [cells.split_names(cell) for cell in column.values]
-    if all(len(names) > 1 and seat_number(names[0]) is None for names in lists):
+    if 2 * sum(len(names) > 1 and seat_number(names[0]) is None for names in lists) > len(lists):
         return games.per_game(column, cells.encode(column, lambda cell: len(cells.split_names(cell))))
     players = games.per_game(column, cells.counts(games.sheet, column, "a number of players"))
-    if (game := first(players == 0)) is not None:
-        raise games.error(game, f"{column.label} says 0. Write how many played, or delete the row.")
-    return players
+    return np.where(players == 0, np.nan, players)
 
 
 def require_players(games: Games, players: Floats) -> Ints:
     """The player counts as integers; every game must have one."""
     if np.isnan(players).all():
-        raise BalanceError(
+        raise Question(
             f"{games.sheet.name} doesn't say how many played each game. Add a column 'Players', name it with "
-            "columns={'players': 'its header'}, or give one count for all games, as in columns={'players': 4}."
+            "columns={'players': 'its header'}, or give one count for all games, as in columns={'players': 4}.",
+            *({"players": count} for count in range(2, 9)),
         )
     if (game := first(np.isnan(players))) is not None:
         raise games.error(game, "nothing says how many played this game. Write the number of players.")
@@ -58,16 +58,22 @@ def read_seats(games: Games) -> Seats:
     sheet, stated = games.sheet, stated_players(games)
     width = games.rows.shape[1] if games.by_player else max(len(games.columns(kind)) for kind in PER_SEAT)
     width = max(width, int(np.nan_to_num(stated).max()), 1)
-    labels = {kind: Labels(games.columns(kind)) for kind in ("player", "role")}
+    labels = {kind: Labels(games.columns(kind)) for kind in ("player", "role", "side")}
     labels["team"] = Labels(games.columns("team"), cells.team_key)
     values = {kind: games.per_seat(kind, names.encode, width) for kind, names in labels.items()}
     values["score"] = games.per_seat("score", lambda column: cells.scores(sheet, column), width)
-    values["rank"] = games.per_seat("rank", lambda column: cells.counts(sheet, column, "a place"), width)
+    values["rank"] = games.per_seat("rank", lambda column: cells.places(sheet, column), width)
     values["win"] = games.per_seat("win", lambda column: cells.marks(sheet, column, cells.win_mark), width)
-    players = _count_players(games, values, stated)
+    counts = _count_players(games, values, stated)
+    kept = _leave_out_odd_games(games, counts, stated)
+    players, values = counts[kept].astype(np.int64), {kind: table[kept] for kind, table in values.items()}
+    games.rows = games.rows[:, : players.max()]
     present = np.arange(players.max()) < players[:, None]
     values = {kind: np.where(present, table[:, : players.max()], np.nan) for kind, table in values.items()}
     _refuse_places_as_scores(games, values["score"], players)
+    if _are_no_teams(games, values["team"], labels["team"], players):
+        games.layout.extras.append(games.layout.single.pop("team"))
+        values["team"], labels["team"] = np.full_like(values["team"], np.nan), Labels([])
     if _roles_are_teams(games, values, labels["role"]):
         values["team"], labels["team"] = values["role"], labels["role"]
         sheet.remarks.append(
@@ -77,7 +83,7 @@ def read_seats(games: Games) -> Seats:
     return Seats(players, present, values, labels, _sides(games, values["team"], present))
 
 
-def _count_players(games: Games, values: dict[str, Floats], stated: Floats) -> Ints:
+def _count_players(games: Games, values: dict[str, Floats], stated: Floats) -> Floats:
     width = values["score"].shape[1]
     beyond = np.arange(width) >= stated[:, None]
     if games.by_player:
@@ -97,9 +103,31 @@ def _count_players(games: Games, values: dict[str, Floats], stated: Floats) -> I
             f"seat {np.argmin(filled[game]) + 1} is empty and a later seat isn't. Fill it in, or, if nobody sat "
             "there, move the later players up.",
         )
-    if (game := first((counted == 1) & np.isnan(stated))) is not None:
-        raise games.error(game, "this game has only one player. Fill in the others, or delete it.")
-    return require_players(games, np.fmax(stated, counted))
+    return np.asarray(np.fmax(stated, counted))
+
+
+def _leave_out_odd_games(games: Games, players: Floats, stated: Floats) -> Mask:
+    """Drop the games that are solo or have no players, and give those that are kept."""
+    empty = np.isnan(players)
+    is_solo_game = games.layout.is_saved_frame or ((stated == 1) | empty).all()
+    solo = (players == 1) & ~np.bool_(is_solo_game)
+    # Where most rows are odd, the sheet has more likely been misread.
+    if 2 * empty.sum() > len(games):
+        require_players(games, players)
+    if 2 * (solo & np.isnan(stated)).sum() > len(games) or (solo | empty).all():
+        raise games.error(int(np.argmax(solo)), "this game has only one player. Fill in the others, or delete it.")
+    games.leave_out(empty, "with no players")
+    games.leave_out(solo[~empty], "with only one player")
+    return np.asarray(~empty & ~solo)
+
+
+def _are_no_teams(games: Games, team: Floats, teams: Labels, players: Ints) -> bool:
+    """A column such as "Camp" or "Side" may hold any numbers. Those of teams are few, or are shared in most games."""
+    column = games.layout.single.get("team")
+    if not games.by_player or column is None or column in games.layout.chosen or not column.is_numeric:
+        return False
+    is_shared = (np.diff(np.sort(team, axis=1), axis=1) == 0).any(axis=1)
+    return len(teams.names) > players.max() and 0 < is_shared.mean() < 0.6 and "winning_team" not in games.layout.single
 
 
 def _filled_seats(games: Games, values: dict[str, Floats], stated: Floats) -> Mask:
@@ -120,6 +148,7 @@ def _filled_seats(games: Games, values: dict[str, Floats], stated: Floats) -> Ma
             int(unsure[0]),
             "only the last seats ever score 0, so a 0 may mean that nobody sat there. Clear those cells, add a "
             f"column 'Players', or, if every game had {len(seat)} players, use columns={{'players': {len(seat)}}}.",
+            {"players": len(seat)},
         )
     return np.asarray(filled)
 
@@ -136,12 +165,14 @@ def _refuse_places_as_scores(games: Games, scores: Floats, players: Ints) -> Non
             int(np.argmax(like_places)),
             f"the numbers under {columns[0].header!r} and the other seats look like finishing places, where 1 wins. "
             f"If they are, use columns={{'rank': {headers}}}; if they are scores, columns={{'score': {headers}}}.",
+            {"rank": headers},
+            {"score": headers},
         )
 
 
 def _roles_are_teams(games: Games, values: dict[str, Floats], roles: Labels) -> bool:
     """Whether three villagers who beat a werewolf have won, rather than tied with one another."""
-    if not roles.names or games.columns("team") or games.layout.is_saved_frame:
+    if not roles.names or games.columns("team") or games.layout.is_saved_frame or games.layout.log.is_export:
         return False
     role, won = values["role"], values["win"] > 0
     if not (np.diff(np.sort(role, axis=1), axis=1) == 0).any(axis=1).all():

@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from balance.playtests.cells import split_names
-from balance.playtests.meanings import read_columns
-from balance.playtests.options import PER_SEAT, WINNERS, Options
-from balance.playtests.vocabulary import Meaning, meaning, seat_number
-from sims.errors import BalanceError, listing, unknown
+from balance.playtests.columns.cells import split_names
+from balance.playtests.columns.log import Log
+from balance.playtests.columns.meanings import read_columns
+from balance.playtests.columns.options import PER_SEAT, WINNERS, Options
+from balance.playtests.columns.vocabulary import Meaning, meaning, seat_number
+from sims.errors import BalanceError, listing
 from sims.sheets import Column, Sheet
+from sims.sheets.sheet import Question
 from sims.sheets.words import column_letters, is_blank, label_key, snake_case
 
 
@@ -17,19 +19,26 @@ from sims.sheets.words import column_letters, is_blank, label_key, snake_case
 class Layout:
     """A sheet's columns by kind."""
 
-    sheet: Sheet
-    options: Options
+    log: Log
     single: dict[str, Column] = field(default_factory=dict)
     seated: dict[str, list[Column]] = field(default_factory=dict)  # a column for each seat, in turn order
     game_ids: list[Column] = field(default_factory=list)
     dates: list[Column] = field(default_factory=list)
     notes: list[Column] = field(default_factory=list)
     extras: list[Column] = field(default_factory=list)
-    chosen: dict[Column, Meaning] = field(default_factory=dict)  # what the user named in columns=
+    chosen: dict[Column, Meaning] = field(default_factory=dict)  # what columns= or a reshaping step settled
     unlabelled: list[Column] = field(default_factory=list)  # "Seat 1": numbers that no header calls scores
     penalties: list[Column] = field(default_factory=list)
     first_seat: int | None = None  # how the headers count seats
     is_saved_frame: bool = False
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.log.sheet
+
+    @property
+    def options(self) -> Options:
+        return self.log.options
 
     @property
     def winner_kind(self) -> str | None:
@@ -37,11 +46,11 @@ class Layout:
         return next((kind for kind in WINNERS if kind in self.single), None)
 
 
-def find_layout(sheet: Sheet, options: Options) -> Layout:
-    """Sort the columns of `sheet`."""
-    layout = Layout(sheet, options)
-    layout.chosen = {_named(sheet, header): meant for header, meant in options.headers.items()}
-    layout.is_saved_frame = _is_saved_frame(sheet)
+def find_layout(log: Log) -> Layout:
+    """Sort the columns of a log."""
+    layout, sheet = Layout(log), log.sheet
+    layout.chosen = {column: log.settled[column.place] for column in sheet.columns if column.place in log.settled}
+    layout.is_saved_frame = is_saved_frame(sheet)
     claims: dict[Meaning, list[Column]] = defaultdict(list)
     reading = read_columns(sheet, layout.chosen, layout.is_saved_frame)
     layout.unlabelled, layout.penalties = reading.unlabelled, reading.penalties
@@ -65,10 +74,11 @@ def find_layout(sheet: Sheet, options: Options) -> Layout:
     _keep_one_winner_column(layout)
     _spread_list_of_names(layout)
     _take_names_from_headers(layout)
+    _find_sides(layout)
     return layout
 
 
-def _is_saved_frame(sheet: Sheet) -> bool:
+def is_saved_frame(sheet: Sheet) -> bool:
     """Whether this is a frame written by `to_csv`, and not a person's sheet that happens to begin like one."""
     headers = [column.header for column in sheet.columns if column.header not in ("", "game", "Unnamed: 0")]
     if headers[:3] != ["players", "length", "finished"]:
@@ -77,22 +87,6 @@ def _is_saved_frame(sheet: Sheet) -> bool:
     return "win_1" in headers or not any(
         meant.seat is not None or meant.kind in (*WINNERS, "seat") for meant in meanings
     )
-
-
-def _named(sheet: Sheet, header: str) -> Column:
-    """The column with this header, or with this letter."""
-    tests = (
-        lambda column: column.header == header,
-        lambda column: snake_case(column.header) == snake_case(header) != "",
-        lambda column: column_letters(column.place) == header,
-    )
-    for test in tests:
-        if len(found := list(filter(test, sheet.columns))) == 1:
-            return found[0]
-        if found:
-            letters = listing((repr(column_letters(column.place)) for column in found), "or")
-            raise BalanceError(f"{sheet.name} has several columns called {header!r}. Give its letter: {letters}.")
-    raise BalanceError(unknown("column", header, filter(None, (column.header for column in sheet.columns)), sheet.name))
 
 
 def _settle(layout: Layout, meant: Meaning, rivals: list[Column]) -> Column | None:
@@ -109,9 +103,11 @@ def _settle(layout: Layout, meant: Meaning, rivals: list[Column]) -> Column | No
     if len(best) > 1 and any(column.cells != best[0].cells for column in best):
         likeliest = best[-1] if meant.kind == "score" else best[0]  # a total stands to the right of its parts
         example = column_letters(likeliest.place) if best[0].header == best[1].header else likeliest.header
-        raise BalanceError(
+        key = name.replace("position", "seat")
+        raise Question(
             f"{layout.sheet.name}: {listing(column.label for column in best)} could each be the {name}. "
-            f"Say which, by header or letter: columns={{{name.replace('position', 'seat')!r}: {example!r}}}."
+            f"Say which, by header or letter: columns={{{key!r}: {example!r}}}.",
+            *({key: column_letters(own.place) if example != likeliest.header else own.header} for own in best),
         )
     layout.extras += [column for column in rivals if column not in best]
     return best[0]
@@ -152,7 +148,7 @@ def _spread_list_of_names(layout: Layout) -> None:
         if column is None or (kind == "player" and column not in layout.chosen) or "player" in layout.seated:
             continue
         lists = {cell: split_names(cell) for cell in column.values}
-        if lists and all(len(names) > 1 and seat_number(names[0]) is None for names in lists.values()):
+        if 2 * sum(len(names) > 1 and seat_number(names[0]) is None for names in lists.values()) > len(lists):
             by_seat = zip_longest(*(lists.get(cell, ()) for cell in column.cells), fillvalue="")
             layout.seated["player"] = [Column(column.header, column.place, cells) for cells in by_seat]
             del layout.single[kind]
@@ -176,3 +172,29 @@ def _take_names_from_headers(layout: Layout) -> None:
             Column(in_turn[0].header, own.place, [game.get(label_key(own.header), "") for game in seats])
             for own in scores
         ]
+
+
+def _find_sides(layout: Layout) -> None:
+    """Find where the seats' names are: those in `seat_order`, or those in the headers that the user listed."""
+    order = set(map(label_key, layout.options.seat_order))
+    if layout.seated and "side" in layout.single:
+        layout.extras.append(layout.single.pop("side"))
+    listed = next((own for own in layout.seated.values() if all(map(layout.chosen.__contains__, own))), [])
+    words = [snake_case(column.header).split("_") for column in listed]
+    names = [" ".join(word for word in own if not all(word in other for other in words)) for own in words]
+    if listed and all(names) and not any(map(seat_number, names)) and not layout.is_saved_frame:
+        layout.seated["side"] = [
+            Column(own.header, own.place, [name] * len(own.cells)) for own, name in zip(listed, names, strict=True)
+        ]
+    if not order or "side" in layout.single or order & set(names):
+        return
+    found = [own for own in layout.sheet.columns if 2 * len(order & set(map(label_key, own.values))) > len(own.values)]
+    found = [own for own in found if own not in map(layout.single.get, (*WINNERS, "starter"))]
+    if not found:
+        names_text = listing(map(repr, layout.options.seat_order))
+        raise BalanceError(f"{layout.sheet.name} has no column that holds {names_text}, the names in 'seat_order'.")
+    layout.extras = [column for column in layout.extras if column not in found]
+    if layout.seated:
+        layout.seated["side"] = found
+    else:
+        layout.single["side"] = found[0]

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 
-from balance.playtests import cells
-from balance.playtests.games import Games
-from balance.playtests.layout import Layout
-from balance.playtests.vocabulary import seat_number
+from balance.playtests.columns import cells
+from balance.playtests.columns.layout import Layout
+from balance.playtests.columns.vocabulary import seat_number
+from balance.playtests.results.games import Games
 from sims.errors import listing
-from sims.sheets import Column, Sheet
+from sims.sheets import Sheet
 from sims.sheets.words import fold, is_blank
 
 _GAVE_UP = re.compile(rf"\b({'|'.join(sorted(cells.UNFINISHED))})\b")
@@ -48,13 +47,8 @@ def without_unplayed_rows(layout: Layout) -> Sheet | None:
                     f"{column.cells[row]!r} has no result beside it. Delete the row. If it starts a new version, "
                     "add a column 'Version'.",
                 )
-    kept = sorted(set(range(len(sheet))) - set(rows))
-    return replace(
-        sheet,
-        columns=tuple(Column(old.header, old.place, [old.cells[row] for row in kept]) for old in sheet.columns),
-        row_numbers=[sheet.row_numbers[row] for row in kept],
-        remarks=[*sheet.remarks, f"left out {sheet.rows_text(rows)}, with no players or result."],
-    )
+    sheet.remarks.append(f"left out {sheet.rows_text(rows)}, with no players or result.")
+    return sheet.keeping(sorted(set(range(len(sheet))) - set(rows)))
 
 
 def refuse_summary_rows(layout: Layout) -> None:
@@ -142,7 +136,7 @@ def remark_on_spellings(games: Games, roles: list[str]) -> None:
 
 def remark_on_fixed_seats(games: Games, first_players: cells.Floats, names: list[str]) -> None:
     """Note a sheet that always lists the same person first: it may be in no turn order at all."""
-    if len(games) >= 6 and (first_players == first_players[0]).all():
+    if len(first_players) >= 6 and (first_players == first_players[0]).all():
         name = names[int(first_players[0])]
         if seat_number(name) is None:
             games.sheet.remarks.append(

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from balance.playtests.cells import Labels, Mask, first
-from balance.playtests.games import Games
-from balance.playtests.vocabulary import meaning
+from balance.playtests.columns.cells import Labels, Mask, first
+from balance.playtests.columns.vocabulary import meaning
+from balance.playtests.results.games import Games
 from sims.sheets import Column
 from sims.sheets.words import snake_case
 
@@ -22,7 +22,7 @@ def refuse_doubts(games: Games, is_cooperative: bool) -> None:
     for column in games.layout.extras:
         if column.values and column not in games.layout.chosen and (doubt := _doubt(games, column, is_cooperative)):
             way_out = f"If it means something else, use columns={{'ignore': {column.header!r}}}."
-            raise games.sheet.cell_error(column, column.values[0], f"{doubt} {way_out}")
+            raise games.sheet.cell_error(column, column.values[0], f"{doubt} {way_out}", {"ignore": column.header})
     if not is_cooperative:
         _refuse_rounds(games)
     _refuse_figures_below(games)
@@ -63,6 +63,7 @@ def _refuse_rounds(games: Games) -> None:
             game + 1,
             f"this seems to be another round of the game above it, as only {rounds[0].label} tells them apart. Keep "
             f"each game's final result alone. If each round is a whole game, use columns={{'game': {headers}}}.",
+            {"game": headers},
         )
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.playtests import cells
-from balance.playtests.cells import Floats, Mask, first, in_any_seat
-from balance.playtests.games import Games
-from balance.playtests.seats import Seats
-from balance.playtests.winner_column import Named, read_named
-from sims.errors import BalanceError, listing
+from balance.playtests.columns import cells
+from balance.playtests.columns.cells import Floats, Mask, first, in_any_seat
+from balance.playtests.results.games import Games
+from balance.playtests.results.seats import Seats
+from balance.playtests.results.winner_column import Named, read_named
+from sims.errors import listing
+from sims.sheets.sheet import Question
 from sims.sheets.words import fold
 
 _LOW_IS_GOOD = re.compile(
@@ -67,8 +68,7 @@ def read_outcomes(games: Games, seats: Seats) -> Outcomes:
     if (game := first(is_bare_tie & (sides < 2))) is not None:
         reason = "the scores show one winner" if sides[game] else "nothing says between whom"
         raise games.error(game, f"this game is called a tie, but {reason}. Name the winners, as in '1 & 3'.")
-    if (game := first(finished & (sides == 0))) is not None:
-        raise games.error(game, _why_undecided(seats, game))
+    finished &= ~_without_result(games, seats, finished & (sides == 0), finished)
     undeclared = np.flatnonzero(finished & ~is_declared & ~is_bare_tie)
     if is_declared.any() and len(undeclared):
         games.sheet.remarks.append(f"no winner is named in {games.rows_text(undeclared)}, so the scores decided.")
@@ -83,6 +83,18 @@ def read_outcomes(games: Games, seats: Seats) -> Outcomes:
     return Outcomes(finished, np.where(seats.present & finished[:, None], shares, np.nan))
 
 
+def _without_result(games: Games, seats: Seats, undecided: Mask, finished: Mask) -> Mask:
+    """A few games with no result are unfinished. If none has one, or most have half of one, something else is wrong."""
+    is_partial = undecided & in_any_seat(~np.isnan(seats.values["score"])) & (not games.layout.log.is_export)
+    if (game := first(undecided)) is not None:
+        if (undecided == finished).all() or 2 * is_partial.sum() > finished.sum():
+            raise games.error(first(is_partial) or game, _why_undecided(seats, first(is_partial) or game))
+        games.sheet.remarks.append(
+            f"nothing shows who won in {games.rows_text(np.flatnonzero(undecided))}, which counts as unfinished."
+        )
+    return undecided
+
+
 def _declared(games: Games, seats: Seats) -> Named:
     """The winners that the sheet states outright. Where it states them twice, they must agree."""
     nobody = np.zeros(len(games), np.bool_)
@@ -93,7 +105,8 @@ def _declared(games: Games, seats: Seats) -> Named:
     if (game := first((marks > 0) & (marks < np.fmax.reduce(marks, axis=1)[:, None]))) is not None:
         raise games.error(game, "one player has won this game and another has tied it. Mark all winners alike.")
     best_place = np.fmin.reduce(places, axis=1)
-    if (game := first(best_place > np.fmin.reduce(best_place, initial=1))) is not None:
+    mean_place = ((places == best_place[:, None]).sum(axis=1) + 1) / 2  # 1.5 each, for two who tie
+    if (game := first((best_place > np.fmin.reduce(best_place, initial=1)) & (best_place != mean_place))) is not None:
         raise games.error(game, "nobody has the first place in this game. Give each winner a 1.")
     for source, winners in (("win", marks > 0), ("rank", places == best_place[:, None])):
         is_said = in_any_seat(said.seats)
@@ -148,12 +161,14 @@ def _best_scores(games: Games, seats: Seats, declared: Mask, needs_scores: Mask)
         if not against["lowest"].any() and rule == "highest" and needs_scores.any():
             _refuse_if_low_may_be_good(games)
             games.caveat = _HIGHEST_ASSUMED
-        if rule == "lowest":
+        if rule == "lowest" and (needs_scores.any() or not games.layout.log.is_export):
             games.sheet.remarks.append(
                 "the named winners have the lowest scores, so the lowest score was taken to win. "
                 "Confirm that with columns={'best_score': 'lowest'}."
             )
-    if (game := first(against[rule])) is not None:
+    if games.layout.log.is_export:  # its winners are trusted, and its scores only if they seldom disagree
+        ends[rule] &= 5 * against[rule].sum() <= in_any_seat(declared).sum()
+    elif (game := first(against[rule])) is not None:
         best = scores[game][ends[rule][game]][0]
         other = "lowest" if rule == "highest" else "highest"
         raise games.error(
@@ -162,6 +177,8 @@ def _best_scores(games: Games, seats: Seats, declared: Mask, needs_scores: Mask)
             f"belongs to {_seats_text(ends[rule][game])}. Correct the row. If the {other} score wins, use "
             f"columns={{'best_score': {other!r}}}; if a game can be won with any score, "
             "columns={'best_score': 'any'}.",
+            {"best_score": other},
+            {"best_score": "any"},
         )
     is_complete = ~in_any_seat(np.isnan(scores) & seats.present)
     return np.asarray(ends[rule] & is_complete[:, None])
@@ -173,9 +190,11 @@ def _refuse_if_low_may_be_good(games: Games) -> None:
     texts += [cell for column in layout.notes for cell in column.values]
     signs = [column.header for column in layout.penalties] + [text for text in texts if _LOW_IS_GOOD.search(fold(text))]
     if signs:
-        raise BalanceError(
+        raise Question(
             f"{sheet.name}: {signs[0]!r} suggests that the lowest score wins. Say which does, with "
-            "columns={'best_score': 'lowest'} or columns={'best_score': 'highest'}."
+            "columns={'best_score': 'lowest'} or columns={'best_score': 'highest'}.",
+            {"best_score": "lowest"},
+            {"best_score": "highest"},
         )
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.playtests import cells
-from balance.playtests.cells import Floats, Labels, Mask, first
-from balance.playtests.games import Games
-from balance.playtests.seats import Seats
-from balance.playtests.vocabulary import is_ordinal, seat_number
+from balance.playtests.columns import cells
+from balance.playtests.columns.cells import Floats, Ints, Labels, Mask, first
+from balance.playtests.columns.sentences import Sentence, read_sentence
+from balance.playtests.columns.vocabulary import is_ordinal, seat_number
+from balance.playtests.results.games import Games
+from balance.playtests.results.seats import Seats
 from sims.errors import BalanceError, listing, nearest
 from sims.sheets import Column
 from sims.sheets.words import fold
@@ -17,7 +18,6 @@ from sims.sheets.words import fold
 _EVERYONE = frozenset({"all", "everyone", "everybody", "both", "todos", "ambos", "tous", "alle", "beide"})
 _LOOKS_IN = {"winning_seat": (), "winning_team": ("team",), "winning_player": ("player",)}
 _ASIDE = re.compile(r" ?\(((on|by|won) )*(tie.?break\w*|[0-9.]+ ?(points|pts|vp))\)", re.IGNORECASE)
-_CHESS_RESULTS = {"1-0": "first", "0-1": "second", "1/2-1/2": "draw", "½-½": "draw", "0.5-0.5": "draw"}
 
 
 @dataclass
@@ -31,12 +31,13 @@ class Named:
 
 def read_named(games: Games, seats: Seats, column: Column, kind: str) -> Named:
     """Find the seats that each cell of `column` names."""
-    kinds = _LOOKS_IN.get(kind, ("player", "team", "role"))
+    kinds = _LOOKS_IN.get(kind, ("player", "team", "role", "side"))
     labels = {label: seats.labels[label] for label in kinds}
     spellings = Labels([column])
     # Each different cell is parsed once; a blank is the extra last entry.
     entry = np.nan_to_num(games.per_game(column, spellings.encode(column)), nan=-1).astype(np.int64)
-    parts = [*(_parts(cell, labels) for cell in spellings.names), []]
+    said = [_sentence(cell, labels, seats) for cell in spellings.names]
+    parts = [*(_parts(sentence.who, labels) if sentence.who else [] for sentence in said), []]
     word = [fold(names[0]) if len(names) == 1 and not _is_label(names[0], labels) else "" for names in parts]
     everyone, tied, unfinished = (
         np.array([text in words for text in word])[entry] for words in (_EVERYONE, cells.TIED, cells.UNFINISHED)
@@ -50,7 +51,7 @@ def read_named(games: Games, seats: Seats, column: Column, kind: str) -> Named:
         for label, known in labels.items():
             found = seats.values[label] == np.array([known.code(name) for name in names])[entry][:, None]
             found &= is_open[:, None]
-            _refuse_doubt(games, seats, column, found, label, [names[index] for index in entry] if found.any() else [])
+            _refuse_doubt(games, seats, column, found, label, names, entry)
             named |= found
             is_open &= ~found.any(axis=1)
         if (game := first(is_open & np.isnan(number))) is not None:
@@ -61,7 +62,23 @@ def read_named(games: Games, seats: Seats, column: Column, kind: str) -> Named:
         numbers.append(np.where(is_open & ~ordinal, number, np.nan))
     if numbers and not np.isnan(table := np.stack(numbers, axis=1)).all():
         named |= _seats_at(games, seats, column, table, _first_seat(games, seats, column, table))
-    return Named(named, tied, unfinished)
+    has_lost = np.array([*(sentence.has_lost for sentence in said), False])[entry]
+    if (game := first(has_lost & (seats.side.max(axis=1) > 1))) is not None:
+        raise games.error(game, f"{column.label} says who lost, and several are left. Write who won.")
+    return Named(np.where(has_lost[:, None], seats.present & ~named, named), tied, unfinished)
+
+
+def _sentence(cell: str, labels: dict[str, Labels], seats: Seats) -> Sentence:
+    if _is_label(cell, labels):
+        return Sentence(cell)
+    if fold(cell) in cells.UNKNOWN or cell == "*":
+        return Sentence("")
+    if result := cells.CHESS_RESULTS.get(cell.replace("–", "-").replace(" ", "").replace(":", "-")):
+        sides = seats.labels["side"].names
+        return Sentence(
+            {"first": sides[1], "second": sides[0]}.get(result, result) if cells.is_chess(sides) else result
+        )
+    return read_sentence(cell) or Sentence(cell)
 
 
 def _is_label(name: str, labels: dict[str, Labels]) -> bool:
@@ -71,9 +88,8 @@ def _is_label(name: str, labels: dict[str, Labels]) -> bool:
 def _parts(cell: str, labels: dict[str, Labels]) -> list[str]:
     if _is_label(cell, labels):
         return [cell]
-    cell = _CHESS_RESULTS.get(cell, cell)
     cell = _ASIDE.sub("", cell) or cell
-    cell = re.sub(r" (wins|won)$|(?<=^[0-9])[.,]0$", "", cell, flags=re.IGNORECASE)
+    cell = re.sub(r"(?<=^[0-9])[.,]0$", "", cell)
     if re.fullmatch(r"[0-9]+( [0-9]+)+", cell):
         return cell.split()
     parts = [_without_figure(part, labels) for part in cells.split_names(cell)]
@@ -93,21 +109,26 @@ def _seat_or_nan(name: str, labels: dict[str, Labels]) -> float:
     return np.nan if number is None or _is_label(name, labels) else number
 
 
-def _refuse_doubt(games: Games, seats: Seats, column: Column, found: Mask, label: str, names: list[str]) -> None:
-    if not names:
+def _refuse_doubt(
+    games: Games, seats: Seats, column: Column, found: Mask, label: str, names: list[str], entry: Ints
+) -> None:
+    if not found.any():
         return
     sides = np.where(found, seats.side, np.nan)
     if (game := first(np.fmin.reduce(sides, axis=1) < np.fmax.reduce(sides, axis=1))) is not None:
         raise games.error(
-            game, f"{names[game]!r} in {column.label} fits more than one seat of this game. Write the seat's number."
+            game,
+            f"{names[entry[game]]!r} in {column.label} fits more than one seat of this game. Write the seat's number.",
         )
     if games.layout.single.get("winner") is column:
-        is_number = np.array([name.isdigit() for name in names])
+        is_number = np.array([name.isdigit() for name in names])[entry]
         if (game := first(found & is_number[:, None])) is not None and label != "role":
             raise games.error(
                 game,
-                f"{names[game]!r} in {column.label} could be a seat or a {label}. Use "
+                f"{names[entry[game]]!r} in {column.label} could be a seat or a {label}. Use "
                 f"columns={{'winning_seat': {column.header!r}}} or columns={{'winning_{label}': {column.header!r}}}.",
+                {"winning_seat": column.header},
+                {f"winning_{label}": column.header},
             )
 
 
@@ -143,6 +164,7 @@ def _seats_at(games: Games, seats: Seats, column: Column, numbers: Floats, start
             f"{column.label} names seat {numbers[game][wrong[game]][0]:.0f}, but this game has seats {start} to "
             f"{seats.players[game] - 1 + start}. Write one of those, 'tie' or 'unfinished'. "
             f"If the sheet counts seats from {1 - start}, use columns={{'first_seat': {1 - start}}}.",
+            {"first_seat": 1 - start},
         )
     return _seat_mask(seat, seats)
 

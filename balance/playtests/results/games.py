@@ -1,12 +1,12 @@
 """A view of a sheet as games by seats, whether it has a row for each game or for each player."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from balance.playtests.cells import Floats, Ints, first
-from balance.playtests.layout import Layout
+from balance.playtests.columns.cells import Floats, Ints, Mask, first
+from balance.playtests.columns.layout import Layout
 from sims.errors import BalanceError
 from sims.sheets import Column, Sheet
 
@@ -19,6 +19,16 @@ class Games:
     rows: Ints
     by_player: bool = False
     caveat: str = ""  # what had to be assumed to tell who won
+    seated: Mask = field(init=False)  # whether a game's seats are its turn order, and not just a list
+
+    def __post_init__(self) -> None:
+        self.seated = np.full(len(self.rows), not self.layout.options.seats_unknown)
+
+    def leave_out(self, odd: Mask, why: str) -> None:
+        """Drop some games, and name them."""
+        if odd.any():
+            self.sheet.remarks.append(f"left out {self.rows_text(np.flatnonzero(odd))}, {why}.")
+            self.rows, self.seated = self.rows[~odd], self.seated[~odd]
 
     @property
     def sheet(self) -> Sheet:
@@ -43,7 +53,7 @@ class Games:
         table = np.full((len(self), seats), np.nan)
         for seat, column in enumerate(self.columns(kind)):
             values = self.spread(convert(column))
-            table[:, seat : seat + values.shape[1]] = values
+            table[:, seat : seat + values.shape[1]] = values[:, : max(seats - seat, 0)]
         return table
 
     def per_game(self, column: Column, values: Floats) -> Floats:
@@ -56,13 +66,14 @@ class Games:
                 other,
                 f"{column.label} says {column.cells[other]!r}, but {column.cells[one]!r} for the same game in "
                 f"{self.sheet.rows_text([one])}. Make them agree, or use columns={{'ignore': {column.header!r}}}.",
+                {"ignore": column.header},
             )
         return low
 
-    def error(self, game: int, problem: str) -> BalanceError:
+    def error(self, game: int, problem: str, *answers: Mapping[str, object]) -> BalanceError:
         """An error that names the row of a game, or its first row."""
         rows = self.rows[game]
-        return self.sheet.error(int(rows[rows >= 0].min()), problem)
+        return self.sheet.error(int(rows[rows >= 0].min()), problem, *answers)
 
     def rows_text(self, games: Ints) -> str:
         """The rows of some games, for a message."""

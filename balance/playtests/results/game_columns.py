@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from balance.playtests import cells
-from balance.playtests.cells import Floats, Labels
-from balance.playtests.games import Games
-from balance.playtests.layout import Layout
-from balance.playtests.meanings import FRAME_COLUMN
+from balance.playtests.columns import cells
+from balance.playtests.columns.cells import Floats, Labels
+from balance.playtests.columns.layout import Layout
+from balance.playtests.columns.meanings import FRAME_COLUMN
+from balance.playtests.results.games import Games
 from sims.errors import BalanceError, listing
 from sims.sheets import Column
 from sims.sheets.numbers import is_number

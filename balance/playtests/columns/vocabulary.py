@@ -1,10 +1,13 @@
 """What a column's header means, in English, Spanish, French and German."""
 
 import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
+from sims.sheets import Column
 from sims.sheets.numbers import readings
-from sims.sheets.words import fold, snake_case
+from sims.sheets.words import fold, is_date, snake_case
 
 
 class Meaning(NamedTuple):
@@ -21,6 +24,7 @@ def _words(text: str) -> frozenset[str]:
 # The words of a header are sorted and its filler is dropped, so "seat_winning" also stands for "The winning seat".
 _PHRASES = {
     "game": """game match play playtest test partida juego partie jeu spiel id no nr num number n unnamed index""",
+    "title": """title game_title game_name boardgame board_game boardgame_name titulo titre titel spielname""",
     "date": """date day timestamp session night event table group fecha dia sesion mesa jour seance datum tag tisch
         played_date round ronda manche runde""",
     "players": """players player_count players_count playercount numplayers nplayers n_players n_player table_size seats
@@ -74,6 +78,20 @@ _PHRASES = {
         observaciones remarques commentaires couleur lieu notizen bemerkung bemerkungen kommentar anmerkungen ort
         farbe start end start_time end_time email""",
 }
+# These count only where no header says the same more plainly, and a number only where it is a score or a seat.
+_LOOSE_PHRASES = {
+    "game": "uuid table_id gameid matchid playid log replay url link seed",
+    "date": "created_at played_at datetime",
+    "players": "lineup line_up names who_played roster attendees",
+    "seat": "initial_position initial_order initiative player_position startpos seatorder",
+    "player": "username user nick nickname handle participant competitor member playername agent bot gracz игрок",
+    "score": "finalscore totalscore endgame_score wynik punkty очки",
+    "win": "results",
+    "winner": "winner_username zwyciezca победитель",
+    "role": """commander army god spirit identity archetype power wonder tribe empire kingdom company family species
+        factions roles characters decks races nations frakcja фракция""",
+}
+_LOOSE_FILLER = _words("match play player players is has did was used played chosen")
 _FILLER = _words(
     "of the which what de del du la le d der des game juego partida jeu partie spiel total final finale end"
 )
@@ -101,15 +119,47 @@ _ORDINALS = {
 }
 _ORDINAL_ENDING = re.compile(r"(?<=[0-9])(st|nd|rd|th|er|re|ere|eme|e|o|a|ro|do|to)(?![a-z])")
 _KINDS = {tuple(sorted(phrase.split("_"))): kind for kind, text in _PHRASES.items() for phrase in text.split()}
+_LOOSE_KINDS = {
+    tuple(sorted(fold(phrase).split("_"))): kind for kind, text in _LOOSE_PHRASES.items() for phrase in text.split()
+}
 _SEATED = {"score", "penalty", "player", "rank", "win", "role", "team", "position"}
 
 
-def meaning(header: str) -> Meaning | None:
+def header_meanings(columns: Iterable[Column], settled: Mapping[int, Meaning]) -> dict[Column, Meaning]:
+    """What the headers say. `settled` holds meanings that are known already, by a column's place."""
+    plain = {column: settled.get(column.place) or meaning(column.header) for column in columns}
+    found = {column: meant for column, meant in plain.items() if meant}
+    # A database numbers its rows and its players, and then names the game and the player elsewhere.
+    are_ids = [own for own in found if snake_case(own.header) in ("id", "index", "player_id") and own.is_numeric]
+    kinds = {meant.kind for column, meant in found.items() if column not in are_ids}
+    kinds |= {"win", "winner"} if kinds & {"win", "winner", "winning_seat", "winning_player"} else set()
+    kinds |= {"score", "player"} if "seated" in kinds else set()
+    for column in (column for column, meant in plain.items() if meant is None and column.header and column.values):
+        is_dated = all(map(is_date, column.values[:20]))
+        meant = meaning(column.header, loosely=True) or (Meaning("date") if is_dated else None)
+        if (
+            meant
+            and meant.kind not in kinds
+            and not (column.is_numeric and meant.kind in ("role", "player", "players"))
+        ):
+            found[column] = meant
+            kinds.add(meant.kind)
+    return {column: found[column] for column in plain if column in found}
+
+
+@lru_cache(maxsize=4096)
+def meaning(header: str, loosely: bool = False) -> Meaning | None:
     """What a header says that its column holds. The kind "seated" is a bare seat, whose cells must tell.
 
     >>> meaning("Puntos J2"), meaning("3rd player"), meaning("No. of players")
     (Meaning(kind='score', seat=2), Meaning(kind='seated', seat=3), Meaning(kind='players', seat=None))
     """
+    if loosely:
+        words = _split(header)
+        rest = [word for word in words if word not in _LOOSE_FILLER]
+        kind = _LOOSE_KINDS.get(tuple(sorted(words))) or _LOOSE_KINDS.get(tuple(sorted(rest)))
+        kind = kind or (_kind(rest) if rest else None)
+        return Meaning(kind) if kind and kind not in ("length", "minutes", "version", "finished") else None
     if header in ("#", "№"):
         return Meaning("game")
     if re.match(r"# ?(of )?(player|spieler|p$)", header, re.IGNORECASE):

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from balance.playtests.cells import win_mark
-from balance.playtests.options import PER_SEAT, WINNERS
-from balance.playtests.vocabulary import Meaning, meaning, seat_number
-from sims.errors import BalanceError
+from balance.playtests.columns.cells import MOST_SEATS, UNFINISHED, UNKNOWN, split_names, win_mark
+from balance.playtests.columns.options import PER_SEAT, WINNERS
+from balance.playtests.columns.sentences import read_sentence
+from balance.playtests.columns.vocabulary import Meaning, header_meanings, is_ordinal, seat_number
 from sims.sheets import Column, Sheet
-from sims.sheets.words import label_key, snake_case
+from sims.sheets.sheet import Question
+from sims.sheets.words import fold, label_key, snake_case
 
 FRAME_COLUMN = re.compile(r"game|players|length|finished|minutes|version|(score|win|role|team)_[0-9]+")
+_PEOPLES_COLUMN = re.compile(r"seated|player_[0-9]+")
 
 
 @dataclass
@@ -25,8 +27,13 @@ class Reading:
 
 def read_columns(sheet: Sheet, chosen: dict[Column, Meaning], is_saved_frame: bool) -> Reading:
     """Give every column a meaning. `chosen` holds the user's word, which is final."""
-    guesses = {column: _guess(column, is_saved_frame) for column in sheet.columns if column not in chosen}
-    if not is_saved_frame:
+    said = header_meanings(sheet.columns, {column.place: meant for column, meant in chosen.items()})
+    guesses = {own: _guess(own, said.get(own), is_saved_frame) for own in sheet.columns if own not in chosen}
+    if is_saved_frame:
+        _find_people(guesses)
+    else:
+        _prefer_names_to_ids(guesses)
+        _find_sentences(guesses, chosen)
         _find_starter(guesses)
         _find_starter_by_cells(guesses, chosen)
         _share_seats_with_neighbours(guesses)
@@ -46,28 +53,67 @@ def read_columns(sheet: Sheet, chosen: dict[Column, Meaning], is_saved_frame: bo
         elif meant.kind == "penalty":
             found[column] = Meaning("score", meant.seat)
             reading.penalties.append(column)
+        elif meant == Meaning("seat") and _names_seats(column):
+            found[column] = Meaning("side")
         elif meant == Meaning("win") and column not in chosen:
-            found[column] = _result_kind(sheet, column)
+            found[column] = _result_kind(
+                sheet, column, not {Meaning("player"), Meaning("role")}.isdisjoint(found.values())
+            )
     return reading
+
+
+def _names_seats(column: Column) -> bool:
+    """Whether a column of seats holds such as "amber" and "teal", and neither numbers nor lists of players."""
+    words = [cell for cell in column.values if seat_number(cell) is None and len(split_names(cell)) == 1]
+    return 1 < len(words) == len(column.values) <= MOST_SEATS
 
 
 def _any_filled(found: dict[Column, Meaning], kind: str) -> bool:
     return any(column.values for column, meant in found.items() if meant.kind == kind)
 
 
-def _guess(column: Column, is_saved_frame: bool) -> Meaning:
+def _guess(column: Column, said: Meaning | None, is_saved_frame: bool) -> Meaning:
     if not column.header:
         return Meaning("game" if column.place == 0 else "keep")
     if is_saved_frame and not FRAME_COLUMN.fullmatch(column.header) and column.header != "Unnamed: 0":
         return Meaning("keep")  # the game's own column, whatever it sounds like
-    meant = meaning(column.header) or Meaning("keep")
+    meant = said or Meaning("keep")
     if not column.values and meant.seat is None and meant.kind not in WINNERS:
         return Meaning("ignore")
     if meant.kind == "player" and snake_case(column.header) == "spieler" and column.is_numeric:
         return Meaning("players")  # German has one word for a player and for players
+    if meant.kind == "title":
+        return Meaning("notes")  # of plays: titles that come back were dealt with before
     if meant.kind == "length" and any(re.search(r"[0-9] ?(m(?!ove|anche)|h(?!and)|:)", cell) for cell in column.values):
         return Meaning("minutes")
     return meant
+
+
+def _find_people(guesses: dict[Column, Meaning]) -> None:
+    """A saved frame of people's games has `seated`. In a simulated one, such names are the game's own."""
+    if any(column.header == "seated" and set(column.values) <= {"True", "False"} for column in guesses):
+        for column in (column for column in guesses if _PEOPLES_COLUMN.fullmatch(column.header)):
+            seat = column.header.partition("_")[2]
+            guesses[column] = Meaning("player", int(seat)) if seat else Meaning("is_seated")
+
+
+def _prefer_names_to_ids(guesses: dict[Column, Meaning]) -> None:
+    """Beside "Player name", "Player id" says nothing more."""
+    players = [column for column, meant in guesses.items() if meant == Meaning("player")]
+    if len(names := [own for own in players if not own.is_numeric and not snake_case(own.header).endswith("id")]) == 1:
+        guesses |= {own: Meaning("keep" if own.is_numeric else "ignore") for own in players if own not in names}
+
+
+def _find_sentences(guesses: dict[Column, Meaning], chosen: dict[Column, Meaning]) -> None:
+    """Where nothing else gives a result, a column of "Ana won by resignation" does, whatever its header."""
+    found = guesses | chosen
+    has_numbers = any(meant.kind == "seated" and column.is_numeric for column, meant in found.items())
+    if has_numbers or any(meant.kind in (*WINNERS, "win", "score", "rank") for meant in found.values()):
+        return
+    for column in (column for column, meant in guesses.items() if meant.kind in ("keep", "finished")):
+        if column.values and all(map(read_sentence, column.values[:50])):
+            guesses[column] = Meaning("winner")
+            return
 
 
 def _find_starter(guesses: dict[Column, Meaning]) -> None:
@@ -129,13 +175,16 @@ def _seated_kind(column: Column, found: dict[Column, Meaning], has_score: bool) 
     return "win" if is_marked and not has_winner and not has_score else "player"
 
 
-def _result_kind(sheet: Sheet, column: Column) -> Meaning:
+def _result_kind(sheet: Sheet, column: Column, rows_are_players: bool) -> Meaning:
     """Whether a column such as "Result" says that its row won, or who did."""
-    others = [cell for cell in column.values if win_mark(cell) is None]
+    others = [cell for cell in column.values if win_mark(cell) is None and fold(cell) not in UNKNOWN | UNFINISHED]
     if column.is_numeric and others:
-        raise BalanceError(
+        raise Question(
             f"{sheet.name}: the numbers in {column.label} could be winning seats, scores or places. Say which, with "
             f"columns={{'winner': {column.header!r}}}, or 'score' or 'rank' in place of 'winner'. For a cooperative "
-            "game's result, use 'keep'."
+            "game's result, use 'keep'.",
+            *({kind: column.header} for kind in ("winner", "score", "rank", "keep")),
         )
+    if others and all(is_ordinal(cell) or win_mark(cell) == 1 for cell in column.values) and rows_are_players:
+        return Meaning("rank")
     return Meaning("winner" if 2 * len(others) > len(column.values) else "win")

@@ -1,0 +1,1 @@
+"""What each column of a log holds, and what its cells say."""
