@@ -83,6 +83,11 @@ def describe_option(state: State, rules: Rules, move: int, facts: Facts) -> None
     """The parts of an option, such as a card's suit and rank."""
 
 
+def fingerprint(state: State, rules: Rules) -> int:
+    """The same for equal positions. A flat state needs no such hook, as the solver reads its words."""
+    return 0
+
+
 class HookError(RuntimeError):
     """A hook gave an answer that the contract doesn't allow."""
 

@@ -44,7 +44,7 @@ class Layout:
         parts = [
             (field.name, np.int64, ())
             if field.link
-            else (field.name, field.kind.dtype if isinstance(field.kind, Layout) else DTYPES[field.kind], field.shape)
+            else (field.name, _dtype_of(field.kind), field.shape)
             for field in self.fields
         ]
         return np.dtype(parts, align=True)
@@ -62,3 +62,7 @@ class Layout:
     def offset(self, name: str) -> int:
         assert self.dtype.fields is not None
         return int(self.dtype.fields[name][1])
+
+
+def _dtype_of(kind: type | Layout) -> Any:
+    return kind.dtype if isinstance(kind, Layout) else DTYPES.get(kind, kind)

@@ -11,10 +11,11 @@ from sims.engine.compiler.structs import allocator, fixer
 from sims.engine.contract.functions import HOOKS
 from sims.engine.contract.game import Game
 from sims.engine.kernel import bots, feel, hooks, loop, outcome, playouts, proofs, search, steps, turns
+from sims.engine.kernel.solving import listed_steps
 from sims.engine.memory.layout import SEATS, Field, Layout
 
-_MODULES = (hooks, turns, outcome, feel, proofs, playouts, search, bots, loop, steps)
-_SENSES = ("observe", "describe_option")  # the engine derives these hooks for a game with everyday values
+_MODULES = (hooks, turns, outcome, feel, proofs, playouts, search, bots, loop, steps, listed_steps)
+_SENSES = ("observe", "describe_option", "fingerprint")  # the engine derives these for a game with everyday values
 _EXACT = 2**53  # rows pass through float64
 
 

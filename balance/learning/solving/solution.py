@@ -1,0 +1,131 @@
+"""A game solved under one set of rules: each position's value, or why there is none."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from balance.learning.solving import walker
+from balance.learning.solving.positions import Identity
+from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
+from balance.runs.cost import round_down
+from balance.runs.progress import progress_bar
+from sims.engine.checked_play import is_interpreted, table_of
+from sims.engine.contract.game import Game
+from sims.engine.kernel.solving import records
+from sims.engine.kernel.steps import SIDE
+from sims.engine.memory import plain
+from sims.engine.memory.records import Block
+from sims.engine.runtime.position import Position
+from sims.errors import BalanceError, players_text
+
+USUAL_MOVE_LIMIT = 10_000
+DIGITS = 9  # the discount that hurries a winner on costs less than this shows
+_INSTEAD = "The bots mcts:N and learned play any game."
+_REASONS = {
+    records.HIDDEN: "a seat can't see everything, so its best move isn't a matter of the position alone",
+    records.SIMULTANEOUS: "seats choose at the same time, so there may be no one best move",
+    records.OTHER_SIDES: "its teams change, or differ from game to game",
+    records.CONTINUOUS_CHANCE: (
+        "it draws from rng.uniform, rng.normal or rng.exponential, whose outcomes can't be listed. "
+        "In place of rng.uniform() < p, write rng.chance(p)"
+    ),
+    records.ENDLESS_CHANCE: "the chance in its setup or in one move can fall in more than 4 million ways",
+    walker.TOO_MANY_POSITIONS: "it has at least {positions:,} positions, and the limit is {limit:,}",
+    walker.TOO_MUCH_MEMORY: "it has at least {positions:,} positions, and the moves between them don't fit in 2 GB",
+}
+_solved: dict[tuple[Game, bytes], "Solution | str"] = {}
+_solving = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Solution:
+    table: Block
+    identity: Identity
+    allies: int  # seat 1's side, as a set of bits
+    positions: int
+    sure_of: tuple[float, float]  # seat 1's side and the other; with one side, its mean score
+    by_score: bool
+    has_points: bool  # a score is more than a win or a loss
+    ignores_limit: bool  # the move limit might cut a game short, and keeping count of moves wouldn't fit
+
+
+def sides_of(game: Game, rules: Any) -> list[int]:
+    if game.cooperative:
+        return [1] * rules.players
+    table = table_of(game, rules)
+    start = Position.start(table)
+    return [table.step(SIDE, start.memory, seat)[0] for seat in range(rules.players)]
+
+
+def might_meet_limit(walk: Walker) -> bool:
+    """The usual limit matters only where values took very long to settle."""
+    limit = walk.game.move_limit
+    return bool(walk.start["longest"] - 1 > limit and (limit < USUAL_MOVE_LIMIT or walk.walk["most_sweeps"] >= limit))
+
+
+def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_POSITIONS) -> Walker:
+    """Leave the count of moves out of a position where the move limit allows, as it multiplies their number."""
+    try:
+        untimed = walk_with(game.move_limit == 1)
+    except Refusal as refusal:
+        if game.move_limit < min(refusal.depth, USUAL_MOVE_LIMIT):  # perhaps only the limit ends it
+            return walk_with(True)
+        raise
+    has_cycles = untimed.start["longest"] == records.ENDLESS_LENGTH
+    if not might_meet_limit(untimed) or (has_cycles and untimed.positions * game.move_limit > limit):
+        return untimed
+    try:
+        return walk_with(True)
+    except Refusal:
+        return untimed
+
+
+def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
+    """`limits` are for `Walker.run`. Raises `Refusal`."""
+    sides = sides_of(game, rules)
+    if len(set(sides)) > 2:
+        raise Refusal(records.OTHER_SIDES, 0)
+    by_score, allies = len(set(sides)) == 1, sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
+    has_teams = "team" in game.hooks and not game.cooperative
+    asked = {"allies": allies, "by_score": by_score, "has_teams": has_teams, "may_hide": "redeal" in game.hooks}
+
+    def walk_with(timed: bool, floor: float = 0) -> Walker:
+        walk = Walker(game, rules, Identity(timed), floor=floor, **asked)
+        walk.run(**limits)
+        lowest = float(walk.walk["lowest_score"])
+        return walk if lowest >= floor else walk_with(timed, lowest)  # so that stalling is never better than losing
+
+    walk = walked(walk_with, game, limits.get("limit", MOST_POSITIONS))
+    timed = bool(walk.walk["lister"]["timed"])
+    first, second = walk.start["first"] + walk.walk["floor"], walk.start["second"]
+    sure_of = round(float(first), DIGITS), round(float(second), DIGITS)
+    has_points, ignores_limit = bool(walk.walk["has_points"]), might_meet_limit(walk)
+    return Solution(walk.table, Identity(timed), allies, walk.positions, sure_of, by_score, has_points, ignores_limit)
+
+
+def _reason(game: Game, rules: Any, progress: bool | None) -> Solution | str:
+    if is_interpreted(game):
+        return "it runs as plain Python, and only a compiled game's positions can be listed"
+    if game.cooperative and "score" not in game.hooks:
+        return "it has no score, so there is nothing to play for"
+    if (sides := len(set(sides_of(game, rules)))) > 2:
+        return f"it has {sides} sides, and among more than two a side that can't win may choose who does"
+    with progress_bar(progress, unit=" positions", unit_scale=True, desc="Solving") as bar:
+        try:
+            return find_solution(game, rules, tell=lambda count: bar.update(count - bar.n))
+        except Refusal as refusal:
+            least = max(round_down(refusal.positions), min(int(refusal.positions), MOST_POSITIONS + 1))
+            return _REASONS[refusal.reason].format(positions=least, limit=MOST_POSITIONS)
+
+
+def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
+    """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
+    key = game, plain.pack(rules).tobytes()
+    with _solving:
+        found = _solved[key] = _solved.pop(key, None) or _reason(game, rules, progress)
+        while sum(getattr(each, "positions", 0) for each in _solved.values()) > MOST_POSITIONS:
+            del _solved[next(iter(_solved))]
+    if isinstance(found, str):
+        raise BalanceError(f"{game.title} can't be solved for {players_text(rules.players)}: {found}. {_INSTEAD}")
+    return found

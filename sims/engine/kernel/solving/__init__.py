@@ -1,0 +1,1 @@
+"""Perfect play, proofs and pairings. All but `listed_steps` is compiled once for all games."""
