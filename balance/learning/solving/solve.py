@@ -76,7 +76,8 @@ def solve(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     frame = pd.DataFrame([row for pair in zip(runs, solutions, strict=True) for row in _rows(*pair)])
     if "unfinished" in frame:
         frame["unfinished"] = frame["unfinished"].fillna(0.0)
-    frame.attrs.update(plan.attrs(), bots=["perfect"], one_side=[s.by_score for s in solutions][0])
+    one_side = [players for players, solution in zip(plan.players, solutions, strict=True) if solution.by_score]
+    frame.attrs.update(plan.attrs(), bots=["perfect"], one_side=one_side)
     for each, solution in zip(runs, solutions, strict=True):
         if solution.ignores_limit:
             limit = f"as if there were no limit of {each.game.move_limit:,} moves"

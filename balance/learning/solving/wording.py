@@ -31,4 +31,6 @@ def solved_sentence(table: pd.DataFrame) -> str:
         return sentences(f"With perfect play {level}: each wins {most} games in 100, a tie counting as half.", stalls)
     seats = list(table["seat"][shares == shares.max()])
     who = f"seat {seats[0]} wins" if len(seats) == 1 else f"seats {listing(seats)} win"
-    return sentences(f"With perfect play {who} {'every game' if shares.max() == 1 else f'{most} games in 100'}.", stalls)
+    return sentences(
+        f"With perfect play {who} {'every game' if shares.max() == 1 else f'{most} games in 100'}.", stalls
+    )
