@@ -1,7 +1,7 @@
 """Chance that is listed and not drawn: the same move is played once for each way that its draws can fall.
 
 An *outcome* is one whole number, whose digits are the draws, the first draw lowest. Playing one outcome shows its
-probability and which comes next. Code that is compiled for this layout is a program apart, so ordinary play pays nothing.
+probability and which comes next. Code for this layout is compiled apart, so ordinary play pays nothing.
 """
 
 from sims.engine.memory.layout import Field, Layout
