@@ -42,9 +42,7 @@ class Layout:
     @cached_property
     def dtype(self) -> np.dtype[Any]:
         parts = [
-            (field.name, np.int64, ())
-            if field.link
-            else (field.name, _dtype_of(field.kind), field.shape)
+            (field.name, np.int64, ()) if field.link else (field.name, _dtype_of(field.kind), field.shape)
             for field in self.fields
         ]
         return np.dtype(parts, align=True)
