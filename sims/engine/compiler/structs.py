@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
-from numba.extending import models, register_model
+from numba.extending import models, overload, register_jitable, register_model
 from numba.np.arrayobj import make_array, populate_array
 
 from sims.engine.compiler.functions import compilable
@@ -70,6 +70,22 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         if inspect.isfunction(method := vars(layout.methods).get(name)):
             return types.BoundFunction(compilable(method), struct)
         raise TypingError(layout.missing(name))
+
+
+def _by_length(operation: Any, of_length: Callable[[int], Any]) -> None:
+    """A value whose class has `__len__` answers to `operation` as a list of that length would."""
+
+    @overload(operation)  # type: ignore[untyped-decorator]
+    def typed(value: Any) -> Any:
+        if not (isinstance(value, Struct) and "__len__" in vars(value.layout.methods)):
+            return None
+        length, answer = register_jitable(vars(value.layout.methods)["__len__"]), register_jitable(of_length)
+        return lambda value: answer(length(value))
+
+
+_by_length(len, lambda length: length)
+_by_length(bool, lambda length: length > 0)
+_by_length(operator.not_, lambda length: length == 0)
 
 
 def _address(builder: Any, start: Any, offset: Any, pointee: Any = BYTE) -> Any:

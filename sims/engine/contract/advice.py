@@ -11,7 +11,6 @@ _REMEDIES = {
     r"Rng.(roll|below)\(\) takes": "Write rng.roll(6) for 1 to 6, and add two rolls for two dice.",
     r"'(choices|random|randint|randrange)' in Rng": _PICK,
     r"'shuffle' in Deck": _SHUFFLED,
-    r"'Deck' has no len": f"Its `size` is the number of cards left to draw. {_SHUFFLED}",
     r"no field 'players' in State": "The number of players is rules.players.",
     r"object cannot be interpreted as an integer": "Give one whole number, such as len(items) or rules.players.",
     r"operand type.*'(method|function)'|between instances.*'(method|function)'": "Add the brackets of the call.",

@@ -45,7 +45,7 @@ def record_hints(cls: Any) -> dict[str, Any]:
     """The fields of a dataclass or a NamedTuple; none for any other type."""
     if not isinstance(cls, type) or not (dataclasses.is_dataclass(cls) or hasattr(cls, "_fields")):
         return {}
-    names = [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else cls._fields  # type: ignore[attr-defined]
+    names = [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else cls._fields
     hints = hints_of(cls)
     return {name: hints.get(name, Any) for name in names}
 
@@ -139,7 +139,7 @@ def maker_of(field: EverydayField) -> Maker:
         return _sized_maker(field)
     if isinstance(default, dataclasses.Field):
         factory, default = default.default_factory, default.default
-        if factory is not NO_DEFAULT and (origin is not PerSeat or factory is not list):
+        if callable(factory) and (origin is not PerSeat or factory is not list):
             default = factory()
     if default is NO_DEFAULT:
         return _empty_maker(field.name, hint)

@@ -158,14 +158,20 @@ class Game:
     def assign(self, state: Any, fields: Mapping[str, Any]) -> None:
         plain.assign(state, fields)
 
-    def place_of(self, name: str) -> str:
-        """Where the game declares `name`, as messages show it."""
+    def line_of(self, name: str) -> tuple[str, int]:
+        """The file and the line at which the game declares `name`; the line is 0 if it doesn't."""
         pattern = re.compile(rf"\s*((def|class)\s+{re.escape(name)}\b|{re.escape(name)}\s*[:=])")
         for filename, text in self.source.code.items():
             for number, line in enumerate(text.split("\n"), 1):
                 if pattern.match(line):
-                    return self.source.place(filename, number)
-        return f"{self.source.filename}:"
+                    return filename, number
+        return self.source.filename, 0
+
+    def place_of(self, name: str) -> str:
+        """Where the game declares `name`, as messages show it. A script stands for the hooks that it replaces."""
+        scripted = self.script is not None and name in ("setup", "turn", "moves", "play")
+        filename, line = self.line_of(self.script.__name__ if self.script and scripted else name)
+        return self.source.place(filename, line) if line else f"{filename}:"
 
     def fault(self, error: BaseException, context: str = "") -> GameError:
         """`error` in a designer's terms, at the last line of their own code that it passed through."""
@@ -213,6 +219,7 @@ class Game:
         if conflict:
             raise BalanceError(f"These rules can't make a game of {self.title} for {players}: {conflict}")
         plain.freeze(rules)
+        vars(read)["_frozen"] = True
         return rules
 
 

@@ -18,6 +18,11 @@ class ReadRules:
 
     _draws: list[list[Any]]
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if vars(self).get("_frozen"):
+            raise TypeError(f"Rules.{name} can't be changed during a game. Keep what changes in the State.")
+        vars(self)[name] = value
+
     def __getattr__(self, name: str) -> Any:
         known = [each for each in vars(self) if not each.startswith("_")]
         raise AttributeError(unknown("field", name, known, "Rules"))

@@ -31,6 +31,10 @@ class Deck:
     _cards: Any
     _discards: Any
 
+    def __len__(self) -> int:
+        """Its `size`, so that a deck is true while there is a card to draw without a reshuffle."""
+        return self.size
+
     def add(self, card: int, copies: int = 1) -> None:
         """Shuffle `copies` of `card` into the deck."""
         if card == NO_CARD:

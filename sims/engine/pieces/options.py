@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 KIND_SHIFT = 32
-_LOW = 2**KIND_SHIFT - 1
+_LOW = (1 << KIND_SHIFT) - 1
 _MULTIPLIER = 0x9E3779B1
+_SIMPLE = (int, float, str, enum.Enum, tuple)
 _NONE, _PARTS = 0x6E6F6E65, 0x70617274
 
 
@@ -30,6 +31,15 @@ def parts_of(value: Any) -> tuple[Any, ...] | None:
     if isinstance(value, dict):
         return tuple(sorted(value.items(), key=rank))
     return None
+
+
+def _likeness(value: Any) -> tuple[Any, ...]:
+    """What tells apart things of any other class: a function's name, or an object's simple attributes."""
+    if callable(value):
+        return (getattr(value, "__name__", type(value).__name__),)
+    names = [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]
+    simple = [part for name in names if isinstance(part := getattr(value, name, None), _SIMPLE)]
+    return type(value).__name__, *simple
 
 
 def rank(value: Any) -> tuple[Any, ...]:
@@ -47,7 +57,7 @@ def rank(value: Any) -> tuple[Any, ...]:
     if isinstance(value, str):
         return 2, value
     parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
-    return (5, type(value).__name__) if parts is None else (4, tuple(map(rank, parts)))
+    return (5, tuple(map(rank, _likeness(value)))) if parts is None else (4, tuple(map(rank, parts)))
 
 
 def fold(code: int, part: int) -> int:
@@ -71,12 +81,9 @@ def value_code(value: Any) -> int:
         return text_code(str(value.name))
     if isinstance(value, numbers.Real):
         return int(float(value)) & _LOW if float(value).is_integer() else zlib.crc32(struct.pack("<d", value))
-    parts = parts_of(value)
-    if parts is None:
-        kinds = "numbers, text, members of an enum, tuples, dataclasses or None"
-        raise TypeError(f"An option can't be a {type(value).__name__}. Options are {kinds}.")
+    parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
     code = _PARTS
-    for part in parts:
+    for part in _likeness(value) if parts is None else parts:
         code = fold(code, value_code(part))
     return code
 
@@ -99,6 +106,10 @@ def move_of(about: str, option: Any) -> int:
     return (kind >> 1 | 1) << KIND_SHIFT | value_code(option)
 
 
+def has_own_words(value: Any) -> bool:
+    return any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
+
+
 def in_words(value: Any, inside: bool = False) -> str:
     """A value as the designer would say it.
 
@@ -112,7 +123,9 @@ def in_words(value: Any, inside: bool = False) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     parts = parts_of(value)
-    if parts is None or type(value).__str__ is not object.__str__:
+    if parts is None and (callable(value) or " object at 0x" in str(value)):
+        return " ".join(in_words(part, inside=True) for part in _likeness(value))
+    if parts is None or has_own_words(value):
         return str(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{in_words(key, True)}: {in_words(each, True)}" for key, each in value.items()) + "}"

@@ -148,7 +148,7 @@ class Position:
         """What the decision is about, and whether its answer is secret."""
         return self.table.game.question_of(self.opened.state)
 
-    @cached_property
+    @property
     def state(self) -> Any:
         """A copy of the game's own State."""
         with self.table.lock:

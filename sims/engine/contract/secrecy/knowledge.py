@@ -173,18 +173,19 @@ def _seen_to_leave(left: list[Item], item: Item, seats: int) -> None:
 
 def _note_shuffles(memory: Memory, places: list[Place], moving: list[Item]) -> None:
     """Nobody knows where a shuffled item is. What no pile held was made by the script, and waits to be dealt."""
-    everywhere = moving + [item for place in places for item in place.items]
+    held = moving + [item for place in places if memory.spots[place.spot].secrecy for item in place.items]
     for values in memory.shuffles:
         memory.labels += 1
-        kinds = [index for index in range(len(values)) if values[index] not in values[:index]]
         memory.spare = [item for item in memory.spare if item.value not in values]
-        for item in everywhere:
+        fresh = list(values)
+        for item in held:
             if item.value in values:
-                item.knowers, item.origin = 0, DEALT
-                _forget_group(places, item.group, item.guessers)
-        for index in kinds:
-            fresh = values.count(values[index]) - _values(moving).count(values[index])
-            memory.spare += [Item(values[index], 0, DEALT, NOWHERE, memory.labels) for _ in range(fresh)]
+                if item.guessers:
+                    _forget_group(places, item.group, item.guessers)
+                item.knowers, item.guessers, item.origin, item.batch = 0, 0, DEALT, memory.labels
+                if item.value in fresh:
+                    fresh.remove(item.value)
+        memory.spare += [Item(value, 0, DEALT, NOWHERE, memory.labels) for value in fresh]
 
 
 def _common_ends(old: list[Any], new: list[Any]) -> tuple[int, int]:
@@ -226,6 +227,7 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
             moving += _leaving(before, was[new], front, stop)
             places[new].items = [copied(item) for item in before.items[:front] + before.items[stop:]]
     memory.spare = [copied(item) for item in memory.spare]
+    labels = memory.labels
     _note_shuffles(memory, places, moving)
 
     arrivals: list[tuple[Item, int]] = []
@@ -247,6 +249,7 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
                 place.items.insert(position, item)
 
     memory.loose = []
+    memory.spare += [item for item in moving if item.batch > labels]
     for item, new in arrivals + [(item, NOWHERE) for item in moving]:
         _note_move(memory, places, was, item, new, lucky)
     for place in places:

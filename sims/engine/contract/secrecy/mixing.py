@@ -3,7 +3,7 @@
 from typing import Any
 
 from sims.engine.contract.fields import HIDDEN
-from sims.engine.contract.secrecy.knowledge import DEALT, PICKED, ROLLED, Item, Memory, Place
+from sims.engine.contract.secrecy.knowledge import DEALT, PICKED, ROLLED, WRITTEN, Item, Memory, Place
 from sims.engine.contract.secrecy.places import TABLE
 
 _GROUP, _PILES, _BATCH, _FIELD, _DRAWN, _PICK = range(6)
@@ -17,7 +17,7 @@ def _has_hidden(memory: Memory, item_type: int, owner: int) -> bool:
     return False
 
 
-def pool_of(memory: Memory, place: Place, item: Item, seat: int) -> tuple[int, int, int]:
+def pool_of(memory: Memory, rules: Any, place: Place, item: Item, seat: int) -> tuple[int, int, int]:
     """A name for the items that this one mixes with."""
     spot = memory.spots[place.spot]
     if item.guessers >> seat & 1:
@@ -29,14 +29,15 @@ def pool_of(memory: Memory, place: Place, item: Item, seat: int) -> tuple[int, i
         for owner in (place.owner, TABLE):
             if item.origin != ROLLED and _has_hidden(memory, spot.item, owner):
                 return _PILES, spot.item, owner
-    if item.origin == ROLLED:
+    # A roll that gives the value that was there already looks like no change at all.
+    if item.origin == ROLLED or (item.origin == WRITTEN and len(rules._draws[place.spot]) > 0):
         return _DRAWN, place.spot, 0
     return (_BATCH, item.batch, 0) if item.batch else (_FIELD, place.spot, 0)
 
 
-def is_stuck(memory: Memory, place: Place, item: Item, seat: int) -> bool:
+def is_stuck(memory: Memory, rules: Any, place: Place, item: Item, seat: int) -> bool:
     """Whether a re-deal can only move the item about its own place."""
-    pool = pool_of(memory, place, item, seat)
+    pool = pool_of(memory, rules, place, item, seat)
     if pool[0] != _FIELD:
         return False
     return not any(
@@ -57,7 +58,7 @@ def mixed(memory: Memory, state: Any, rules: Any, seat: int, rng: Any) -> list[l
             item = place.items[position]
             if not item.knowers >> seat & 1:
                 changed[index] = items
-                pools.setdefault(pool_of(memory, place, item, seat), []).append((items, position, item))
+                pools.setdefault(pool_of(memory, rules, place, item, seat), []).append((items, position, item))
 
     for (how, number, _), slots in pools.items():
         if how == _DRAWN and len(rules._draws[number]) > 0:

@@ -164,8 +164,8 @@ class Places:
             writer.visit(_At(f"state.{name}", name, name, is_sized=hasattr(field.default, "shape")), field.hint)
         secret = {spot.item for spot, *_ in writer.found if spot.secrecy in (HIDDEN, PRIVATE)}
         kept = [
-            (spot, *rest)
-            for spot, *rest in writer.found
+            (spot, blocks, owner, read, write)
+            for spot, blocks, owner, read, write in writer.found
             if spot.secrecy or (spot.item in secret and (spot.is_pile or not spot.is_plain))
         ]
         reading, writing = ["def survey(state):", "    found = []"], ["def store(state, changed):", "    place = 0"]

@@ -18,8 +18,8 @@ def found_kinds(game: Game, rules: Rules) -> dict[int, str]:
     for number in range(PILOT_GAMES):
         for step in (steps := random_steps(game, rules, number, left)):
             offered = {kind_of(move): move for move in step.places}
-            for kind, move in offered.items() if len(offered) > 1 and step.question else ():
-                if kind not in kinds:
+            for kind, move in offered.items() if len(offered) > 1 else ():
+                if step.question and kind not in kinds:
                     option = step.question.options[step.places[move]]
                     kinds[kind] = f"move {move}" if kind == move else kind_name(step.question.about, option)
         if (left := left - len(steps)) <= 0:

@@ -99,7 +99,7 @@ class ScriptPlay(Play):
     def _examine(self, question: Any) -> None:
         """Raise any fault in the question at the script's own line."""
         if inspect.isgenerator(question):
-            fault = f"{question.__name__} asks questions of its own, so call it with `yield from`."  # type: ignore[attr-defined]
+            fault = f"{question.__name__} asks questions of its own, so call it with `yield from`."
         elif not isinstance(question, Question):
             fault = f"A script can only yield a question, as in `yield sims.ask(seat, options)`, but not {question!r}."
         elif not hasattr(question.seat, "__index__") or not 0 <= question.seat < self.rules.players:

@@ -21,7 +21,7 @@ def have_draws(game: Game, rules: Any) -> None:
         vars(read)["_draws"] = find_draws(game, rules)
 
 
-def _mixed(step: Step, seat: int, rng: Chance, real: Step | None = None) -> Step:
+def mixed_at(step: Step, seat: int, rng: Chance, real: Step | None = None) -> Step:
     memory = None if "redeal" in step.game.hooks else known_at(real or step).memory
 
     def mix(play: Play) -> None:
@@ -52,7 +52,7 @@ def _seen(value: Any, path: str, secret: set[str], sealed: frozenset[str]) -> An
     return repr(value) if parts is None else [_seen(each, f"{path}[]", secret, sealed) for each in parts]
 
 
-def _view(step: Step, seat: int) -> Any:
+def view_of(step: Step, seat: int) -> Any:
     play = step.live()
     assert play.game.secrecy is not None
     places, sealed = play.game.secrecy.places, play.game.secrecy.sealed
@@ -68,7 +68,7 @@ def _view(step: Step, seat: int) -> Any:
 
 def _answered_afresh(checkpoint: Step, since: list[Step], seat: int, rng: Chance, same_luck: bool) -> Step | None:
     """Play on from `checkpoint`, with the rivals' secret answers chosen at random."""
-    at = checkpoint.edited(lambda play: None, guessed=True) if same_luck else _mixed(checkpoint, seat, rng)
+    at = checkpoint.edited(lambda play: None, guessed=True) if same_luck else mixed_at(checkpoint, seat, rng)
     for step in since:
         assert step.before is not None and step.before.question is not None
         real, question = step.before.question, at.question
@@ -86,18 +86,18 @@ def _answered_afresh(checkpoint: Step, since: list[Step], seat: int, rng: Chance
 def redealt(step: Step, seat: int, rng: Chance) -> Step:
     game = step.game
     if game.secrecy is None:
-        return _mixed(step, seat, rng) if "redeal" in game.hooks else step
+        return mixed_at(step, seat, rng) if "redeal" in game.hooks else step
     have_draws(game, step.rules)
     known, since, at = known_at(step), list[Step](), step
     if known.checkpoint and set(known.memory.answers) - {seat}:
         while at is not known.checkpoint and at.before is not None:
             since[:0] = [] if at.edit else [at]
             at = at.before
-        view = _view(step, seat)
+        view = view_of(step, seat)
         for attempt in range(TRIES):
             # If the seat has seen dice or cards since, those must fall as they did, so the piles are mixed last.
             same_luck = attempt >= TRIES // 2
             guess = _answered_afresh(known.checkpoint, since, seat, rng, same_luck)
-            if guess is not None and _view(guess, seat) == view:
-                return _mixed(guess, seat, rng, step) if same_luck else guess
-    return _mixed(step, seat, rng)
+            if guess is not None and view_of(guess, seat) == view:
+                return mixed_at(guess, seat, rng, step) if same_luck else guess
+    return mixed_at(step, seat, rng)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sims.engine.pieces.options import in_words
+from sims.engine.pieces.options import has_own_words, in_words
 from sims.engine.pieces.questions import Question
 from sims.engine.pieces.seats import Seats
 
@@ -17,7 +17,7 @@ def move_text(question: Question, option: Any) -> str:
 
 
 def _entry(value: Any) -> str:
-    if hasattr(value, "__dataclass_fields__") and type(value).__str__ is object.__str__:
+    if hasattr(value, "__dataclass_fields__") and not has_own_words(value):
         return "; ".join(f"{name} {in_words(getattr(value, name), True)}" for name in value.__dataclass_fields__)
     return in_words(value, inside=True)
 

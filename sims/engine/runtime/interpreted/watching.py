@@ -6,7 +6,7 @@ from typing import Any
 
 from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy import CLOSE, OPEN, Secrecy
-from sims.engine.contract.secrecy.knowledge import ROLLED, Memory, Place, copied
+from sims.engine.contract.secrecy.knowledge import ROLLED, WRITTEN, Memory, Place, copied
 from sims.engine.pieces.questions import onlooker
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.interpreted.chance import Chance
@@ -15,7 +15,7 @@ from sims.engine.runtime.interpreted.oracle import last_slice
 from sims.engine.runtime.interpreted.playing import Play, new_play
 
 PILOT_STEPS = 1500  # of random play, for the values that a rolled secret can have
-_FEWEST_PILOTS, _MOST_DRAWS = 3, 2000
+_FEWEST_PILOTS, _MOST_PILOTS, _FEWEST_STEPS, _MOST_DRAWS = 3, 300, 200, 2000
 
 
 @dataclass
@@ -37,10 +37,10 @@ def _follow_redeal(memory: Memory, state: Any) -> None:
 
 def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> Known:
     memory = copy.copy(earlier.memory) if earlier else secrecy.start(play.state, play.rules, step.counter)
-    memory.luck, checkpoint = step.counter, earlier and earlier.checkpoint
+    memory.luck, checkpoint = step.counter, earlier.checkpoint if earlier else None
 
     def look(seat: int, pile: Any) -> None:
-        part, whole, bounds = last_slice.get() or (None, None, slice(None))
+        part, whole, bounds = last_slice.get() or (None, [], slice(None))
         is_slice = part is pile and not any(pile is each for _, _, each in memory.survey(play.state))
         whole, bounds = (whole, bounds) if is_slice else (pile, slice(None))
         secrecy.shown(memory, play.state, seat, whole, *bounds.indices(len(whole))[:2], play.rng._counter)
@@ -92,13 +92,20 @@ def random_steps(game: Game, rules: Any, number: int, most: int) -> list[Step]:
 def find_draws(game: Game, rules: Any) -> list[list[Any]]:
     """For each spot, values that were rolled or chosen in secret there, about as often as each is in play."""
     assert game.secrecy is not None
-    draws: list[list[Any]] = [[] for _ in game.secrecy.places.spots]
-    left, number = PILOT_STEPS, 0
-    while left > 0 and (number < _FEWEST_PILOTS or any(draws)):
+    seen: dict[tuple[int, int, int], list[Any]] = {}  # by spot, owner and moment of the game
+    rolled: set[tuple[int, int, int]] = set()
+    left, number, spots = PILOT_STEPS, 0, game.secrecy.places.spots
+    while (
+        left > 0 and number < _MOST_PILOTS and (number < _FEWEST_PILOTS or rolled or left > PILOT_STEPS - _FEWEST_STEPS)
+    ):
         steps = random_steps(game, rules, number, PILOT_STEPS // _FEWEST_PILOTS)
         left, number = left - len(steps), number + 1
-        for step in steps:
-            for place in known_at(step).memory.places:
-                if game.secrecy.places.spots[place.spot].secrecy:
-                    draws[place.spot] += [copy.deepcopy(item.value) for item in place.items if item.origin == ROLLED]
+        for moment, step in enumerate(steps):
+            for place in known_at(step).memory.places if step.question else ():
+                key, items = (place.spot, place.owner, moment), place.items if spots[place.spot].secrecy else []
+                seen.setdefault(key, []).extend(item.value for item in items if item.origin in (ROLLED, WRITTEN))
+                rolled |= {key for item in items if item.origin == ROLLED}
+    draws: list[list[Any]] = [[] for _ in spots]
+    for key in sorted(rolled):
+        draws[key[0]] += seen[key]
     return [values[:: 1 + len(values) // _MOST_DRAWS] for values in draws]

@@ -1,0 +1,168 @@
+"""Finds secrets that a re-deal can't reach, by seeing what changes in a script's locals when the secrets change."""
+
+import dis
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType
+from typing import Any, NamedTuple
+
+from sims.engine.contract.game import Game
+from sims.engine.contract.secrecy.mixing import is_stuck
+from sims.engine.pieces.options import parts_of
+from sims.engine.runtime.interpreted.chance import Chance
+from sims.engine.runtime.interpreted.history import Step
+from sims.engine.runtime.interpreted.playing import ScriptPlay
+from sims.engine.runtime.interpreted.redealing import have_draws, mixed_at, view_of
+from sims.engine.runtime.interpreted.watching import known_at, random_steps
+
+PILOT_GAMES, PILOT_STEPS, MOST_TRIALS = 6, 80, 150
+_ENDS = ("RETURN", "RAISE", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD")
+Local = tuple[CodeType, str]
+
+
+class Leak(NamedTuple):
+    filename: str
+    line: int
+    message: str
+
+
+@cache
+def _read_later(code: CodeType, offset: int, name: str) -> bool:
+    """Whether the code after `offset` can read `name` before it gives it a new value."""
+    steps = list(dis.get_instructions(code))
+    places = {step.offset: place for place, step in enumerate(steps)}
+    waiting, seen = [places.get(offset, 0)], set[int]()
+    while waiting:
+        if (place := waiting.pop()) in seen or place >= len(steps):
+            continue
+        seen.add(place)
+        step = steps[place]
+        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        if (step.opcode in dis.haslocal or step.opcode in dis.hasfree) and name in names:
+            if step.opname.startswith("STORE") and (names[0] == name or "LOAD" not in step.opname):
+                continue
+            return True
+        waiting += [places[step.argval]] if step.opcode in dis.hasjrel else []
+        waiting += [] if step.opname.startswith(_ENDS) else [place + 1]
+    return False
+
+
+def _inside(value: Any, found: set[int]) -> set[int]:
+    """The ids of all in `value` that can change in place."""
+    parts = list(value.values()) if isinstance(value, dict) else parts_of(value)
+    if parts is not None and id(value) not in found:
+        found |= {id(value)} if getattr(value, "__hash__", None) is None else set()
+        for part in parts:
+            _inside(part, found)
+    return found
+
+
+def _frozen(value: Any, in_state: set[int]) -> Any:
+    parts = parts_of(value)
+    if id(value) in in_state or callable(value) or isinstance(value, Iterator):
+        return None
+    return repr(value) if parts is None else tuple(_frozen(part, in_state) for part in parts)
+
+
+def _locals(step: Step) -> dict[Local, Any]:
+    """What the script will read again, apart from its names for parts of the state."""
+    play = step.live()
+    if not isinstance(play, ScriptPlay) or play.question is None:
+        return {}
+    in_state = _inside(vars(play.state), {id(play.state), id(play.rules), id(play.rng)})
+    return {
+        (frame.f_code, name): _frozen(value, in_state)
+        for frame in play.frames()
+        for name, value in frame.f_locals.items()
+        if _read_later(frame.f_code, frame.f_lasti, name) and not name.startswith("_rounds_")
+    }
+
+
+@dataclass
+class _Held:
+    value: Any
+    blind: set[int]  # the seats that mustn't know it
+    since: int
+
+
+def _blind_to(step: Step, changed: dict[Local, Any], rng: Chance) -> dict[Local, set[int]]:
+    """For each local that `step` set, the seats to whom it might as well have been another."""
+    before, blind = step.before, {local: set[int]() for local in changed}
+    assert before is not None and before.question is not None
+    real = next(move for move, index in before.places.items() if index == step.index)
+    for seat in range(step.rules.players):
+        view = view_of(step, seat)
+        for _ in range(3):
+            guess = mixed_at(before, seat, rng)
+            if guess.moves and (real in guess.places or before.question.secret):
+                afresh = before.question.secret and (seat != before.seat or real not in guess.places)
+                guess = guess.after(rng.choice(guess.moves) if afresh else real, step.counter)
+                if view_of(guess, seat) == view:
+                    for local, value in _locals(guess).items():
+                        if local in changed and changed[local] != value:
+                            blind[local].add(seat)
+    # What no seat saw before is taken to be for the eyes of the first one who is asked about it.
+    return {local: seats - {step.seat} if len(seats) == step.rules.players else seats for local, seats in blind.items()}
+
+
+def _leak(step: Step, local: Local, what: str) -> Leak:
+    play = step.live()
+    assert isinstance(play, ScriptPlay)
+    line = next(frame.f_lineno for frame in play.frames() if frame.f_code is local[0])
+    advice = "Keep it in the State: as sims.Hidden or sims.Private if it is secret, or in a plain field if all see it."
+    return Leak(local[0].co_filename, line, f"`{local[1]}` {what}, and search bots can see it there. {advice}")
+
+
+def _secret_locals(steps: list[Step], trials: list[int]) -> Iterator[tuple[Local, Leak]]:
+    held: dict[Local, _Held] = {}
+    earlier, rng = _locals(steps[0]), Chance(len(steps))
+    for number, step in enumerate(steps[1:], 1):
+        now = _locals(step)
+        changed = {local: value for local, value in now.items() if value is not None and earlier.get(local) != value}
+        held = {local: each for local, each in held.items() if now.get(local) == each.value}
+        if changed and trials[0] > 0:
+            trials[0] -= 1
+            held |= {local: _Held(now[local], seats, number) for local, seats in _blind_to(step, changed, rng).items()}
+        known = known_at(step)
+        rewound = steps.index(known.checkpoint) if known.checkpoint and known.memory.answers else number
+        for local, each in held.items():
+            if step.seat in each.blind and each.since <= rewound:
+                yield local, _leak(step, local, "holds a secret while another seat is asked")
+        spare = [_frozen(item.value, set()) for item in known.memory.spare]
+        for local, value in changed.items():
+            old = earlier.get(local)
+            shrank = isinstance(value, tuple) and isinstance(old, tuple) and 0 < len(value) < len(old)
+            if shrank and all(part in spare for part in value):
+                yield local, _leak(step, local, "is a shuffled pile that is dealt from during the game")
+        earlier = now
+
+
+def _stuck_fields(game: Game, steps: list[Step]) -> Iterator[tuple[str, Leak]]:
+    for step in steps[len(steps) // 2 : -1 : 5]:
+        memory = known_at(step).memory
+        for place in memory.places:
+            spot = memory.spots[place.spot]
+            unknown = [item for item in place.items if not item.knowers >> step.seat & 1]
+            if unknown and all(is_stuck(memory, game.as_read(step.rules), place, item, step.seat) for item in unknown):
+                message = (
+                    f"{spot.name} is {spot.secrecy}, but it is never dealt or rolled and has nothing to mix with, so "
+                    "search bots can tell what it holds. That is right if players can work it out too; if they can't, "
+                    "write `def redeal(state, rules, seat, rng):` to make up what `seat` doesn't know."
+                )
+                yield spot.path, Leak(*game.line_of(spot.name), message)
+
+
+def leaks(game: Game, rules: Any) -> list[Leak]:
+    """What search can learn that its seat can't, in some games of random play."""
+    if game.secrecy is None or not game.has_decisions:
+        return []
+    have_draws(game, rules)
+    found: dict[object, Leak] = {}
+    trials = [MOST_TRIALS]
+    for number in range(PILOT_GAMES):
+        steps = random_steps(game, rules, number, PILOT_STEPS)
+        stuck = () if "redeal" in game.hooks else _stuck_fields(game, steps)
+        for key, leak in (*_secret_locals(steps, trials), *stuck):
+            found.setdefault(key, leak)
+    return list(found.values())
