@@ -75,7 +75,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 def _by_length(operation: Any, of_length: Callable[[int], Any]) -> None:
     """A value whose class has `__len__` answers to `operation` as a list of that length would."""
 
-    @overload(operation)  # type: ignore[untyped-decorator]
+    @overload(operation, strict=False)  # type: ignore[untyped-decorator]
     def typed(value: Any) -> Any:
         if not (isinstance(value, Struct) and "__len__" in vars(value.layout.methods)):
             return None
