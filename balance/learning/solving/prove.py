@@ -30,7 +30,8 @@ def prove(run: Run, seat: int, bot: Bot | str, work: float = 10.0) -> float | No
     whole = player.kind == CALLED and getattr(player, "reads_state", True)
 
     def walk_with(timed: bool) -> Walker:
-        walk = bot_walker(game, run.rules, Identity(timed, own_bot, whole), player, 1 << seat, prover=seat)
+        asked = {"prover": seat, "looks_back": getattr(player, "lag", 1) > 1}
+        walk = bot_walker(game, run.rules, Identity(timed, own_bot, whole), player, 1 << seat, **asked)
         walk.run(limit, most_work)
         return walk
 

@@ -13,6 +13,7 @@ from balance.runs.progress import progress_bar
 from sims.engine.checked_play import is_interpreted, table_of
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
+from sims.engine.kernel.solving.listed_steps import OPENING
 from sims.engine.kernel.steps import SIDE
 from sims.engine.memory import plain
 from sims.engine.memory.records import Block
@@ -67,7 +68,7 @@ def might_meet_limit(walk: Walker) -> bool:
 def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_POSITIONS) -> Walker:
     """Leave the count of moves out of a position where the move limit allows, as it multiplies their number."""
     try:
-        untimed = walk_with(game.move_limit == 1)
+        untimed = walk_with(game.move_limit <= OPENING)
     except Refusal as refusal:
         if game.move_limit < min(refusal.depth, USUAL_MOVE_LIMIT):  # perhaps only the limit ends it
             return walk_with(True)

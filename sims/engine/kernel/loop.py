@@ -86,6 +86,7 @@ def play_any_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: 
             if seat < 0 or made == MOVE_LIMIT:
                 break
             if HAS_MOVES:
+                position.earlier_move = position.last_move if made else 0
                 position.made, position.last_move = made, move
                 note_round(position, rules)
                 if job.feel:

@@ -27,10 +27,11 @@ class Rules(Protocol):
 
 
 class Position(Protocol):
-    """A game stopped at a decision. Its layout differs by game, but always begins with the first two fields."""
+    """A game stopped at a decision. Its layout differs by game, but always begins with the first three fields."""
 
     made: int
     last_move: int
+    earlier_move: int  # the one before that, for a bot that answers a turn of two choices
     state: State
     round_start: State  # only with simultaneous moves: the state before anyone chose
 

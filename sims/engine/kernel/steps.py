@@ -64,11 +64,12 @@ def take_step(step: int, job_address: int, address: int, number: int, stream: in
     if step == START or step == PLAY or step == SEAT:
         if step == PLAY:
             play(state, rules, number, rng)
-            position.made, position.last_move = position.made + 1, number
+            position.made += 1
+            position.earlier_move, position.last_move = position.last_move, number
         elif step == START:
             reset(state, rules.players)
             setup(state, rules, rng)
-            position.made = position.last_move = 0
+            position.made = position.last_move = position.earlier_move = 0
         seat = mover(position, rules)
         if step != SEAT and seat >= 0:
             note_round(position, rules)

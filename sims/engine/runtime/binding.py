@@ -63,7 +63,7 @@ def fixed_defaults(game: Game) -> dict[str, Any]:
 
 def position_layout(game: Game) -> Layout:
     states = ("state", "round_start") if "simultaneous" in game.hooks else ("state",)
-    counters = Field("made", int), Field("last_move", int)
+    counters = Field("made", int), Field("last_move", int), Field("earlier_move", int)
     return Layout("Position", (*counters, *(Field(name, game.state_layout) for name in states)))
 
 

@@ -15,6 +15,7 @@ from sims.engine.memory.plain import reset
     FINGERPRINT,
     IS_SIMULTANEOUS,
 ) = range(5)
+OPENING = 2  # moves that are counted even with no limit, as a bot may have an opening of one turn
 
 
 def take_listed_step(step: int, job_address: int, address: int, move: int, stream: int) -> int:
@@ -27,10 +28,11 @@ def take_listed_step(step: int, job_address: int, address: int, move: int, strea
     if step == LISTED_START:
         reset(state, rules.players)
         setup(state, rules, rng)
-        position.made = position.last_move = 0
+        position.made = position.last_move = position.earlier_move = 0
     else:
         play(state, rules, move, rng)
-        position.made, position.last_move = position.made + 1 if step == LISTED_PLAY else 1, move
+        position.made = position.made + 1 if step == LISTED_PLAY else min(position.made + 1, OPENING)
+        position.earlier_move, position.last_move = position.last_move, move
     return next_seat(state, rules) if step == UNTIMED_PLAY else mover(position, rules)
 
 

@@ -115,6 +115,7 @@ class Walk(Record):
     has_points: bool  # whether any score is neither 0 nor 1
     may_hide: bool
     prover: int  # the seat whose share is the least of all lines, or `NO_SEAT`
+    looks_back: bool  # whether its bot reads the move before the last too
     botted: int  # the seats that play `bot`, as a set of bits
     bot: Link[Bot]
     picker: Address  # the bot's program, compiled to list its own chance

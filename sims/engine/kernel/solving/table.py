@@ -9,7 +9,7 @@ from sims.engine.kernel.solving.records import Lister, Table, listed_at, words_a
 from sims.engine.memory.records import Address
 from sims.engine.pieces.decks import deck_layout
 
-MADE, LAST_MOVE = range(2)  # a position's first words
+MADE, LAST_MOVE, EARLIER_MOVE = range(3)  # a position's first words
 _SIZE, _DISCARDED, _UNDER, _CARDS = (
     deck_layout(1).offset(name) // 8 for name in ("size", "discarded", "_under", "_cards")
 )

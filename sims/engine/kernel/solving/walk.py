@@ -7,7 +7,7 @@ from sims.engine.compiler.addresses import call
 from sims.engine.kernel.calls import ask_game, copy_position
 from sims.engine.kernel.records import Job, job_at, moves_at
 from sims.engine.kernel.solving.arrivals import chooser_of, obstacle, options_to_try, write_ending
-from sims.engine.kernel.solving.listed_steps import LISTED_START
+from sims.engine.kernel.solving.listed_steps import LISTED_START, OPENING
 from sims.engine.kernel.solving.records import (
     CONTINUOUS_CHANCE,
     DONE,
@@ -25,7 +25,16 @@ from sims.engine.kernel.solving.records import (
     walk_at,
     words_at,
 )
-from sims.engine.kernel.solving.table import LAST_MOVE, MADE, fill_slots, key_of, mixed, play_outcome, slot_of
+from sims.engine.kernel.solving.table import (
+    EARLIER_MOVE,
+    LAST_MOVE,
+    MADE,
+    fill_slots,
+    key_of,
+    mixed,
+    play_outcome,
+    slot_of,
+)
 from sims.engine.kernel.solving.values import HEADER, settle, sweep
 from sims.engine.kernel.steps import SEAT
 from sims.engine.memory.records import Address
@@ -80,7 +89,8 @@ def _key(walk: Walk, job: Job, position: Address, seat: int) -> int:
     key = key_of(walk.lister, job, position)
     if seat >= 0 and seat == walk.prover:  # its bot may answer the last move
         words = words_at(position).at
-        return mixed(mixed(key, words[LAST_MOVE]), min(words[MADE], 1))
+        key = mixed(key, words[EARLIER_MOVE]) if walk.looks_back else key
+        return mixed(mixed(key, words[LAST_MOVE]), min(words[MADE], OPENING))
     return key
 
 
