@@ -10,6 +10,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from balance.experiments.adjusted_advantage import adjusted_advantage
 from balance.experiments.advantage import role_advantage, seat_advantage
 from balance.experiments.calibrate import calibrate
 from balance.experiments.compare import compare
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BalanceError",
     "GameError",
+    "adjusted_advantage",
     "calibrate",
     "check",
     "compare",

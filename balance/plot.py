@@ -1,11 +1,13 @@
 """The charts. Each takes a frame and an optional matplotlib `ax`, and gives a Figure whose title is its finding."""
 
+from balance.charts.adjusted import adjusted_advantage
 from balance.charts.changes import compare, move_values, sensitivity, tune
 from balance.charts.fairness import matchups, role_advantage, seat_advantage, tournament
 from balance.charts.spreads import distribution, lengths, scores, summary
 from balance.charts.sweeps import sweep
 
 __all__ = [
+    "adjusted_advantage",
     "compare",
     "distribution",
     "lengths",

@@ -94,9 +94,10 @@ _POSITIONALS: dict[str, tuple[str, dict[str, Any]]] = {
     "GAMES": ("game", {"help": GAMES}),
     "NUMBER": ("number", {"help": "the game's number in the run; 0 unless given", "nargs": "?", "default": "0"}),
     "FOLDER": ("folder", {"help": "the recorded run's folder"}),
-    "SHEET": ("file", {"help": "a CSV or xlsx file of results"}),
+    "SHEET": ("file", {"help": "a sheet of results, or an export from BG Stats or BoardGameGeek"}),
     "FILE": ("file", {"help": "the file to write, such as my_game.py"}),
 }
+_JUDGED = "GAMES --column --tolerance --format --chart RUN"
 # A subcommand's name, its job, a line of help, and its arguments. RUN stands for the flags that say what is played.
 _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("report", jobs.report, "write a balance report", "GAME? --all --out --name --effort --playtests --column RUN"),
@@ -107,9 +108,10 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("parameters", jobs.parameters, "list what can be changed in a game", "GAME --format"),
     ("simulate", jobs.simulate, "play games, a row for each", "GAME --format --chart RUN"),
     ("estimate", jobs.summary, "every measure, with its interval", "GAME --measure --format --chart RUN"),
-    ("summary", jobs.summary, "the same, of stored games too", "GAMES --measure --format --chart RUN"),
-    ("seat-advantage", jobs.seat_advantage, "is any seat favoured?", "GAMES --tolerance --format --chart RUN"),
-    ("role-advantage", jobs.role_advantage, "is any faction too strong?", "GAMES --tolerance --format --chart RUN"),
+    ("summary", jobs.summary, "the same, of stored games too", "GAMES --column --measure --format --chart RUN"),
+    ("seat-advantage", jobs.seat_advantage, "is any seat favoured?", _JUDGED),
+    ("role-advantage", jobs.role_advantage, "is any faction too strong?", _JUDGED),
+    ("adjusted-advantage", jobs.adjusted_advantage, "the seat, the faction or the player?", _JUDGED),
     ("replay", jobs.replay, "one game, move by move", "GAMES NUMBER --format RUN"),
     ("sweep", jobs.sweep, "play a grid of settings", "GAME --vary --measure --format --chart RUN"),
     ("compare", jobs.compare, "before and after", "GAME --before --after --after-game --measure --format --chart RUN"),

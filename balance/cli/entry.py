@@ -9,8 +9,10 @@ from typing import Any
 
 from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, say
+from balance.cli.values import column_flags
 from balance.runs.remote.clusters import connected
 from sims.errors import BalanceError, unknown
+from sims.sheets.sheet import Question
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -47,6 +49,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except BalanceError as error:
         say(error, aside=True)
+        if isinstance(error, Question) and error.answers and "columns=" in str(error):
+            say(f"On the command line, an answer looks like: {column_flags(error.answers[0])}", aside=True)
         return BAD_INPUT
     except KeyboardInterrupt:
         say("Stopped.", aside=True)

@@ -13,10 +13,12 @@ from balance.cli.values import column_values, literal, rule_values, several, tar
 from balance.experiments.calibrate import ExplainedSheet
 from balance.experiments.playtests_needed import few_games_sentence
 from balance.experiments.result_info import ResultInfo
+from balance.experiments.tables import no_turn_order, seated_games
 from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet
 from balance.runs.spec import MOST_GAMES, Plan, whole_number
+from balance.text.adjusted import adjusted_sentence, adjusted_verdicts
 from balance.text.wording import advantage_sentence, by_table
 from sims.engine.contract.loading import built_in_games, load_game
 from sims.errors import BalanceError
@@ -47,14 +49,19 @@ def _stored(args: Namespace) -> pd.DataFrame | None:
     path = Path(args.game)
     is_folder = args.game not in built_in_games() and path.is_dir() and not (path / "__init__.py").exists()
     if not is_folder and path.suffix.lower() not in _SHEETS:
+        if getattr(args, "column", None):
+            raise BalanceError(f"--column says how to read a log of people's games, and {args.game} isn't one.")
         return None
     for flag in ("games", "players", "bots", "rules", "set", "counted", "feel"):
         if getattr(args, flag):
             raise BalanceError(f"{path} holds games that were already played, so --{flag} can't change them.")
-    return balance.load(path) if is_folder else balance.read_playtests(path)
+    return balance.load(path) if is_folder else balance.read_playtests(path, column_values(getattr(args, "column", ())))
 
 
 def _verdicts(frame: pd.DataFrame) -> list[str]:
+    if "factor" in frame:
+        judged = [(name, *each) for name, table in by_table(frame) for each in adjusted_verdicts(table).items()]
+        return [f"{name}: {adjusted_sentence(factor, verdict)}" for name, factor, verdict in judged]
     return [f"{name}: {advantage_sentence(table)}" for name, table in by_table(frame)]
 
 
@@ -92,6 +99,10 @@ def seat_advantage(args: Namespace) -> None:
 
 def role_advantage(args: Namespace) -> None:
     _advantage(args, "role_advantage")
+
+
+def adjusted_advantage(args: Namespace) -> None:
+    _advantage(args, "adjusted_advantage")
 
 
 def replay(args: Namespace) -> None:
@@ -175,7 +186,10 @@ def playtests(args: Namespace) -> None:
     if "win_2" not in games:
         show(balance.summary(games), args, "summary")
         return
-    name = "role_advantage" if args.roles else "seat_advantage"
+    only_roles = "role_1" in games and not seated_games(games).any()
+    if only_roles and not args.roles:
+        say(f"Note: {no_turn_order(games.attrs)}", aside=True)
+    name = "role_advantage" if args.roles or only_roles else "seat_advantage"
     frame = getattr(balance, name)(games, args.tolerance)
     tables = [rows for _, rows in by_table(frame) if (rows["verdict"] == "undecided").any()]
     limits = [few_games_sentence(int(rows["players"].iloc[0]), int(rows["games"].max())) for rows in tables]

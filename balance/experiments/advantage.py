@@ -21,7 +21,7 @@ def _figures(side: Side) -> dict[str, Any]:
     return dict(zip(("games", "win_share", "low", "high", "fair_share", "verdict"), values, strict=True))
 
 
-def _check_seats(players: int, schema: Schema) -> None:
+def check_seats(players: int, schema: Schema) -> None:
     if not schema.wins:
         raise BalanceError("These games have no win_k columns: no seat wins a cooperative game. Use summary.")
     if len(schema.wins) < players:
@@ -29,7 +29,7 @@ def _check_seats(players: int, schema: Schema) -> None:
 
 
 def _check_roles(players: int, schema: Schema) -> None:
-    _check_seats(players, schema)
+    check_seats(players, schema)
     if not schema.roles:
         raise BalanceError("These games have no role_k columns. A game gets them from ROLES and a role hook.")
 
@@ -81,7 +81,7 @@ def seat_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     games = stored_games(frame)
     if games is None or (seated := seated_games(games)).all():
         return _judged(
-            counted(frame if games is None else games, run, check=_check_seats), "seat", judge_seats, tolerance
+            counted(frame if games is None else games, run, check=check_seats), "seat", judge_seats, tolerance
         )
     if not seated.any():
         raise BalanceError(f"{no_turn_order(games.attrs)} role_advantage and adjusted_advantage need no turn order.")
