@@ -6,7 +6,7 @@ import pandas as pd
 
 from balance.runs.rules import RuleSet, RulesLike
 from balance.runs.spec import player_counts
-from sims.engine.checker import find_problems
+from sims.engine.checker import find_problems, load_problems
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game
@@ -38,6 +38,14 @@ def _problems(game: Game, players: object, rules: RulesLike) -> list[Problem]:
     return problems[:1] + find_problems(game, tables)
 
 
+def problems_of(game: GameLike, players: object = None, rules: RulesLike = None) -> list[Problem]:
+    try:
+        loaded = load_game(game)
+    except GameError as error:
+        return load_problems(error)
+    return _problems(loaded, players, rules)
+
+
 def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: RulesLike = None) -> pd.DataFrame:
     """Look for slips in a game's code, by reading it and by playing it.
 
@@ -58,18 +66,13 @@ def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: 
         A row for each problem, and none if all is well. ``problem`` is its kind, and ``fatal`` says that it gives a
         crash or wrong numbers rather than only being suspect. ``file``, ``line`` and ``code`` say where it is, and
         ``message`` what to do. If play showed it, ``game`` says which game, and ``replay`` is that game's moves up to
-        the fault, as text to print. Some faults hide others, so check again after a repair.
+        the fault, as text to print.
 
     Examples
     --------
     >>> len(check("tic_tac_toe"))
     0
     """
-    try:
-        loaded = load_game(game)
-    except GameError as error:
-        problems = [Problem.of("can't load", error)]
-    else:
-        problems = _problems(loaded, players, rules)
+    problems = problems_of(game, players, rules)
     rows = [(each.kind, each.fatal, *each.where, each.message, each.game, each.replay) for each in problems]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"fatal": bool, "line": "Int64"})

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sims.engine.checker import check_once
+from sims.engine.checker.dynamic.watching import watched
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
-from sims.engine.diagnostics.watching import watched
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted

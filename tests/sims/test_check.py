@@ -22,7 +22,6 @@ FATAL = {
     "no move": ("no legal move", "Offer a pass", dict(end="def moves(state, rules, legal):  # here\n    pass")),
     "returned moves": ("no legal move", "legal.add", dict(end="def moves(s, r, legal):  # here\n    return [0]")),
     "float move": ("overflow", "whole number", dict(swap=("legal.add(card)", "legal.add(card + 0.5)  # here"))),
-    "pair as move": ("crash", "row * 10", dict(swap=("legal.add(card)", "legal.add((card, 1))  # here"))),
     "append": ("misspelt name", "add", dict(swap=("legal.add(card)", "legal.append(card)  # here"))),
     "huge": ("overflow", "63 bits", dict(rule="state.track[0] = (state.track[0] + 9) ** 9  # here")),
     "fraction": ("overflow", "//", dict(rule="state.made = 7 / 2  # here")),
@@ -99,14 +98,12 @@ FATAL = {
     "size from the rules": ("can't load", "largest", dict(swap=("array(16)", "array(Rules.rounds)  # here"))),
     "no sentence": ("can't load", "add doc=", dict(parameter="n: int = sims.printed(1, low=0, high=2)  # here")),
     "die from and to": ("crash", "rng.roll(6)", dict(rule="rng.roll(1, 6)  # here")),
-    "choice": ("misspelt name", "rng.below(len(items))", dict(rule="rng.choice([1, 2])  # here")),
     "no card discarded": (
         "crash",
         "NO_CARD",
         dict(swap=("flag: bool", "deck: sims.Deck = sims.deck(9)"), rule="state.deck.discard(sims.NO_CARD)  # here"),
     ),
     "largest table": ("index out of range", "is 16", dict(rule="state.track[4 * rules.players] = 1  # here")),
-    "print": ("can't compile", "replay", dict(rule="print(move)  # here")),
     "syntax": ("can't load", "isn't Python", dict(rule="if move = 1:  # here\n    pass")),
     "import": ("can't load", "nowhere", dict(top="import nowhere  # here")),
 }
@@ -294,8 +291,7 @@ def test_the_game_that_check_names_is_the_one_that_fails_in_a_run(deep):
 def test_an_edit_is_checked_even_when_the_program_is_already_compiled(deep):
     with warnings.catch_warnings(action="error"):
         balance.simulate(deep(0), games=1)
-    with pytest.raises(balance.GameError, match="goes another way"):
-        balance.simulate(deep(2), games=1)
+    assert "goes another way" in checker.check_once(load_game(deep(2))).message
     with pytest.raises(balance.GameError, match="tie_break"):
         balance.simulate(deep(0, end="def tie_breaker(state, rules, seat):\n    return seat"), games=1)
     with pytest.warns(UserWarning, match="still going after 10,000 moves"):

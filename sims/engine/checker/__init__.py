@@ -11,99 +11,146 @@ from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.checker.dynamic.transcript import told
 from sims.engine.checker.dynamic.trials import Trial, stretched
 from sims.engine.checker.examination import Examination
+from sims.engine.checker.recovery import hidden_problems, load_problem
 from sims.engine.compiler.cache import cache_folder
 from sims.engine.contract.game import Game
-from sims.engine.contract.loading import BUILT_IN
-from sims.engine.diagnostics.problems import Problem, distinct
+from sims.engine.contract.loading import BUILT_IN, unloaded
+from sims.engine.contract.source import Edit
+from sims.engine.diagnostics.problems import EVERYDAY_MOVES, Problem, distinct
+from sims.engine.diagnostics.screenful import screenful
 from sims.engine.runtime.binding import kernel_key
+from sims.errors import GameError
 
 # Steps of interpreted play, at about half a million a second.
-SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS = 300_000, 1_000_000, 500_000
+SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS, GLANCE_STEPS = 400_000, 1_500_000, 750_000, 100_000
 COMPILED_STEPS = 600_000_000  # what compiled play gets through in about half a second
-REDEAL_STEPS = 6  # for each of the referee's, as these aren't counted one by one
+REDEAL_STEPS = 5  # for each of the referee's, as these aren't counted one by one
 SHORT_GAMES, FULL_GAMES = 12, 150
 SEARCH = "mcts:12"
 MOST_RECORDS = 2000
 
 
-def _can_be_played(examination: Examination) -> bool:
-    """Playing would print, read files, wait, or spoil the constants for the next run."""
-    stoppers = ("can't compile", "changes a constant", "reads the clock")
-    return not any(problem.kind in stoppers for problem, _ in examination.found)
+def _refereed(game: Game, steps: int) -> Examination:
+    """A few games under the default rules, at the default, smallest and largest player counts."""
+    examination = Examination(game, cells=False)
+    counts = dict.fromkeys((game.default_players, game.players[0], game.players[-1]))
+    examination.referee(examination.seated([Trial(game, count) for count in counts]), SHORT_GAMES, steps)
+    return examination
 
 
-def _with_replay(problem: Problem, played: Playthrough | None) -> Problem:
-    if played and played.trial.stretched:
-        advice = "If the game can't be played with that value, narrow its range, or refuse it in conflict()."
-        (name, value), *_ = played.trial.stretched.items()
-        if cell := played.trial.game.parameters[name].cell:
-            advice += f" A column's range goes in sims.Cards(..., ranges={{{cell[1]!r}: (low, high)}})."
-        problem = replace(problem, message=f"{problem.message} This is with {name} at {value!r}. {advice}")
+def _glance(game: Game) -> list[Problem]:
+    examination = _refereed(game, GLANCE_STEPS)
+    return (_refereed(as_everyday(game), GLANCE_STEPS) if examination.has_everyday_moves else examination).problems
+
+
+def as_everyday(game: Game) -> Game:
+    """For a game that looks like numbers alone, until it offers text or a tuple as a move."""
+    return Game(game.name, game.source.edited(Edit(lambda filename, tree: tree)), everyday=True)
+
+
+def _with_hidden(game: Game, problems: list[Problem]) -> list[Problem]:
+    return distinct([*problems, *hidden_problems(game.name, game.source, problems, _glance)])
+
+
+def load_problems(error: GameError) -> list[Problem]:
+    """Why a game can't be loaded, and what else is wrong with it as far as that can be told."""
+    first = [load_problem(error)]
+    return distinct([*first, *hidden_problems(*unloaded[error], first, _glance)]) if error in unloaded else first
+
+
+def _at_an_end(problem: Problem, trial: Trial) -> Problem:
+    """A fault at the end of a number's range is a note, unless the game itself calls that value plausible."""
+    (name, value), *_ = trial.stretched.items()
+    parameter = trial.game.parameters[name]
+    if parameter.choices or parameter.kind is bool or value in (parameter.plausible or ()):
+        advice = "If the game can't be played so, refuse that in conflict()."
+        return replace(problem, message=f"{problem.message} This is with {name} at {value!r}. {advice}")
+    reason = "some games don't end" if problem.kind == "never ends" else problem.message.partition(". ")[0].rstrip(".")
+    advice = "Give the column narrower `ranges`" if parameter.cell else "Narrow the range"
+    message = f"With {name} at {value!r}, an end of its range: {reason}. {advice}, unless you want that value."
+    return replace(problem, message=message, fatal=False, is_note=True, cause=f"the range of {name}")
+
+
+def _told(problem: Problem, played: Playthrough | None) -> Problem:
     return replace(problem, replay=told(played)) if played else problem
+
+
+def _try_ends(examination: Examination, outer: Sequence[Trial]) -> None:
+    game, before = examination.game, len(examination.found)
+    ends = examination.seated([trial for table in outer for trial in stretched(table)])
+    firsts = {name for name, each in game.parameters.items() if not each.cell or each.cell[2] == 0}
+    by_referee = [each for each in ends if each.bot == "random" and each.stretched.keys() <= firsts]
+    examination.referee(by_referee, 1, STRETCHED_STEPS)
+    if examination.is_compiled and not any(problem.fatal for problem, _ in examination.found[before:]):
+        examination.play_compiled(ends, COMPILED_STEPS)
+    for place, (problem, played) in enumerate(examination.found[before:], before):
+        trial = played.trial if played else examination.unplayable.get(problem)
+        examination.found[place] = _at_an_end(problem, trial) if trial else problem, played
 
 
 def find_problems(game: Game, tables: Sequence[Trial]) -> list[Problem]:
     """The full check, at each of `tables`, and at the ends of each parameter's range for the first and the last."""
     examination = Examination(game, cells=True)
-    trials = examination.seated(tables) if _can_be_played(examination) else []
-    if trials:
-        examination.referee(trials, FULL_GAMES, FULL_STEPS)
-        examination.review_turns()
+    trials, outer = examination.seated(tables), [*tables[:1], *tables[1:][-1:]]
+    examination.referee(trials, FULL_GAMES, FULL_STEPS)
+    if examination.has_everyday_moves:
+        game = as_everyday(game)
+        return find_problems(game, [replace(table, game=game) for table in tables])
+    examination.review_turns()
+    examination.review_redeals(outer, REDEAL_STEPS * FULL_STEPS)
+    if trials and not examination.failed and examination.compiles():
+        searches = [trial.with_bot(SEARCH) for trial in trials if trial.bot == "random" and game.has_decisions]
+        if examination.play_compiled(trials, COMPILED_STEPS):
+            examination.play_compiled(searches, COMPILED_STEPS)
     if trials and not examination.failed:
-        outer = [tables[0], tables[-1]][: len(tables)]
-        examination.review_redeals(outer, REDEAL_STEPS * FULL_STEPS)
-        ends = examination.seated([trial for table in outer for trial in stretched(table)])
-        firsts = {name for name, each in game.parameters.items() if not each.cell or each.cell[2] == 0}
-        by_referee = [each for each in ends if each.bot == "random" and each.stretched.keys() <= firsts]
-        examination.referee(by_referee, 1, STRETCHED_STEPS)
-        if examination.compiles():
-            searches = [trial.with_bot(SEARCH) for trial in trials if trial.bot == "random" and game.has_decisions]
-            for group in (trials, searches, ends):
-                if not examination.play_compiled(group, COMPILED_STEPS):
-                    break
-    games = {id(problem): played for problem, played in examination.found}
-    return [_with_replay(each, games[id(each)]) for each in distinct(problem for problem, _ in examination.found)]
+        _try_ends(examination, outer)
+    games = {(problem.place, problem.game): played for problem, played in examination.found}
+    return [_told(each, games.get((each.place, each.game))) for each in _with_hidden(game, examination.problems)]
 
 
-def refuse_slips(game: Game) -> list[Problem]:
-    """The short check, which compiles the game. Raises `GameError` at a fatal problem, and gives the others."""
-    examination = Examination(game, cells=False)
-    if not examination.failed:
-        counts = dict.fromkeys((game.default_players, game.players[0], game.players[-1]))
-        trials = examination.seated([Trial(game, count) for count in counts])
-        examination.referee(trials, SHORT_GAMES, SHORT_STEPS)
-        examination.review_turns()
-        examination.review_redeals(trials[:1], REDEAL_STEPS * SHORT_STEPS)
-    if not examination.failed:
+def short_check(game: Game, compiling: bool = True) -> tuple[list[Problem], Problem | None]:
+    """What a designer should hear of before a first run, and what keeps a flat game from being compiled as it is."""
+    examination = _refereed(game, SHORT_STEPS)
+    if examination.has_everyday_moves:
+        return [], next(problem for problem in examination.problems if problem.kind == EVERYDAY_MOVES)
+    examination.review_turns()
+    examination.review_redeals([each.trial for each in examination.played[:1]], REDEAL_STEPS * SHORT_STEPS)
+    if compiling and not examination.failed:
         examination.compiles()
-    problems = distinct(problem for problem, _ in examination.found)
-    if examination.failed:
-        raise problems[0].error()
     # Every result shows its rate of unfinished games, so only a game that seems never to end needs a warning too.
     some_end = any(played.row is not None and played.row[1, 0] for played in examination.played)
-    return [problem for problem in problems if not (some_end and problem.kind == "never ends")]
+    obstacles = [each for each in examination.problems if each.is_obstacle]
+    problems = [each for each in _with_hidden(game, examination.problems) if not (each.is_obstacle or each.is_note)]
+    problems = [each for each in problems if each.fatal or not (some_end and each.kind == "never ends")]
+    return problems, next(iter(obstacles), None)
 
 
 def _record_of(game: Game) -> Path:
     # The program's key misses what is never compiled: defaults, card sheets, derive(), and a misspelt hook.
-    key = f"{game.source.digest} {kernel_key(game)}"
+    key = f"{game.source.digest} {'everyday' if game.everyday else kernel_key(game)}"
     return cache_folder() / "checked" / hashlib.sha256(key.encode()).hexdigest()[:40]
 
 
-def check_once(game: Game) -> None:
-    """Run the short check, unless this version of the game has passed it clean before, in any process."""
+def check_once(game: Game) -> Problem | None:
+    """Run the short check, unless this version of the game has passed it clean before, in any process.
+
+    Raises `GameError` with every fatal problem, warns of the others, and gives what keeps it from being compiled.
+    """
     if game.source.path.is_relative_to(BUILT_IN):  # the test suite gives these the full check
-        return
+        return None
     record = _record_of(game)
     with contextlib.suppress(OSError):
         if record.exists():
-            return
-    problems = refuse_slips(game)
+            return None
+    problems, obstacle = short_check(game)
+    if fatal := [problem for problem in problems if problem.fatal]:
+        raise GameError(screenful(fatal))
     for problem in problems:
         warnings.warn(str(problem), stacklevel=2)
     with contextlib.suppress(OSError):
-        if not problems:
+        if not problems and not obstacle:
             record.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             record.touch()
             for old in sorted(record.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-MOST_RECORDS]:
                 old.unlink()
+    return obstacle

@@ -1,7 +1,11 @@
 """The stages that the short check and the full one are made of."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from sims.engine.checker.dynamic import constants
+from sims.engine.checker.dynamic.budget import quietly
 from sims.engine.checker.dynamic.playing import (
     Finding,
     compare_with_compiled,
@@ -14,26 +18,27 @@ from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.checker.redeals import redeal_problems
 from sims.engine.checker.redeals.samples import GAMES as REDEALT_GAMES
-from sims.engine.checker.static import hazards, likely_slips, lost_rows, names
-from sims.engine.compiler.reach import fingerprint
+from sims.engine.checker.static import hazards, likely_slips, lost_rows, names, questions, spelling
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
 from sims.engine.diagnostics.compile_errors import explain
-from sims.engine.diagnostics.problems import LIKELY, Problem
+from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES, LIKELY, Problem
 from sims.engine.runtime.batches import compile_for
+from sims.engine.runtime.interpreted.leaks import leaks
 
 _ENOUGH_GAMES = 10
 _FEWEST_MOVES, _MOST_MOVES = 8, 200  # of each game that is re-dealt
 
 
 def _read(outline: Outline, cells: bool) -> list[Problem]:
-    certain = [*hazards.own_chance(outline), *hazards.shared_memory(outline), *hazards.text_for_number(outline)]
-    certain += [*hazards.shuffled_rows(outline), *lost_rows.lost_rows(outline)]
-    explained = {problem.place for problem in certain}
-    certain += [problem for problem in hazards.uncompilable(outline) if problem.place not in explained]
-    named = [*names.unfound(outline), *names.unread(outline, cells), *names.open_secrets(outline)]
-    return [*certain, *named, *likely_slips.likely_slips(outline)]
+    found = [*hazards.own_chance(outline), *hazards.shared_memory(outline), *hazards.text_for_number(outline)]
+    found += [*hazards.shuffled_rows(outline), *lost_rows.lost_rows(outline), *questions.forgotten_yields(outline)]
+    found += [*spelling.misspelt(outline), *names.unfound(outline)]
+    if not any(problem.kind == "misspelt name" for problem in found):  # or else that may be why nothing reads it
+        found += names.unread(outline, cells)
+    found += [*names.open_secrets(outline), *likely_slips.likely_slips(outline)]
+    return sorted(found, key=lambda problem: (problem.where[0], problem.where[1] or 0))
 
 
 class Examination:
@@ -42,8 +47,19 @@ class Examination:
     def __init__(self, game: Game, cells: bool) -> None:
         self.game, self.outline = game, Outline(game)
         self.found: list[Finding] = [(problem, None) for problem in _read(self.outline, cells)]
+        self.found += [(constants.spoilt[game], None)] if game in constants.spoilt else []
         self.played: list[Playthrough] = []
+        self.unplayable: dict[Problem, Trial] = {}
         self.steps_a_move: dict[str, float] = {}
+        self.is_compiled = False
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [problem for problem, _ in self.found]
+
+    @property
+    def has_everyday_moves(self) -> bool:
+        return any(problem.kind == EVERYDAY_MOVES for problem in self.problems)
 
     @property
     def failed(self) -> bool:
@@ -51,77 +67,90 @@ class Examination:
 
     def seated(self, tables: Sequence[Trial]) -> list[Trial]:
         """Each table whose rules make a game, with each of the bots that are no search."""
-        trials = []
+        trials: list[Trial] = []
+        # Playing would wait for a person, or spoil the constants for the next run.
+        if any(
+            each.kind in ("changes a constant", "reads the clock") or each.cause == "input" for each in self.problems
+        ):
+            return trials
         for table in tables:
             verdict = playable(table)
             if isinstance(verdict, Problem):
                 self.found.append((verdict, None))
+                self.unplayable[verdict] = table
             elif verdict:
                 trials += [table, *map(table.with_bot, self.game.bots)]
         return trials
 
     def referee(self, trials: Sequence[Trial], games: int, steps: int) -> None:
-        before = self._constants()
+        before = constants.constants_of(self.game, trials)
         for trial in trials:
             played, pace = referee_games(trial, range(games), steps // len(trials))
             self.steps_a_move.setdefault(trial.bot, pace)
             self.found += [finding for each in played for finding in findings(each)]
             self.played += [each for each in played if not any(problem.fatal for problem in each.problems)]
-        for (place, name), value in self._constants().items():
-            if value != before[place, name]:
-                self.found.append((Problem("changes a constant", place, hazards.changed_constant(name)), None))
-                break
+        if changed := constants.changed_since(self.outline, trials, before):
+            self.found.append((changed, None))
 
     def review_turns(self) -> None:
         """A game in which nobody, or only seat 1, ever moves would still get a verdict."""
         ended = [each for each in self.played if each.row is not None]
         if len(ended) < _ENOUGH_GAMES or not self.game.has_decisions or self.failed:
             return
+        script = self.game.script
         movers = set().union(*(each.movers for each in ended))
         if not movers:
-            message = "Every game is over before its first move. Check the test for sims.OVER, and setup()."
+            advice = "The script asks nothing." if script else "Check the test for sims.OVER, and setup()."
+            message = f"Every game is over before its first move. {advice}"
         elif movers == {0} and not self.game.cooperative and any(each.trial.players > 1 for each in ended):
-            message = "Only the first seat ever moves. In play(), pass the turn on to the next seat."
+            advice = "Give sims.ask each seat in turn." if script else "In play(), pass the turn on to the next seat."
+            message = f"Only the first seat ever moves. {advice}"
         else:
             return
-        self.found.append((Problem(LIKELY, self.game.place_of("turn"), message, fatal=False), None))
+        self.found.append(
+            (Problem(LIKELY, self.game.place_of(script.__name__ if script else "turn"), message, fatal=False), None)
+        )
 
     def review_redeals(self, tables: Sequence[Trial], steps: int) -> None:
-        if "redeal" not in self.game.hooks or not self.game.has_decisions or self.failed or not tables:
+        """By hand or by the engine. A referee that hardly got to move has met a loop that compiled play will name."""
+        if self.failed or not self.game.has_decisions or sum(len(each.moves) for each in self.played) < _FEWEST_MOVES:
+            return
+        if "redeal" not in self.game.hooks:
+            table = min(tables, key=lambda each: (each.players == 1, each.players))
+            with quietly(), contextlib.suppress(Exception):  # a rare fault is for the referee, or a run, to name
+                for filename, line, message in leaks(self.game, table.rules) if self.game.secrecy else ():
+                    place = self.game.source.place(filename, line)
+                    self.found.append((Problem("secret in the open", place, message, fatal=False), None))
             return
         moves = int(steps / len(tables) / REDEALT_GAMES / self.steps_a_move.get("random", steps))
         for table in tables:
-            found = redeal_problems(table, min(max(moves, _FEWEST_MOVES), _MOST_MOVES))
+            with quietly():
+                found = redeal_problems(table, min(max(moves, _FEWEST_MOVES), _MOST_MOVES))
             self.found += [(problem, None) for problem in found]
             if found:
                 return
 
-    def _constants(self) -> dict[tuple[str, str], str]:
-        uses = [use for each in self.outline.compiled.values() for use in each if hasattr(use.value, "__setitem__")]
-        return {
-            (self.game.source.place(use.function.__code__.co_filename, use.line), use.name): fingerprint(
-                {use.function: [use]}
-            )
-            for use in uses
-        }
-
     def compiles(self) -> bool:
-        """Whether the game compiles, and then plays as it did for the referee."""
-        try:
-            compile_for(self.game)
-        except CompileFault as fault:
-            error = explain(self.game, fault)
-            if not any(problem.place == Problem.of("", error).place for problem, _ in self.found):
-                kind = "misspelt name" if "There is no " in str(error) else "can't compile"
-                self.found.append((Problem.of(kind, error), None))
+        """Whether a flat game compiles, and then plays as it did for the referee."""
+        if self.game.everyday:
             return False
-        return self.add(finding for played in self.played for finding in compare_with_compiled(played))
+        obstacles = list(hazards.uncompilable(self.outline))
+        try:
+            if not obstacles:
+                compile_for(self.game)
+        except CompileFault as fault:
+            obstacles.append(replace(Problem.of(CANNOT_COMPILE, explain(self.game, fault)), fatal=False))
+        self.found += [(obstacle, None) for obstacle in obstacles]
+        self.is_compiled = not obstacles and self.add(
+            each for one in self.played for each in compare_with_compiled(one)
+        )
+        return self.is_compiled
 
     def add(self, found: Iterator[Finding]) -> bool:
         """Take findings, and give False at the first fatal one: each costs a slow rerun of much the same fault."""
         for finding in found:
             self.found.append(finding)
-            if finding[0].fatal:
+            if finding[0].fatal or finding[0].is_obstacle:
                 return False
         return True
 

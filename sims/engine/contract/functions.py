@@ -37,7 +37,7 @@ PYTHON_HOOKS = {  # never compiled, so they may use any Python
 }
 SCRIPT_ARGUMENTS = "state, rules, rng"
 # A script does their work, so beside one these are ordinary names.
-_SCRIPTED = ("setup", "turn", "moves", "play", "simultaneous", "random_move", "playout_move")
+SCRIPTED = ("setup", "turn", "moves", "play", "simultaneous", "random_move", "playout_move")
 _PAIRED = {"role": "ROLES", "move_kind": "MOVE_KINDS", "columns": "Columns"}
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -104,7 +104,7 @@ def read_functions(namespace: Mapping[str, Any], scripted: bool, cooperative: bo
     functions: Functions = {
         name: each for name, each in namespace.items() if inspect.isfunction(each) and not hasattr(each, "is_script")
     }
-    known = {name: each for name, each in (HOOKS | PYTHON_HOOKS).items() if not (scripted and name in _SCRIPTED)}
+    known = {name: each for name, each in (HOOKS | PYTHON_HOOKS).items() if not (scripted and name in SCRIPTED)}
     hooks = {name: functions[name] for name in known if name in functions}
     bots = {name: each for name, each in functions.items() if name == "heuristic" or hasattr(each, "is_bot")}
     for name in ["turn", "play"] * (not scripted) + ["score"] * (not cooperative):

@@ -4,10 +4,11 @@ import os
 import threading
 from pathlib import Path
 from types import ModuleType
+from weakref import WeakKeyDictionary
 
 from sims.engine.contract.game import Game
 from sims.engine.contract.source import Source
-from sims.errors import BalanceError, unknown
+from sims.errors import BalanceError, GameError, unknown
 
 GameLike = str | os.PathLike[str] | ModuleType | Game
 BUILT_IN = Path(__file__).resolve().parents[2] / "games"
@@ -15,6 +16,7 @@ BUILT_IN = Path(__file__).resolve().parents[2] / "games"
 _loaded: dict[tuple[Path, str | None], Game] = {}
 _loading: set[tuple[Path, str | None]] = set()
 _cells: dict[str, Game | BalanceError] = {}
+unloaded: WeakKeyDictionary[GameError, tuple[str, Source]] = WeakKeyDictionary()  # for the checker to look further
 _lock = threading.RLock()
 
 
@@ -36,8 +38,12 @@ def load_source(path: Path, text: str | None = None) -> Game:
                     'another file, or indent it under `if __name__ == "__main__":`.'
                 )
             _loading.add((path, text))
+            source = Source(path, text)
             try:
-                game = _loaded[path, text] = Game(name, Source(path, text))
+                game = _loaded[path, text] = Game(name, source)
+            except GameError as error:
+                unloaded[error] = name, source
+                raise
             finally:
                 _loading.remove((path, text))
         return game

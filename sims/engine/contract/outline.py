@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from types import FunctionType, ModuleType
@@ -14,6 +15,26 @@ from sims.engine.contract.rewriting import bound_names
 
 Reached = dict[FunctionType, list[Use]]
 MISSING: Any = object()
+_MADE = ("__repr__", "__str__", "__annotate__", "__annotate_func__")  # these run only for people, or as a file loads
+
+
+def _is_engine(function: FunctionType) -> bool:
+    return (function.__module__ or "").startswith("sims.engine")
+
+
+def _functions_in(value: Any, depth: int = 3) -> Iterator[FunctionType]:
+    """A function itself, the methods of a game's own class, or the effects in a table of cards."""
+    if function := plain_function(
+        getattr(value, "__wrapped__", None) if not isinstance(value, FunctionType) else value
+    ):
+        yield function
+    elif isinstance(value, property):
+        yield from _functions_in(value.fget)
+    elif depth and isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from () if isinstance(item, int | str) else _functions_in(item, depth - 1)
+    elif depth and str(getattr(value, "__module__", "")).startswith("_tabletop") and hasattr(value, "__dict__"):
+        yield from _functions_in([each for name, each in vars(value).items() if name not in _MADE], depth - 1)
 
 
 class Outline:
@@ -24,15 +45,24 @@ class Outline:
 
     def reached_from(self, roots: Iterable[Callable[..., Any]]) -> Reached:
         """What `roots` can call, the engine's own pieces aside."""
-        found = reach(*filter(None, map(plain_function, roots)))
-        return {each: uses for each, uses in found.items() if not (each.__module__ or "").startswith("sims.engine")}
+        found: Reached = {}
+        waiting = [function for root in roots for function in _functions_in(root)]
+        while fresh := [function for function in waiting if function not in found]:
+            reached = {each: uses for each, uses in reach(*fresh).items() if not _is_engine(each)}
+            found |= reached | {each: [] for each in fresh if each not in reached}
+            waiting = [function for uses in reached.values() for use in uses for function in _functions_in(use.value)]
+        return {each: uses for each, uses in found.items() if not _is_engine(each)}
 
     def _hooks(self, names: Iterable[str]) -> list[Callable[..., Any]]:
         return [self.game.hooks[name] for name in names if name in self.game.hooks]
 
     @cached_property
     def compiled(self) -> Reached:
-        return self.reached_from([*self._hooks(HOOKS), *self.game.bots.values()])
+        """All that runs as games are played. In an everyday game, any method of its own classes may."""
+        game = self.game
+        values = [value for scope in game.source.scopes.values() for value in scope.values()] if game.everyday else []
+        classes = [value for value in values if isinstance(value, type) and value is not game.rules_class]
+        return self.reached_from([*self._hooks(HOOKS), *game.bots.values(), *filter(None, [game.script]), *classes])
 
     @cached_property
     def deriving(self) -> Reached:
@@ -52,7 +82,23 @@ class Outline:
             if isinstance(node, ast.FunctionDef)
         }
 
+    @cached_property
+    def _lambdas(self) -> dict[tuple[str, int], ast.FunctionDef]:
+        """Those that have a line to themselves, each as a `def`."""
+        found = defaultdict(list)
+        for filename, tree in self.trees.items():
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Lambda):
+                    made = ast.parse("def f(): pass").body[0]
+                    vars(made).update(args=node.args, body=[ast.copy_location(ast.Return(node.body), node.body)])
+                    found[filename, node.lineno].append(made)
+        return {
+            place: made[0] for place, made in found.items() if len(made) == 1 and isinstance(made[0], ast.FunctionDef)
+        }
+
     def definition(self, function: FunctionType) -> ast.FunctionDef | None:
+        if function.__code__.co_name == "<lambda>":
+            return self._lambdas.get((function.__code__.co_filename, function.__code__.co_firstlineno))
         node = self.definitions.get((function.__code__.co_filename, function.__code__.co_firstlineno))
         return node if node and node.name == function.__code__.co_name else None
 

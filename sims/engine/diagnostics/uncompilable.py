@@ -12,10 +12,8 @@ import numpy as np
 from sims.engine.compiler.reach import plain_function
 from sims.engine.compiler.stand_ins import LONGEST_TABLE
 from sims.engine.contract import fields, parameters
-from sims.engine.contract.advice import OWN_CELL
 from sims.engine.contract.cards import Cards
 from sims.engine.contract.outline import MISSING, Outline
-from sims.errors import nearest
 
 NUMBERED = "Give each a number at the top of the file, as in `RED, BLUE = range(2)`, and use those."
 _RECURSION = "Use a loop, with an array or a list for the work that is still to do."
@@ -145,22 +143,6 @@ def library_advice(name: str) -> str:
     return f"{name} can't be compiled, or not with these arguments. {_OUTSIDE}"
 
 
-def _of_unknown(outline: Outline, function: FunctionType, node: ast.AST) -> tuple[str, bool] | None:
-    known = outline.locals_of(function)
-    if isinstance(node, ast.Name) and node.id not in known:
-        guess, name = nearest(node.id, [*known, *function.__globals__]), node.id
-    elif isinstance(node, ast.Attribute) and isinstance(module := outline.value_of(function, node.value), ModuleType):
-        guess, name = nearest(node.attr, dir(module)), ast.unparse(node)
-    else:
-        return None
-    advice = f"Did you mean {guess}?" if guess else "Define it, or import it at the top of the file."
-    if not guess and outline.game.source.text is not None:
-        advice = OWN_CELL
-    if name in outline.game.state_layout.by_name:
-        advice = f"Did you mean state.{name}?"
-    return f"There is nothing called {name}. {advice}", True
-
-
 def _recursive(outline: Outline) -> Iterator[Suspect]:
     for function, uses in outline.compiled.items():
         for use in uses:
@@ -191,7 +173,7 @@ def suspects(outline: Outline) -> Iterator[Suspect]:
             value = outline.value_of(function, node)
             named = value is not MISSING and not isinstance(value, ModuleType)
             found = _of_value(ast.unparse(node), value) if named else _of_statement(node) or _of_expression(node)
-            if found := found or (value is MISSING and _of_unknown(outline, function, node)) or None:
+            if found:
                 yield Suspect(function.__code__.co_filename, node.lineno, *found, function.__name__)
 
 

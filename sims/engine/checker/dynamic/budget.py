@@ -1,6 +1,7 @@
 """A limit on interpreted play. It counts lines and calls, since a clock would give another verdict on every run."""
 
 import contextlib
+import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,6 +30,11 @@ def _stop_spinning(source: Source, frame: FrameType | None) -> None:
                 line = max(number for number, text in enumerate(above, 1) if text.startswith("while", indent))
                 raise Slip("never ends", "", ENDLESS_LOOP, source.place(filename, line))
         frame = frame.f_back
+
+
+def quietly() -> contextlib.AbstractContextManager[Any]:
+    """For a game that prints as it is played."""
+    return contextlib.redirect_stdout(io.StringIO())
 
 
 class Budget:

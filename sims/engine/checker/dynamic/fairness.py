@@ -4,13 +4,12 @@ import ast
 import math
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
+from sims.engine.checker.dynamic.contents import changed_fields, contents
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline, root_of
 from sims.engine.diagnostics.problems import Slip
-from sims.engine.diagnostics.watching import changed_fields, contents
-from sims.engine.memory import plain
+from sims.engine.runtime.position import Position
 from sims.errors import listing
 
 # By Chernoff's bound, a count this surprising comes by chance less than once in e^24, or 26 billion, tries.
@@ -59,17 +58,21 @@ def _place_of_reading(game: Game, bot: str, fields: list[str]) -> tuple[str, lis
     return place, sorted({name for *_, name in reads}) or fields
 
 
-def require_blind(game: Game, bot: str, ask: Callable[[Any, Any], int], state: Any, other: Any, rng: Any) -> None:
-    """A bot must choose alike in `state` and in `other`, a re-deal of all that its seat can't see."""
-    if ask(state, plain.snapshot(rng)) == ask(other, plain.snapshot(rng)):
+def require_blind(
+    game: Game, bot: str, ask: Callable[[Position, int], int], real: Position, other: Position, luck: Callable[[], int]
+) -> None:
+    """A bot must choose alike in `real` and in `other`, a re-deal of all that its seat can't see."""
+    if ask(real, counter := luck()) == ask(other, counter):
         return
     # An honest bot's guesses may use its chance in another order, so only a change in the odds convicts it.
-    here, there = (Counter(ask(position, rng) for _ in range(SECOND_OPINIONS)) for position in (state, other))
+    here, there = (Counter(ask(position, luck()) for _ in range(SECOND_OPINIONS)) for position in (real, other))
     if any(_surprise(here[move], here[move] + there[move], 0.5) > SURPRISE for move in here | there):
-        place, fields = _place_of_reading(game, bot, changed_fields(other, contents(state)))
+        place, fields = _place_of_reading(game, bot, changed_fields(other.state, contents(real.state)))
+        by_hand = "redeal" in game.hooks
         message = (
-            f"The bot {bot} sees what its seat can't: it chooses another move once redeal() has changed "
-            f"{listing(f'state.{field}' for field in fields)}. Have it read only its own cards and the open table; "
-            "or, if the seat does know this, have redeal() leave it alone."
+            f"The bot {bot} sees what its seat can't: it chooses another move once "
+            f"{'redeal()' if by_hand else 'a re-deal'} has changed {listing(f'state.{field}' for field in fields)}. "
+            "Have it read only its own cards and the open table; or, if the seat does know this, "
+            f"{'have redeal() leave it alone' if by_hand else 'say so with sims.show'}."
         )
-        raise Slip("sees hidden cards", bot, message, place)
+        raise Slip("sees hidden cards", bot, message, place, fatal=by_hand)

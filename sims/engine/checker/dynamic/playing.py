@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from sims.engine.checker.dynamic.budget import Budget
+from sims.engine.checker.dynamic.budget import Budget, quietly
 from sims.engine.checker.dynamic.referee import CLOSE_MOVES, Playthrough, Referee, never_ends
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.contract.rewriting import ENDLESS_LOOP
-from sims.engine.diagnostics.problems import Problem, kind_of
+from sims.engine.diagnostics.problems import DIFFERS, Problem, kind_of
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.batches import Crash, run_program
 from sims.engine.runtime.bots import simulations_of
@@ -44,8 +44,9 @@ def referee_games(
     games, budget = list[Playthrough](), Budget(steps, trial.game.source, spins)
     for number in numbers:
         games.append(Playthrough(trial, number))
-        referee = Referee(games[-1])  # outside the count, as the first one also fills caches
-        with budget.counting():
+        with quietly():
+            referee = Referee(games[-1])  # outside the count, as the first one also fills caches
+        with budget.counting(), quietly():
             referee.play()
         if budget.left <= 0 or any(problem.fatal for problem in games[-1].problems):
             break
@@ -95,7 +96,7 @@ def compare_with_compiled(played: Playthrough) -> Iterator[Finding]:
             "2**63 on its way (or outgrows a narrow NumPy type), a negative power of a whole number, a loop over a "
             'set, and np.argsort on ties, for which kind="mergesort" keeps the order.'
         )
-        problem = Problem("differs when compiled", trial.game.place_of("play"), message)
+        problem = Problem(DIFFERS, trial.game.place_of("play"), message, fatal=False)
         yield replace(problem, game=trial.name(played.number)), played
     elif played.row is None and len(moves) == trial.game.move_limit and not row[1, 0]:
         yield from findings(Playthrough(trial, played.number, moves, row, [never_ends(trial)]))

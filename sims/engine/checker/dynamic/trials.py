@@ -51,7 +51,9 @@ def _ends(parameter: Parameter) -> Sequence[Value]:
 def stretched(base: Trial) -> Iterator[Trial]:
     """`base` with each parameter in turn at each end of its range, or at each of its choices."""
     parameters = base.game.parameters.values()
-    cells = [each for each in parameters if each.cell and not each.choices][:MOST_CELLS]
+    cells = [each for each in parameters if each.cell and not each.choices and each.cell[0] not in base.game.tables][
+        :MOST_CELLS
+    ]
     for parameter in [each for each in parameters if not each.cell] + cells:
         for value in () if parameter.name in base.setting else _ends(parameter):
             if value != parameter.default_for(base.players):

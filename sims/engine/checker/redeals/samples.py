@@ -9,6 +9,7 @@ from types import FrameType
 from typing import Any
 
 from sims.engine.checker.dynamic.trials import Trial
+from sims.engine.checker.dynamic.watching import own_state
 from sims.engine.checker.redeals.parts import Key, Parts, differing, parts_of
 from sims.engine.runtime.jobs import stream
 from sims.engine.runtime.position import Position, Table
@@ -46,7 +47,7 @@ class Sample:
 
 
 def parts_at(position: Position) -> Parts:
-    return parts_of(position.opened.state)
+    return parts_of(own_state(position.opened.state))
 
 
 class Samples:
@@ -82,16 +83,17 @@ class Samples:
 
     def traced(self, position: Position, seat: int, visit: Callable[[Line, Any], None]) -> None:
         """Re-deal, and call `visit` with each line of the game's that runs, and the state, before and after it."""
-        hook, states = getattr(self.game.hooks["redeal"], "__code__", None), list[Any]()
+        hook, states = self.game.hooks["redeal"].__code__, list[Any]()
 
         def step(frame: FrameType, event: str, arg: Any) -> Any:
-            if frame.f_code is hook and event == "call":
+            is_hook = (frame.f_code.co_filename, frame.f_code.co_firstlineno) == (hook.co_filename, hook.co_firstlineno)
+            if is_hook and event == "call":
                 states.append(frame.f_locals[hook.co_varnames[0]])
             if not states or frame.f_code.co_filename not in self.game.source.code:
                 return None
             if event != "call":
                 visit((frame.f_code.co_filename, frame.f_lineno), states[-1])
-            if frame.f_code is hook and event == "return":
+            if is_hook and event == "return":
                 states.pop()
             return step
 

@@ -6,8 +6,9 @@ from types import FunctionType
 from typing import Any
 
 from sims.engine.contract.outline import MISSING, Outline, root_of
-from sims.engine.diagnostics.problems import Problem
-from sims.engine.diagnostics.uncompilable import NUMBERED, suspects
+from sims.engine.diagnostics.problems import CANNOT_COMPILE, Problem
+from sims.engine.diagnostics.uncompilable import suspects
+from sims.errors import unknown
 
 _CHANCE = ("random.", "numpy.random.", "secrets.", "os.urandom", "uuid.")
 _CLOCKS = ("time.", "datetime.")
@@ -15,7 +16,7 @@ _SEEDING = ("seed", "default_rng", "Random", "RandomState", "Generator", "PCG64"
 _MUTATORS = frozenset(
     "append extend insert pop remove clear sort reverse fill shuffle add update discard setdefault".split()  # noqa: SIM905
 )
-_USE_RNG = "Draw from the `rng` that setup() and play() are given: rng.roll(6), rng.below(n), rng.shuffle(items)."
+_USE_RNG = "Draw from the game's `rng`: rng.roll(6), rng.below(n), rng.choice(items) or rng.shuffle(items)."
 
 
 def _place(outline: Outline, function: FunctionType, line: int) -> str:
@@ -77,6 +78,9 @@ def own_chance(outline: Outline) -> Iterator[Problem]:
             if drawn and (function in outline.compiled or not _is_seeded(node)):
                 message = f"{written} is not the game's own chance, so no seed could repeat a game. {_USE_RNG}"
                 yield Problem("unseeded chance", place, message)
+            elif outline.value_of(function, node.func) is input:
+                message = "input() would wait for a person in every game. Offer the choice to the seat instead."
+                yield Problem("unseeded chance", place, message, cause="input")
             elif name.startswith(_CLOCKS):
                 message = f"{written} is the computer's clock, so no seed could repeat a game. Count time in the State."
                 yield Problem("reads the clock", place, message)
@@ -112,7 +116,8 @@ def shared_memory(outline: Outline) -> Iterator[Problem]:
             names = [ast.unparse(root)] if value is not MISSING and not is_library else []
         for name in names:
             if function in outline.compiled or name in constants:
-                yield Problem("changes a constant", _place(outline, function, node.lineno), changed_constant(name))
+                place = _place(outline, function, node.lineno)
+                yield Problem("changes a constant", place, changed_constant(name), cause=name)
 
 
 def changed_constant(name: str) -> str:
@@ -141,13 +146,20 @@ def text_for_number(outline: Outline) -> Iterator[Problem]:
     """`rules.ending == "sudden"` is never true, and nothing complains of it."""
     for function, node in outline.nodes(outline.compiled | outline.python):
         field, texts = _field_and_texts(node) or (node, [])
-        # Where any Python is allowed, a variable called `move` may well have been given the move's name.
-        numbers = ("move",) * (function in outline.compiled) if isinstance(field, ast.Name) else ("state", "rules")
-        if texts and getattr(root_of(field), "id", "") in numbers:
-            written, advice = ast.unparse(field), NUMBERED
+        if texts and getattr(root_of(field), "id", "") in ("state", "rules"):
+            written, advice = ast.unparse(field), "Declare it as `str`."
             parameter = outline.game.parameters.get(written.removeprefix("rules.").partition("[")[0])
+            if (
+                parameter
+                and parameter.as_text
+                and (strays := [each for each in texts if each not in parameter.choices])
+            ):
+                message = unknown("choice", strays[0], parameter.choices, written)
+                yield Problem("misspelt name", _place(outline, function, node.lineno), message, fatal=False)
+            if parameter.as_text if parameter else outline.game.everyday:
+                continue
             if parameter and texts[0] in parameter.choices:
-                advice = f"A choice is its position in `choices`: {texts[0]!r} is {parameter.inside(texts[0])}."
+                advice = f"Declare it as `str`, or use its position: {texts[0]!r} is {parameter.inside(texts[0])}."
             elif written.startswith("rules.") and written.partition("[")[0].count(".") == 2:
                 column = written.partition("[")[0].rpartition(".")[2]
                 advice = f"Compare it with a constant from the top of the file: `CARDS.code({column!r}, {texts[0]!r})`."
@@ -170,4 +182,6 @@ def shuffled_rows(outline: Outline) -> Iterator[Problem]:
 def uncompilable(outline: Outline) -> Iterator[Problem]:
     for each in suspects(outline):
         if each.certain:
-            yield Problem("can't compile", outline.game.source.place(each.filename, each.line), each.message)
+            yield Problem(
+                CANNOT_COMPILE, outline.game.source.place(each.filename, each.line), each.message, fatal=False
+            )

@@ -1,6 +1,7 @@
 """Lines that are good Python and play without a fault, but hardly do what their writer meant."""
 
 import ast
+import enum
 from collections.abc import Iterator
 from types import FunctionType
 
@@ -50,7 +51,7 @@ def _always_true(outline: Outline, function: FunctionType, node: ast.AST) -> str
     match node:
         case ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()], [one]), other, *_]):
             value = other.value if isinstance(other, ast.Constant) else outline.value_of(function, other)
-            if isinstance(value, int) and not isinstance(value, bool):
+            if isinstance(value, int | str | enum.Enum) and not isinstance(value, bool):
                 meant = f"{ast.unparse(left)} in ({ast.unparse(one)}, {ast.unparse(other)})"
                 return f"`or {ast.unparse(other)}` is not compared with anything. Write `{meant}`."
     return None

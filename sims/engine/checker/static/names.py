@@ -6,7 +6,7 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 
-from sims.engine.contract.functions import BOT_ARGUMENTS, HOOKS, PYTHON_HOOKS
+from sims.engine.contract.functions import BOT_ARGUMENTS, HOOKS, PYTHON_HOOKS, SCRIPTED
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline, root_of
 from sims.engine.diagnostics.problems import Problem
@@ -21,6 +21,8 @@ _OTHER_NAMES = {
 }
 _SECRET = re.compile(r"(^|_)(hands?|racks?|secrets?|hidden|face_?down)($|_(?!size|limit|count))")
 _SECRET_ROLE = re.compile(r"(^|_)(spy|spies|traitors?|impost[eo]rs?|(were)?wol(f|ves)|saboteurs?|murderer|mole)($|_)")
+_HELD, _DRAWN_FROM = re.compile(r"(^|_)(hands?|racks?)$"), re.compile(r"(^|_)(decks?|draw_pile|stock|bag)$")
+_OPEN = re.compile(r"(?i)#.*(open|public|face.?up|visible|known|shown)")
 _PILE = re.compile(r"(^|_)(decks?|piles?|stock|bag|cards|tiles)$")
 
 
@@ -40,8 +42,15 @@ def unfound(outline: Outline) -> Iterator[Problem]:
     """Functions and constants that nothing uses, and that look as if they were meant for the engine."""
     game, hooks = outline.game, HOOKS | PYTHON_HOOKS
     absent = [name for name in (*hooks, "heuristic") if name not in game.hooks and name not in game.bots]
+    absent = [name for name in absent if not (game.script and name in SCRIPTED)]
     for filename, name, node in outline.top_names():
-        if name in outline.names_read or name.startswith("_") or name in game.hooks or name in game.bots:
+        if (
+            name in outline.names_read
+            or name.startswith("_")
+            or name in game.hooks
+            or name in game.bots
+            or (game.script and name == game.script.__name__)
+        ):
             continue
         place = game.source.place(filename, node.lineno)
         if not isinstance(node, ast.FunctionDef):
@@ -81,7 +90,7 @@ def unread(outline: Outline, cells: bool) -> Iterator[Problem]:
         if not parameter.cell and name not in read:
             message = f"No rule reads rules.{name}, so changing it changes nothing. Use it, or delete it."
             yield Problem("unread parameter", _declaration(outline, name), message, fatal=False)
-        elif cells and parameter.cell and not parameter.choices and parameter.cell[1] not in read:
+        elif cells and not game.everyday and parameter.cell and not parameter.choices and parameter.cell[1] not in read:
             sheet, column, _ = parameter.cell
             message = f"No rule reads rules.{sheet}.{column}, so changing that column of the sheet changes nothing."
             yield Problem("unread parameter", _declaration(outline, sheet), message, fatal=False)
@@ -94,6 +103,28 @@ def _declaration(outline: Outline, name: str, owner: str = "Rules") -> str:
                 if isinstance(step, ast.AnnAssign) and ast.unparse(step.target) == name:
                     return outline.game.source.place(filename, step.lineno)
     return outline.game.place_of(name)
+
+
+def _undeclared_secrets(outline: Outline, shuffled: set[str]) -> Iterator[Problem]:
+    game = outline.game
+    for filename, tree in outline.trees.items():
+        for step in (step for cls in tree.body if isinstance(cls, ast.ClassDef) for step in cls.body):
+            if not isinstance(step, ast.AnnAssign) or not re.search(r"list|set|Counter", ast.unparse(step.annotation)):
+                continue
+            name, place = ast.unparse(step.target), game.source.place(filename, step.lineno)
+            held = game.players[-1] > 1 and not game.cooperative and _HELD.search(name)
+            declared = (
+                any(spot.secrecy and name in re.findall(r"\w+", spot.path) for spot in game.secrecy.places.spots)
+                if game.secrecy
+                else False
+            )
+            if (held or (name in shuffled and _DRAWN_FROM.search(name))) and not declared and not _OPEN.search(place):
+                message = (
+                    f"{name} looks hidden, but isn't declared so, and mcts and learned bots can see all of it. Wrap "
+                    f"its type in {'sims.Private[...], inside a PerSeat' if held else 'sims.Hidden[...]'}. If it lies "
+                    "open, say so in a comment on this line: `# face up`."
+                )
+                yield Problem("no redeal", place, message, fatal=False)
 
 
 def open_secrets(outline: Outline) -> Iterator[Problem]:
@@ -109,6 +140,8 @@ def open_secrets(outline: Outline) -> Iterator[Problem]:
         for part in ast.walk(argument)
         if isinstance(part, ast.Attribute)
     }
+    if game.everyday:
+        yield from _undeclared_secrets(outline, shuffled)
     for field in game.state_layout.fields:
         held = field.shape and game.players[-1] > 1 and _SECRET.search(field.name)
         if held and "simultaneous" in game.hooks and not re.search("hand|rack", field.name):
