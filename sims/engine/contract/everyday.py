@@ -1,12 +1,13 @@
 """The fields of a State that holds everyday values, and how each starts."""
 
+import ast
 import collections
 import copy
 import dataclasses
 import enum
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -64,7 +65,7 @@ def read_fields(cls: type, namespace: dict[str, Any]) -> dict[str, EverydayField
     }
 
 
-def is_flat(field: EverydayField) -> bool:
+def _is_flat(field: EverydayField) -> bool:
     """Whether it is a number, an array or a Deck that starts at zero, which the kernel takes as it is."""
     hint, default = field.hint, field.default
     kind = typing.get_args(hint)[0] if typing.get_origin(hint) in (Array, PerSeat) else hint
@@ -72,6 +73,36 @@ def is_flat(field: EverydayField) -> bool:
     if isinstance(default, Extent):
         return not unwrapped(kind)[1]
     return kind is Deck or typing.get_origin(hint) is Array or (zero and kind in DTYPES)
+
+
+def _needs_lists(node: ast.AST, per_seat: set[str]) -> bool:
+    """Whether it treats `legal`, or a PerSeat of numbers, as no array can be treated."""
+    match node:
+        case ast.Attribute(ast.Name("legal"), "seat" | "about"):
+            return True
+        case ast.FunctionDef(_, ast.arguments(args=[_, _, ast.arg("legal"), _])):
+            reads = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
+            return any(getattr(each.value, "id", "") == "legal" and each.attr in ("index", "count") for each in reads)
+        case ast.Attribute(ast.Attribute(ast.Name("state"), name), "index" | "count" | "reverse"):
+            return name in per_seat
+        case ast.Assign([ast.Attribute(ast.Name("state"), name)], ast.List() | ast.ListComp() | ast.BinOp(ast.List())):
+            return name in per_seat
+        case ast.Call(ast.Attribute(ast.Name("legal"), "add"), [move]):
+            return isinstance(move, ast.Tuple | ast.JoinedStr) or isinstance(getattr(move, "value", 0), str | None)
+    return False
+
+
+def lies_flat(cls: type, fields: Mapping[str, EverydayField], trees: Iterable[ast.Module]) -> bool:
+    """Whether a game with hooks keeps to numbers and arrays, as far as its source shows."""
+    has_methods = any(hasattr(each, "__get__") for name, each in vars(cls).items() if not name.startswith("__"))
+    if has_methods or not all(map(_is_flat, fields.values())):
+        return False
+    per_seat = {
+        name
+        for name, field in fields.items()
+        if typing.get_origin(field.hint) is PerSeat and not isinstance(field.default, Extent)
+    }
+    return not any(_needs_lists(node, per_seat) for tree in trees for node in ast.walk(tree))
 
 
 def _record_maker(name: str, cls: type) -> Maker:

@@ -1,12 +1,10 @@
 """The functions that the engine calls: a game's script or its hooks, and its bots."""
 
-import ast
 import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from sims.engine.contract.declarations import DeclarationError
-from sims.engine.contract.source import Source
 from sims.errors import listing, nearest
 
 Functions = dict[str, Callable[..., Any]]
@@ -121,13 +119,3 @@ def read_functions(namespace: Mapping[str, Any], scripted: bool, cooperative: bo
     for name in () if scripted or "moves" in hooks else (*bots, *hooks.keys() & {"random_move", "playout_move"}):
         raise DeclarationError(name, f"{name} chooses a move, so the game needs `def moves({HOOKS['moves']}):`.")
     return hooks, bots
-
-
-def asks_of_legal(source: Source) -> bool:
-    """Whether the code reads `legal.seat` or `legal.about`, which an array of moves doesn't have."""
-    return any(
-        isinstance(node, ast.Attribute) and node.attr in ("seat", "about") and getattr(node.value, "id", "") == "legal"
-        for filename, tree in source.trees.items()
-        if "legal." in source.code[filename]
-        for node in ast.walk(tree)
-    )

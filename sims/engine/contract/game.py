@@ -1,5 +1,6 @@
 """A loaded game: its hooks and declarations, checked against the contract."""
 
+import copy
 import hashlib
 import inspect
 import re
@@ -12,7 +13,7 @@ from sims.engine.contract import declarations, everyday, fields, parameters, rea
 from sims.engine.contract.advice import OWN_CELL, with_remedy
 from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
-from sims.engine.contract.functions import asks_of_legal, read_functions, read_script
+from sims.engine.contract.functions import read_functions, read_script
 from sims.engine.contract.parameters import Value
 from sims.engine.contract.secrecy import secrecy_of
 from sims.engine.contract.source import Source
@@ -87,9 +88,8 @@ class Game:
         scope, seats = self.namespace, self.players[-1]
         self.rules_class, self.state_class = self._class("Rules", parameters.Rules), self._class("State", fields.State)
         self.fields = everyday.read_fields(self.state_class, scope)
-        has_methods = any(hasattr(each, "__get__") for name, each in vars(self.state_class).items() if name[:2] != "__")
-        flat = all(map(everyday.is_flat, self.fields.values())) and not has_methods
-        self.everyday = self.everyday or bool(self.script) or not flat or asks_of_legal(self.source)
+        flat = not self.script and everyday.lies_flat(self.state_class, self.fields, self.source.trees.values())
+        self.everyday = self.everyday or not flat
         # Only here, so that a game that is numbers through and through keeps the parameters that it declares.
         self.tables = tables.find_tables(self.source) if self.everyday else {}
         self.rules_layout, declared = declarations.read_rules(
@@ -115,6 +115,13 @@ class Game:
         scopes = self.source.scopes.values()
         values = [rank(value) for scope in scopes for name, value in scope.items() if not name.startswith("__")]
         return hashlib.sha256(f"{self.source.digest} {values}".encode()).hexdigest()
+
+    def as_everyday(self) -> "Game":
+        """A game that seemed to lie flat, with the same rules but with a Python object for its state."""
+        twin = copy.copy(self)
+        twin.everyday, twin.state_layout = True, Layout("State", ())
+        twin._makers = {name: everyday.maker_of(field) for name, field in self.fields.items()}
+        return twin
 
     def new_state(self, rules: Any) -> Any:
         """An everyday game's State, before its setup."""
@@ -151,9 +158,9 @@ class Game:
         return "", False
 
     def state_of(self, state: Any) -> Any:
-        copy = plain.snapshot(state)
-        plain.freeze(copy)
-        return copy
+        frozen = plain.snapshot(state)
+        plain.freeze(frozen)
+        return frozen
 
     def assign(self, state: Any, fields: Mapping[str, Any]) -> None:
         plain.assign(state, fields)
