@@ -1,6 +1,7 @@
 """Play as all callers want it: after the short check, compiled if it can be, and with any fault told at its line."""
 
 import threading
+import warnings
 from typing import Any
 
 import numpy as np
@@ -11,40 +12,56 @@ from sims.engine.checker.dynamic.watching import watched
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
+from sims.engine.diagnostics.problems import EVERYDAY_MOVES
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.position import CompiledTable, Table
+from sims.engine.runtime.routes import Obstacle, Route
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
 
-_checked: set[Game] = set()
+_routes: dict[Game, Route] = {}
 _checking = threading.RLock()
 
 
+def _find_route(game: Game) -> Route:
+    problem = check_once(game)
+    if problem is None:
+        return Route(game, None if game.everyday else game)
+    if problem.kind == EVERYDAY_MOVES:
+        return _find_route(game.as_everyday())
+    return Route(game, None, Obstacle(problem.where[0], problem.where[1] or 0, problem.message))
+
+
+def route_of(game: Game) -> Route:
+    """How the game is played. The first call gives it its short check, and warns if it can't be compiled."""
+    if game not in _routes:
+        with _checking:
+            if game not in _routes:
+                route = _routes[game] = _find_route(game)
+                if route.obstacle:
+                    warnings.warn(route.warning, stacklevel=2)
+    return _routes[game]
+
+
 def is_interpreted(game: Game) -> bool:
-    return game.everyday
+    return route_of(game).program is None
 
 
 def interpreted(game: Game) -> Game:
     """The game as the kernel plays it in plain Python."""
-    return hosted(game)
+    return hosted(route_of(game).written)
 
 
 def compiled(game: Game, batch: Batch | None = None) -> None:
     """Give the game its short check, and have the programs ready for `batch`."""
-    if game.everyday:
-        return
-    if game not in _checked:
-        with _checking:
-            if game not in _checked:
-                check_once(game)
-                _checked.add(game)
+    program = route_of(game).program
     try:
-        if batch:
-            compile_for(game, batch)
+        if batch and program:
+            compile_for(program, batch)
     except CompileFault as fault:
         raise explain(game, fault) from None
 
@@ -52,7 +69,7 @@ def compiled(game: Game, batch: Batch | None = None) -> None:
 def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
     compiled(game, batch)
     if is_interpreted(game):
-        return run_interpreted(game, batch, trace)
+        return run_interpreted(interpreted(game), batch, trace)
     try:
         lines, job = run_program(game, batch, trace)
     except Crash as crash:
@@ -91,6 +108,6 @@ def table_of(game: Game, rules: Any, to_read: bool = False) -> Table:
     """Where the game's positions are played one at a time. `to_read` asks for states that a person can change."""
     compiled(game)
     try:
-        return Table(game, rules) if is_interpreted(game) else CompiledTable(game, rules)
+        return Table(interpreted(game), rules) if is_interpreted(game) else CompiledTable(game, rules)
     except CompileFault as fault:
         raise explain(game, fault) from None

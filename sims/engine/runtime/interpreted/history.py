@@ -73,7 +73,8 @@ class Step:
             self.moves = list(self.places)
         else:
             self.moves = [hook_move(option) for option in question.options]
-            self.places = {move: index for index, move in reversed(list(enumerate(self.moves)))}
+            for index, move in enumerate(self.moves):
+                self.places.setdefault(move, index)
         return self
 
     @classmethod

@@ -1,0 +1,87 @@
+"""What can't be compiled still plays, with one warning."""
+
+import pandas as pd
+import pytest
+
+import balance
+from balance.runs import workers
+from balance.runs.cost import DEFAULT_GAMES
+from balance.runs.spec import Plan
+from sims.engine.checked_play import is_interpreted
+from tests.chance import is_near
+from tests.everyday.writing import game_of, script_of
+
+HOOKS = """
+from fractions import Fraction
+PLAYERS = 2
+class State(sims.State):
+    points: sims.PerSeat[int]
+    made: int
+def turn(state, rules):
+    return state.made if state.made < 2 else sims.OVER
+def moves(state, rules, legal):
+    for move in {moves}:
+        legal.add(move)
+def play(state, rules, move, rng):
+    state.points[state.made] += {gain}
+    state.made += 1
+def score(state, rules, seat):
+    return state.points[seat]
+"""
+SCRIPT = """
+for seat in range(2):
+    take = yield sims.ask(seat, [1, 2], "take")
+    state.points[seat] += int(Fraction(take * rng.roll(6), 2))
+"""
+
+
+def slow_script(comment=""):
+    return script_of("", SCRIPT, top=f"from fractions import Fraction\n# {comment}")
+
+
+def test_hooks_that_cant_be_compiled_play_with_one_warning():
+    game = game_of(HOOKS.format(moves="range(2)", gain="int(Fraction(move * 4, 2))"))
+    with pytest.warns(UserWarning, match=r"(?s)line \d+:\n    state.points.*Fraction.*about [\d,]+ times") as caught:
+        frames = [balance.simulate(game, games=200, seed=seed) for seed in range(2)]
+    assert len(caught) == 1 and is_near((frames[0]["score_1"] == 2).mean(), 0.5, 200)
+    assert set(balance.simulate(game, games=3, bots="mcts:20")["score_2"]) == {2}
+    assert Plan.of(game, {"bots": "mcts:1000"}).runs()[0].games < 1000
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*plain Python")
+def test_hooks_over_numbers_may_offer_text_and_tuples():
+    game = game_of(HOOKS.format(moves="[('add', 3), None]", gain="int(Fraction(move[1])) if move else 0"))
+    assert balance.start(game).options == [("add", 3), None]
+    assert balance.start(game).play(("add", 3)).scores == (3, 0)
+    assert "Seat 1 plays add, 3" in str(balance.replay(balance.simulate(game, games=1, bots="mcts:30"), 0))
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*plain Python")
+def test_interpreted_games_are_fewer_by_default():
+    game = script_of(
+        "", "for _ in range(500):\n    yield sims.ask(0, [Fraction(1)])", top="from fractions import Fraction"
+    )
+    assert is_interpreted(game) and 100 <= Plan.of(game, {}).runs()[0].games < DEFAULT_GAMES / 10
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:(?s).*plain Python")
+def test_a_long_interpreted_run_moves_to_processes_and_gives_the_same_games(monkeypatch):
+    game, pools = slow_script(), []
+    alone = balance.simulate(game, games=300, workers=1)
+    start = workers.process_pool
+    monkeypatch.setattr(workers, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(workers, "process_pool", lambda *given: pools.append(start(*given)) or pools[-1])
+    pd.testing.assert_frame_equal(balance.simulate(game, games=300, workers=2), alone)
+    assert len(pools) == 1
+
+
+@pytest.mark.filterwarnings("ignore:(?s).*plain Python")
+def test_an_interpreted_game_is_recorded_and_swept(tmp_path):
+    top = "from fractions import Fraction\nPRIZES = {'small': 1, 'large': 2}"
+    game = script_of("", "state.points[:] = int(Fraction(PRIZES[(yield sims.ask(1, PRIZES))])), 5", top=top)
+    balance.record(game, tmp_path / "run", games=50)
+    assert balance.load(tmp_path / "run")["score_1"].equals(balance.simulate(game, games=50)["score_1"])
+    swept = balance.sweep(game, {"PRIZES.large.value": [1, 9]}, games=200, measures=["score_1"])
+    swept = swept[swept["measure"] == "score_1"]
+    assert swept["estimate"].iloc[0] == 1 and is_near((swept["estimate"].iloc[1] - 1) / 8, 0.5, 200)
