@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from sims.engine.contract.loading import load_source
+from sims.engine.contract.loading import define_game, load_source
 from sims.engine.runtime.batches import play_interpreted
 from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.position import Position, Table
@@ -16,8 +16,9 @@ IMPORTS = (
 )
 
 
-def game_of(text, folder=Path()):
-    return load_source(folder.resolve() / "trial.py", IMPORTS + textwrap.dedent(text))
+def game_of(text, folder=None):
+    text = IMPORTS + textwrap.dedent(text)
+    return load_source(folder / "trial.py", text) if folder else define_game("trial", text)
 
 
 def script_of(state, body, players=2, top=""):
