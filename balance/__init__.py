@@ -37,6 +37,7 @@ from sims.errors import BalanceError, GameError
 if TYPE_CHECKING:
     from balance import plot
     from balance.notebook.explorer import explore
+    from balance.notebook.play.widget import play
     from balance.reporting import report
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "load",
     "move_values",
     "parameters",
+    "play",
     "playtests_needed",
     "plot",
     "read_playtests",
@@ -71,7 +73,11 @@ __all__ = [
 ]
 
 # These load matplotlib and ipywidgets, which a script that only plays games shouldn't wait for.
-_ON_FIRST_USE = {"report": "balance.reporting", "explore": "balance.notebook.explorer"}
+_ON_FIRST_USE = {
+    "report": "balance.reporting",
+    "explore": "balance.notebook.explorer",
+    "play": "balance.notebook.play.widget",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -17,6 +17,7 @@ from sims.engine.contract.fields import (
 )
 from sims.engine.contract.functions import bot, script
 from sims.engine.contract.parameters import Rules, assumed, printed, reading, variant
+from sims.engine.contract.picture import picture
 from sims.engine.kernel.hooks import NO_KIND, OVER, UNFINISHED
 from sims.engine.pieces.decks import NO_CARD, Deck, random_card
 from sims.engine.pieces.grids import group_size, longest_line, on_board
@@ -54,6 +55,7 @@ __all__ = [
     "lowest_bit",
     "nth_bit",
     "on_board",
+    "picture",
     "printed",
     "random_card",
     "reading",

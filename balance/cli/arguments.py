@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from balance.cli import jobs
 from balance.cli.output import say
+from balance.cli.play import play
 from balance.runs.catalogue import shown_default
 from balance.stats.intervals import TOLERANCE
 from balance.text.wording import written
@@ -82,6 +83,8 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--name": {"help": "the files' name"},
     "--effort": {"default": "standard", "help": "quick, standard or thorough"},
     "--playtests": {"metavar": "FILE", "help": "people's results, to show beside the bots'"},
+    "--seat": {"metavar": "N", "default": "1", "help": "your seat; or several, for people who share the keyboard: 1,3"},
+    "--log": {"metavar": "FILE", "help": "add each finished game to this CSV"},
     "--port": {"type": int, "help": "on this computer only"},
     "--no-browser": {"action": "store_true", "help": "don't open a browser"},
     "--players": {"metavar": "N", "help": "a count, or several: 2,3,4"},
@@ -102,6 +105,7 @@ _JUDGED = "GAMES --column --tolerance --format --chart RUN"
 _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("report", jobs.report, "write a balance report", "GAME? --all --out --name --effort --playtests --column RUN"),
     ("app", jobs.app, "open the explorer in a browser", "GAME? --port --no-browser RUN"),
+    ("play", play, "play against the bots", "GAME --seat --log RUN"),
     ("new", jobs.new, "write a small game to edit", "FILE"),
     ("check", jobs.check, "look for slips in a game file", "GAME --players --rules --format"),
     ("list-games", jobs.list_games, "list the built-in games", "--format"),

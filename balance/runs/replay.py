@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +15,7 @@ from balance.runs.workers import Workers
 from balance.text.wording import lineup, written
 from sims.engine.checked_play import interpreted, trace_moves
 from sims.engine.runtime.batches import which_game
-from sims.engine.runtime.position import positions
+from sims.engine.runtime.position import Position, positions
 from sims.errors import BalanceError, GameError, listing, players_text
 
 
@@ -35,6 +35,7 @@ class Replay:
     steps: tuple[Step, ...]
     scores: tuple[float, ...]
     result: str
+    _played: tuple[Run, int, list[int]] | None = field(default=None, compare=False)
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -61,6 +62,13 @@ class Replay:
         )
 
 
+def positions_of(replay: Replay) -> list[Position]:
+    """The start, and then the position after each move."""
+    assert replay._played
+    run, number, moves = replay._played
+    return list(positions(interpreted(run.game), batch_of(run, number, 1), moves))
+
+
 def _told(run: Run, number: int, moves: list[int]) -> Iterator[Step]:
     """The opening position, then a step for each move."""
     game, rules = interpreted(run.game), run.rules
@@ -76,7 +84,7 @@ def _told(run: Run, number: int, moves: list[int]) -> Iterator[Step]:
         yield Step(seat, text, str(shown(after, rules)))
 
 
-def _result(run: Run, row: dict[str, float]) -> str:
+def result_text(run: Run, row: dict[str, float]) -> str:
     if run.game.cooperative or run.players == 1:
         shown = [line.name for line in run.outputs[2:] if line.quantity and line.name != "win_1"]
         own = ", ".join(f"{name} {written(round(row[name], 3))}" for name in shown)
@@ -105,7 +113,7 @@ def replay_of(run: Run, number: int) -> tuple[Replay, dict[str, float]]:
     bots = f" ({lineup(run.bots)})" if run.game.has_decisions else ""
     title = f"{run.game.title}, game {run.first + number} of seed {run.seed}, {players_text(run.players)}{bots}"
     scores = tuple(value for name, value in row.items() if name == "score" or name.removeprefix("score_").isdecimal())
-    return Replay(title, opening.position, tuple(steps), scores, _result(run, row)), row
+    return Replay(title, opening.position, tuple(steps), scores, result_text(run, row), (run, number, moves)), row
 
 
 def replay(frame: pd.DataFrame, index: int) -> Replay:

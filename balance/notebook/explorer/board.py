@@ -9,11 +9,10 @@ import pandas as pd
 
 from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
-from balance.notebook.explorer.rules.house_rules import HouseRules
-from balance.notebook.explorer.rules.panel import RulesPanel
 from balance.notebook.explorer.seating import Seating
 from balance.notebook.explorer.settings import Settings
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
+from balance.notebook.explorer.tabs.play import Play
 from balance.notebook.explorer.tabs.replay import Replayer
 from balance.notebook.explorer.tabs.search import Search
 from balance.notebook.explorer.tabs.sweep import Sweep
@@ -21,6 +20,8 @@ from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.tabs.this_game import OwnView
 from balance.notebook.explorer.tabs.tune import Tune
 from balance.notebook.explorer.verdict import verdict
+from balance.notebook.rules.house_rules import HouseRules
+from balance.notebook.rules.panel import RulesPanel
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
 from balance.notebook.widgets.task import Task
@@ -37,9 +38,14 @@ _WELCOME = (
 
 
 class Board:
-    """`changed` is called after any input changes, and is to call `refresh` unless the game was edited."""
+    """`changed` is called after any input changes, and is to call `refresh` unless the game was edited.
 
-    def __init__(self, plan: Plan, changed: Callable[[], None], background: bool, tab: int = 0) -> None:
+    `moved` is called when only the game in play has changed.
+    """
+
+    def __init__(
+        self, plan: Plan, changed: Callable[[], None], moved: Callable[[], None], background: bool, tab: int = 0
+    ) -> None:
         self.game, self._plan, self._tell = plan.game, plan, changed
         self.rules = HouseRules(plan.rules)
         self._task = Task(background, self._stopped)
@@ -51,9 +57,11 @@ class Board:
         self._panel = RulesPanel(self.rules, self._seating.players, changed, while_dragging=background)
         self.pin = Pin(self.rules, changed)
         self._verdict = markup.text_box("findings", markup.notes([_STARTING]))
+        self.play = Play(plan, changed, moved, background) if self.game.has_decisions else None
         self._tabs: list[Tab] = [
             Seats(self.game, changed),
             Spreads(changed),
+            *([self.play] if self.play else []),
             Sweep(self.game, changed),
             Tune(self.game, changed, self._use, background),
             OwnView(self.game, changed),
@@ -88,7 +96,8 @@ class Board:
 
     def settings(self) -> Settings:
         asked, pinned = self.question(), self.pin.baseline.as_rules() if self.pin.baseline else None
-        return Settings(asked.players, list(asked.bots), asked.rules, asked.games, pinned, self._folder.selected_index)
+        tab, play = self._folder.selected_index, self.play.panel.kept() if self.play else None
+        return Settings(asked.players, list(asked.bots), asked.rules, asked.games, pinned, tab, play)
 
     def frame(self) -> pd.DataFrame:
         question, known = self.question(), self._known

@@ -9,8 +9,8 @@ from balance import plot
 from balance.experiments.compare import compare
 from balance.experiments.result_info import ResultInfo
 from balance.notebook.explorer.question import Question, Stage, tally_of
-from balance.notebook.explorer.rules.house_rules import HouseRules
 from balance.notebook.explorer.verdict import provisional
+from balance.notebook.rules.house_rules import HouseRules
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
 from balance.runs.rules import RuleSet

@@ -4,25 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.runs.rule_files import COUNTED
-from balance.runs.rules import RuleSet
+from balance.notebook.rules.house_rules import rules_that_fit
 from balance.runs.spec import Plan, bot_names, default_bot
-from sims.engine.contract.game import Game
 from sims.errors import BalanceError
-
-
-def rules_that_fit(game: Game, rules: Mapping[str, Any]) -> tuple[RuleSet, list[str]]:
-    """Rules from another version of the game, and the names that this one doesn't take."""
-    changed, lost = dict(rules), []
-    counted = dict(changed.pop(COUNTED)) if COUNTED in changed and COUNTED not in game.parameters else {}
-    for table in (changed, counted):
-        for key in list(table):
-            try:
-                RuleSet.of(game, {key: table[key]})
-            except BalanceError:
-                lost.append(key)
-                del table[key]
-    return RuleSet.of(game, changed | ({COUNTED: counted} if counted else {})), lost
 
 
 @dataclass(frozen=True)
@@ -35,6 +19,7 @@ class Settings:
     games: int | None
     pinned: Mapping[str, Any] | None
     tab: int
+    play: dict[str, Any] | None = None
 
     def applied_to(self, plan: Plan) -> tuple[Plan, list[str]]:
         """`plan` with all of these that its game still takes, and the rules that it doesn't."""

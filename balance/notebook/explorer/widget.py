@@ -13,7 +13,8 @@ from balance.notebook.cell_magic import after_every_cell
 from balance.notebook.explorer.board import Board
 from balance.notebook.explorer.chooser import Chooser
 from balance.notebook.explorer.saving import Saver
-from balance.notebook.explorer.settings import Settings, rules_that_fit
+from balance.notebook.explorer.settings import Settings
+from balance.notebook.rules.house_rules import rules_that_fit
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import in_background
 from balance.runs.rules import RuleSet
@@ -106,6 +107,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         return self._board
 
     def _choose(self, name: str) -> None:
+        self._remark.value = markup.notes([f"Opening {name}…"])
         try:
             plan = opening_plan(name, self._run)
         except BalanceError as error:  # the game on show stays, with its changes
@@ -125,9 +127,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         if len(plan.players) > 1:
             said.append(f"The explorer shows one player count at a time, starting with {plan.players[0]}.")
         old = self._boards.get(name)
-        board = Board(plan, self._changed, self._background, settings.tab if settings else 0)
+        board = Board(plan, self._changed, self._remember, self._background, settings.tab if settings else 0)
         if settings and settings.pinned is not None:
             board.pin.hold(rules_that_fit(plan.game, settings.pinned)[0])
+        if settings and settings.play and board.play:
+            board.play.panel.restore(settings.play)
         self._boards[name] = board
         if old:
             old.close()
@@ -140,13 +144,17 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._remark.value = markup.notes([" ".join(remarks)])
         self._changed()
 
+    def _remember(self) -> None:
+        if board := self._board:
+            name = reference(board.game)
+            self._kept = {key: each for key, each in self._kept.items() if key != name} | {name: board.settings()}
+            self._keep(self._kept)
+
     def _changed(self) -> None:
         board = self._board
         if board is None or self.comm is None:
             return
-        self._kept.pop(name := reference(board.game), None)
-        self._kept[name] = board.settings()
-        self._keep(self._kept)
+        self._remember()
         self._saver.expect(board)
         try:
             self._was_broken = False
@@ -167,7 +175,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         remarks += ["The pin belonged to the old version, so it is gone."] if board.pin.baseline else []
         remarks += ["Its search was stopped."] if any(each.task.is_busy for each in board.searches) else []
         self._kept[reference(game)] = replace(board.settings(), pinned=None)
-        asked = board.question()
+        asked, self._board = board.question(), None
         self._open(Plan(game, (), (), RuleSet(game), None, asked.seed, asked.feel, asked.means), *remarks)
 
 

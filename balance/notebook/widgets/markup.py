@@ -10,6 +10,7 @@ import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 from balance.charts.canvas import Chart
+from balance.charts.positions import STYLE
 from sims.errors import BalanceError
 
 NO_MATHS = ("tex2jax_ignore", "mathjax_ignore")
@@ -48,7 +49,7 @@ def picture(figure: Figure) -> str:
 
 def style() -> Any:
     sheet = resources.files(__package__).joinpath("style.css").read_text(encoding="utf-8")
-    return classed(widgets.HTML(f"<style>{sheet}</style>"), "style")
+    return classed(widgets.HTML(f"<style>{sheet}{STYLE}</style>"), "style")
 
 
 def classed(widget: Any, *kinds: str) -> Any:

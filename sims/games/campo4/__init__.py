@@ -5,6 +5,7 @@ from .bots import heuristic, playout_move, random_move, staller
 from .hidden import redeal
 from .options import MOVE_KINDS, move_kind, moves
 from .parameters import DEFAULT_PLAYERS, LENGTH_UNIT, MOVE_LIMIT, PLAYERS, Rules, conflict
+from .picture import picture
 from .rules import length, play, setup, turn
 from .scoring import Columns, columns, lead, score, tie_break
 from .table import State

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from balance.notebook.explorer.question import Question
-from balance.notebook.explorer.rules.house_rules import keys_of
+from balance.notebook.rules.house_rules import keys_of
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.runs.rules import find_parameter

@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer.rules.control import Control
-from balance.notebook.explorer.rules.house_rules import HouseRules
+from balance.notebook.rules.control import Control
+from balance.notebook.rules.house_rules import HouseRules
 from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
 from balance.text.wording import setting_text

@@ -1,10 +1,13 @@
 """The values behind the controls, for every player count at once."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet, find_parameter
+from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
+from sims.errors import BalanceError
 
 ByCount = dict[int, Value]
 
@@ -27,6 +30,20 @@ def _spread(rules: RuleSet) -> dict[str, ByCount]:
                 if each is not None:
                     table.setdefault(key, {})[players] = each
     return table
+
+
+def rules_that_fit(game: Game, rules: Mapping[str, Any]) -> tuple[RuleSet, list[str]]:
+    """Rules from another version of the game, and the names that this one doesn't take."""
+    changed, lost = dict(rules), []
+    counted = dict(changed.pop(COUNTED)) if COUNTED in changed and COUNTED not in game.parameters else {}
+    for table in (changed, counted):
+        for key in list(table):
+            try:
+                RuleSet.of(game, {key: table[key]})
+            except BalanceError:
+                lost.append(key)
+                del table[key]
+    return RuleSet.of(game, changed | ({COUNTED: counted} if counted else {})), lost
 
 
 class HouseRules:

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.explorer.rules.house_rules import HouseRules, keys_of
+from balance.notebook.rules.house_rules import HouseRules, keys_of
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.text.wording import written

@@ -1,0 +1,1 @@
+"""`play`: a person at the table, in a widget or in a terminal."""

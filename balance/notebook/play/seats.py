@@ -1,0 +1,58 @@
+"""The controls for who sits where at a person's table."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import ipywidgets as widgets
+
+from balance.notebook.widgets import markup
+from balance.notebook.widgets.bots import bot_options
+from sims.engine.contract.game import Game
+
+PERSON = ""
+
+
+class Seats:
+    def __init__(self, game: Game, changed: Callable[[], None]) -> None:
+        self._game, self._tell, self._players, self._is_filling = game, changed, game.players[-1], False
+        self._others: list[str] = []
+        self._you = widgets.Dropdown(description="You play")
+        self._seats = [widgets.Dropdown(description=f"Seat {seat + 1}") for seat in range(self._players)]
+        self.box = markup.row(self._you, *self._seats)
+        markup.watch(self._changed, self._you, *self._seats)
+
+    @property
+    def people(self) -> frozenset[int]:
+        return frozenset(
+            seat for seat in range(self._players) if seat == self._you.value or self._seats[seat].value == PERSON
+        )
+
+    @property
+    def bots(self) -> tuple[str, ...]:
+        """A person's seat has a bot that needs no making."""
+        people = self.people
+        return tuple("random" if seat in people else self._seats[seat].value for seat in range(self._players))
+
+    def fill(self, players: int, bots: Sequence[str] = (), people: Collection[int] = ()) -> None:
+        """What isn't given stays as it is, as far as it fits."""
+        self._is_filling, self._players = True, players
+        you = min(people) if people else min(self._you.value or 0, players - 1)
+        self._you.options = [(f"seat {seat + 1}", seat) for seat in range(players)]
+        self._you.value = you
+        self._others += bots
+        options = (*bot_options(self._game, self._others), ("another person", PERSON))
+        for seat, dropdown in enumerate(self._seats):
+            is_person = seat in people and seat != you if people else dropdown.value == PERSON
+            value = PERSON if is_person else bots[seat % len(bots)] if bots else dropdown.value
+            dropdown.options = options
+            dropdown.value = value
+        self._is_filling = False
+        self._arrange()
+
+    def _arrange(self) -> None:
+        for seat, dropdown in enumerate(self._seats):
+            markup.show(dropdown, seat < self._players and seat != self._you.value)
+
+    def _changed(self) -> None:
+        if not self._is_filling:
+            self._arrange()
+            self._tell()
