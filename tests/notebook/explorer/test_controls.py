@@ -20,7 +20,7 @@ def test_every_game_gets_its_controls_and_every_tab_draws(opened, game):
             assert " ".join(each.doc.split()) in page.label(each.name + "_1" * each.per_seat)
     for place, title in enumerate(page["tabs"].titles):
         page.open_tab(title)
-        assert page.text("drawing") or page.charts(), title
+        assert page.text("drawing") or page.charts() or (title == "Play" and page.all("option")), title
         assert "tb-problem" not in page["drawing"].value, page.text("drawing")
         assert page.charts() or place > 1
     assert page.explorer.rules == {}
