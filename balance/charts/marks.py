@@ -1,5 +1,6 @@
 """The three kinds of picture that the charts are made of: dots with intervals, lines with bands, and heat maps."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, Normalize
 from matplotlib.ticker import MaxNLocator
 
-from balance.charts.canvas import BAND, BLUE, GREY, INK, MARKERS, SERIES, legend, short, start
+from balance.charts.canvas import BAND, BLUE, GREY, INK, MARKERS, SERIES, is_narrow, legend, short, start
 from balance.stats.intervals import TOLERANCE
 from balance.text.wording import number, written
 
@@ -31,7 +32,8 @@ class Dot:
 
 def dots(ax: Axes | None, rows: Sequence[Dot], axis: str, scale: float = 1) -> Axes:
     """A row for each dot, from the top down."""
-    ax = start(ax, 1.85 + 0.27 * len(rows))
+    labels = [textwrap.fill(short(dot.label), 17 if is_narrow() else 99) for dot in rows]
+    ax = start(ax, 1.85 + (0.4 if any("\n" in label for label in labels) else 0.27) * len(rows))
     for place, dot in enumerate(rows):
         edges = place - 0.5, place + 0.5
         if dot.band:
@@ -41,9 +43,9 @@ def dots(ax: Axes | None, rows: Sequence[Dot], axis: str, scale: float = 1) -> A
         ax.plot([dot.low * scale, dot.high * scale], [place, place], color=dot.colour, linewidth=2)
         ax.plot(dot.estimate * scale, place, "o", color=dot.colour, markersize=7, clip_on=False)
         ax.annotate(dot.remark, (1.02, place), xycoords=("axes fraction", "data"), va="center", fontsize=9, color=INK)
-    ax.set_yticks(range(len(rows)), [short(dot.label) for dot in rows])
+    ax.set_yticks(range(len(rows)), labels)
     ax.set(ylim=(len(rows) - 0.5, -0.5), xlabel=axis)
-    ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(4 if is_narrow() else 7, steps=[1, 2, 5, 10]))
     ax.tick_params(axis="y", length=0)
     return ax
 

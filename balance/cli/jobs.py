@@ -235,7 +235,7 @@ def new(args: Namespace) -> None:
 
 
 def report(args: Namespace) -> None:
-    from balance.reporting.writing import write_index
+    from balance.reporting.files import write_index
     from balance.studies import own_study
 
     if args.all == bool(args.game) or (args.all and (args.name or args.playtests)):

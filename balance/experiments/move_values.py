@@ -1,7 +1,7 @@
 """`move_values`: what a seat loses when it may not use one kind of move."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -19,6 +19,7 @@ from balance.text.wording import note
 from sims.engine.checked_play import trace_moves
 from sims.engine.contract.loading import GameLike
 from sims.engine.runtime.bots import any_search
+from sims.engine.runtime.interpreted.kinds import found_kinds
 from sims.errors import BalanceError, listing, players_text
 
 NEGLIGIBLE = 0.01
@@ -33,6 +34,8 @@ def move_kinds(run: Run) -> dict[int, str]:
         raise BalanceError(f"{game.name} has no decisions, so it has no moves to value. Use sweep on its parameters.")
     if game.move_kinds:
         return dict(enumerate(game.move_kinds))
+    if game.everyday and (kinds := found_kinds(game, run.rules)):
+        return dict(kinds)
     at_random = replace(run, bots=("random",) * run.players, feel=False)
     moves = sorted({move for number in range(64) for move in trace_moves(game, batch_of(at_random, number, 1))[1]})
     if len(moves) > MOST_UNNAMED_KINDS:
@@ -67,8 +70,8 @@ def restricted_runs(base: Run, kinds: Sequence[int]) -> list[list[Run]]:
     ]
 
 
-def worth_rows(workers: Workers, base: Run) -> list[dict[str, Any]]:
-    kinds, schema = move_kinds(base), Schema.of(base)
+def worth_rows(workers: Workers, base: Run, kinds: Mapping[int, str]) -> list[dict[str, Any]]:
+    schema = Schema.of(base)
     results = paired_tallies(workers, restricted_runs(base, list(kinds)))
     measures = schema.wins if schema.is_contest else [main_measure(base.outputs)] * base.players
     by_kind = list(zip(*results, strict=True))
@@ -113,7 +116,9 @@ def move_values(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     every = [each for base in bases for runs in restricted_runs(base, kinds) for each in runs]
     refuse_endless(plan, every)
     with Workers(**plan.means) as workers:
-        frame = result_frame([row for base in bases for row in worth_rows(workers, base)], plan.attrs())
+        frame = result_frame(
+            [row for base in bases for row in worth_rows(workers, base, move_kinds(base))], plan.attrs()
+        )
     frame.attrs["measures"] = ["win share" if (lost := main_measure(bases[0].outputs)) == GAP else lost]
     for (players, verdict), rows in frame.groupby(["players", "verdict"], sort=False):
         if verdict in ("dominant", "dead weight"):

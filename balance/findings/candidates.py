@@ -1,20 +1,33 @@
 """The changes that are worth trying, and their rulebook sentences."""
 
 import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from balance.experiments.grid import whole_range
-from balance.findings.study import Study
-from balance.findings.survey import Side, Survey, worst_of
+from balance.experiments.sensitivity import under
+from balance.findings.difficulty import goal_of
+from balance.findings.exploits import Exploits, Strategy, exploits_in
+from balance.findings.moves import Worth, worth_of
+from balance.findings.runner import Runner
+from balance.findings.survey import Survey, survey
 from balance.runs.rules import find_parameter
+from balance.stats.intervals import TOLERANCE
 from balance.text.wording import capital, written
 from sims.engine.contract.game import Game
-from sims.engine.contract.parameters import Parameter
 from sims.errors import listing, players_text
 
 Changes = dict[str, Any]
 MOST_CANDIDATES = 20
+
+
+@dataclass(frozen=True)
+class Proposal:
+    rules: Changes
+    wording: str
+    is_mend: bool = True
+    catch: str = ""
 
 
 def _sentence(game: Game, name: str, value: Any) -> str:
@@ -39,80 +52,74 @@ def sentence_for(game: Game, changes: Mapping[str, Any]) -> str:
     return " ".join(sentences)
 
 
-def _offered(study: Study) -> list[Parameter]:
-    """The variants, and the printed rules with plausible values; or failing those, any printed rule."""
-    rules = [each for each in study.game.parameters.values() if not each.cell]
-    offered = [each for each in rules if each.origin == "variant" or (each.origin == "printed" and each.plausible)]
-    return offered or [each for each in rules if each.origin == "printed"]
+def _candidates(runner: Runner, found: Survey) -> Iterator[Changes]:
+    """One rule at a time: the variants, and the printed rules with plausible values."""
+    weakest = min(found.cell_of(found.sides.worst).seats.sides, key=lambda side: side.share.estimate)
+    for rule in runner.game.parameters.values():
+        if rule.origin == "variant" and rule.per_seat:
+            name, counts = f"{rule.name}_{weakest.who}", [n for n in runner.counts if n >= weakest.measure.seat]
+            runs = [runner.run(0.004, players) for players in counts]
+            best = [
+                runner.best_value(run, name, whole_range(rule, 51), weakest.measure.name, 1 / run.players)
+                for run in runs
+            ]
+            yield {name: dict(zip(counts, best, strict=True))}
+        elif rule.origin == "variant" or (rule.origin == "printed" and rule.plausible and not rule.cell):
+            values = rule.alternatives(runner.main) if rule.plausible else whole_range(rule, 5)
+            yield from ({rule.name: v} for v in values if v != runner.plan.rules.value(rule.name, runner.main))
 
 
-def _raced(study: Study, side: Side, parameter: Parameter, name: str) -> list[Any]:
-    """The value that evens out one seat between the usual bots."""
-    if parameter.low is None or not side.measure.startswith("win_") or not study.plays(study.usual, side.run.players):
-        return []
-    run = study.run(0.004, side.run.players, study.usual[:1])
-    values = whole_range(parameter, 51 if run.games > 400 else 9)
-    if parameter.plausible and not parameter.per_seat:  # beyond these, a game may turn fair only by turning to luck
-        sensible: list[Any] = [*parameter.plausible, parameter.default_for(run.players)]
-        values = [value for value in values if min(sensible) <= value <= max(sensible)]
-    best = study.best_value(run, name, values, side.measure, side.fair)
-    return [] if best is None else [best]
+def _levelling(runner: Runner) -> Iterator[Changes]:
+    goal, runs = goal_of(runner), [runner.run(0.004, players) for players in runner.counts]
+    results = [runner.measure(run, goal) for run in runs]
+    model = next((each for each in results if TOLERANCE < each.value < 1 - TOLERANCE), results[0])
+    rules = [rule for rule in runner.game.parameters.values() if rule.origin == "printed"]
+    for rule in sorted(rules, key=lambda rule: -len(set(map(rule.default_for, runner.counts))))[:1]:
+        values = whole_range(rule)
+        yield {
+            rule.name: {
+                run.players: runner.best_value(run, rule.name, values, goal, model.value)
+                for run in runs
+                if run is not model.run
+            }
+        }
 
 
-def _at_other_counts(study: Study, found: Survey, side: Side, parameter: Parameter, name: str) -> dict[int, Any]:
-    """The values that even out the same seat wherever else it is unfair."""
-    twins = {each.run.players: each for each in found.seats if each.measure == side.measure and each.is_unfair}
-    return {
-        players: value
-        for players, twin in twins.items()
-        if players != side.run.players
-        for value in _raced(study, twin, parameter, name)
-        if value != study.plan.rules.value(name, players)
-    }
+def proposals(
+    runner: Runner,
+    found: Survey,
+    exploits: Exploits,
+    strategies: Sequence[Strategy],
+    cards: Sequence[Worth],
+    usual: float,
+) -> list[Proposal]:
+    def badness(trial: Survey, now: Exploits) -> float:
+        edges = [(side.edge.estimate + side.edge.low) / 2 for side in trial.sides.sides if side.share.games]
+        return max(edges, default=1.0) + 2 * TOLERANCE * len(now.sure) + len(now.worse_than(exploits))
+
+    best: Changes = {} if runner.is_contest else next(_levelling(runner), {})
+    options, least = list(_candidates(runner, found))[:MOST_CANDIDATES] if runner.is_contest else [], 0.0
+    for changes in options:
+        if trial := survey(runner, 0.2 / len(options), changes):
+            gain = badness(trial, exploits_in(runner, trial, strategies, 0.002)) - badness(found, exploits)
+            best, least = (changes, gain) if gain < least else (best, least)
+    for card in cards:
+        edits = [(edit, run) for edit in card_candidates(runner, card.name) if (run := under(runner.run(0.002), edit))]
+        edits.sort(key=lambda each: abs(runner.evaluate(worth_of(runner, each[1], card.kind)).value - usual))
+        best = best | (edits[0][0] if edits else {})
+    return [Proposal(best, sentence_for(runner.game, best))] if best else []
 
 
-def _values(study: Study, found: Survey, parameter: Parameter) -> Iterator[Changes]:
-    worst = worst_of(found.seats + found.roles)
-    players, names, sides = worst.run.players, [parameter.name], [worst]
-    if parameter.per_seat:  # a bonus may go to the weakest seat, or a burden to the strongest
-        seats = sorted(next(c for c in found.cells if c.run is worst.run).seats, key=lambda side: side.share.estimate)
-        sides = [seats[0], seats[-1]]
-        names = [f"{parameter.name}_{side.measure.removeprefix('win_')}" for side in sides]
-    is_open = parameter.origin == "variant" and not parameter.plausible
-    follows = len({parameter.default_for(count) for count in study.counts}) > 1
-    own_count = (parameter.per_seat or follows) and len(study.counts) > 1
-    for name, side in zip(names, sides, strict=True):
-        raced = _raced(study, side, parameter, name) if worst.is_unfair else []
-        listed = whole_range(parameter, 5) if is_open else parameter.alternatives(players)
-        listed = [] if parameter.per_seat and raced else listed
-        for value in dict.fromkeys([*raced, *listed]):
-            if value != study.plan.rules.value(name, players):
-                others = _at_other_counts(study, found, side, parameter, name) if own_count and value in raced else {}
-                yield {name: dict(sorted((others | {players: value}).items())) if own_count else value}
-
-
-def candidates(study: Study, found: Survey) -> list[Changes]:
-    """One rule at a time. Going back to the printed value of a rule that was changed is among them."""
-    each = [list(_values(study, found, parameter)) for parameter in _offered(study)]
-    for changes, parameter in zip(each, _offered(study), strict=True):
-        printed = {players: parameter.default_for(players) for players in study.counts}
-        if any(parameter.name in study.base(players).setting for players in study.counts):
-            back = {parameter.name: printed if len(set(printed.values())) > 1 else printed[study.main]}
-            changes[:] = [back, *(change for change in changes if change != back)]
-    share = max(2, MOST_CANDIDATES // max(len(each), 1) + 2)
-    return [change for changes in each for change in changes[:share]][: MOST_CANDIDATES + 4]
-
-
-def card_candidates(study: Study, card: str) -> list[Changes]:
+def card_candidates(runner: Runner, card: str) -> list[Changes]:
     """Each number on a card, moved toward what the other cards have."""
-    cells = [each for each in study.game.parameters.values() if each.cell and not each.choices]
+    cells = [each for each in runner.game.parameters.values() if each.cell and not each.choices]
     changes = []
     for own in (each for each in cells if each.cell and each.name == f"{each.cell[0]}.{card}.{each.cell[1]}"):
         column = [
             each for each in cells if each is not own and each.cell and own.cell and each.cell[:2] == own.cell[:2]
         ]
-        others = [study.plan.rules.value(each.name, study.main) for each in column]
-        now = study.plan.rules.value(own.name, study.main)
+        others = [runner.plan.rules.value(each.name, runner.main) for each in column]
+        now = runner.plan.rules.value(own.name, runner.main)
         ends = [min(others), statistics.median(others), max(others)] if others else []
         values = dict.fromkeys(own.nearest_number(value) for end in ends for value in (end, (end + now) / 2))
         changes += [{own.name: value} for value in values if value != now]

@@ -1,40 +1,52 @@
-"""What a study says. A report is these, written out."""
+"""A measured number, and the point that it makes. `reporting` puts it into words."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
-
-from matplotlib.figure import Figure
+from typing import Literal
 
 from balance.experiments.sensitivity import Guess
-from balance.findings.quantities import Quantity
-from balance.stats.intervals import Interval
+from balance.findings.formula import Formula
+from balance.runs.spec import Run
+from balance.stats.intervals import Interval, is_beyond
+from balance.stats.measures import Schema
 
-Claim = tuple[float, float]
-ANYTHING: Claim = (-math.inf, math.inf)
+Claim = tuple[float, float]  # the range within which a number's point stands
+Basis = Literal["holds", "depends", "undecided", "no_guesses", "observed"]
+SHARE_ROOM, RELATIVE_ROOM = 0.05, 0.1  # how far a number may move before it says something else
 
 
 @dataclass(eq=False)
-class Finding:
-    """A sentence, the number in it, and the range of that number within which the sentence's point stands."""
-
-    topic: str
-    text: str
+class Estimate:
+    formula: Formula
     interval: Interval
-    quantity: Quantity | None  # None for what people did, which no rule can be changed under
+
+    @property
+    def value(self) -> float:
+        return self.interval.estimate
+
+    @property
+    def run(self) -> Run:
+        return self.formula.terms[0].run
+
+    @property
+    def is_share(self) -> bool:
+        return Schema.of(self.run).is_share(self.formula.terms[0].measure)
+
+
+@dataclass(eq=False)
+class Finding(Estimate):
+    topic: str
     claim: Claim
-    bots: tuple[str, ...]
-    players: tuple[int, ...]
-    caveat: str = ""  # why it comes from a model of people, if it does
-    test_of: Interval | None = None  # the value of `quantity`, where that isn't the number in the sentence
     under_guesses: dict[Guess, Interval] = field(default_factory=dict)
-    failing: set[Guess] = field(default_factory=set)
+    failing: set[Guess] = field(default_factory=set)  # the guesses under which the claim surely fails
+    unasked: list[Guess] = field(default_factory=list)  # those that its bots can't judge
+    observed: bool = False  # by people, under whom no rule can be changed
 
     @property
     def overturned_by(self) -> list[Guess]:
-        """The guesses under which the claim surely fails, the largest mover first."""
+        """The largest mover first."""
         return sorted((guess for guess in self.under_guesses if guess in self.failing), key=self.moved_by, reverse=True)
 
     @property
@@ -42,63 +54,24 @@ class Finding:
         low, high = self.claim
         return [guess for guess, seen in self.under_guesses.items() if not low <= seen.low <= seen.high <= high]
 
+    @property
+    def basis(self) -> Basis:
+        if self.failing or self.left_open_by or self.unasked:
+            return "depends" if self.failing else "undecided"
+        return "observed" if self.observed else "holds" if self.under_guesses else "no_guesses"
+
     def moved_by(self, guess: Guess) -> float:
         """The least that a guess is sure to move the number."""
-        seen, now = self.under_guesses[guess], (self.test_of or self.interval).estimate
-        return max(0.0, seen.low - now, now - seen.high)
+        return max(0.0, self.under_guesses[guess].low - self.value, self.value - self.under_guesses[guess].high)
 
 
-@dataclass
-class Table:
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
-
-    def __post_init__(self) -> None:
-        """A column with nothing in it, such as the bots of a game without decisions, is left out."""
-        kept = [place for place in range(len(self.header)) if any(row[place] for row in self.rows)]
-        self.header, *self.rows = ([row[place] for place in kept] for row in (self.header, *self.rows))
+def about_so(estimate: Estimate) -> Claim:
+    room = SHARE_ROOM if estimate.is_share else RELATIVE_ROOM * abs(estimate.value)
+    return estimate.interval.low - room, estimate.interval.high + room
 
 
-@dataclass
-class Section:
-    id: str
-    title: str
-    findings: list[Finding] = field(default_factory=list)
-    charts: list[Figure] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    highlights: list[Finding] = field(default_factory=list)  # those of its findings that belong on the first page
-
-
-@dataclass
-class Change:
-    """A rule to print, and what it did on fresh games."""
-
-    wording: str
-    rules: dict[str, Any]
-    effect: Finding
-    side_effects: list[str]
-    mends_all: bool
-
-
-@dataclass
-class GridCell:
-    players: int
-    bots: str
-    verdict: str  # "fair", "unfair" or "undecided"
-    label: str
-    figures: str
-
-
-@dataclass
-class Judgement:
-    """The main question, answered: are the seats fair, or in a game without rivals, are the table sizes alike?"""
-
-    status: str  # "fair", "unfair" or "undecided"
-    clause: str
-    finding: Finding
-    grid: list[GridCell]
-    playtest: str
-    playtest_games: int | None
-    grounds: list[Finding]  # if a guess overturns one of these, it changes the verdict
+def sign_claim(difference: Interval, room: float) -> Claim:
+    """That a difference has its sign if it is beyond `room`, and otherwise that it is small."""
+    if is_beyond(difference, room):
+        return (0.0, math.inf) if difference.low > 0 else (-math.inf, 0.0)
+    return min(difference.low, 0) - (room or SHARE_ROOM), max(difference.high, 0) + (room or SHARE_ROOM)

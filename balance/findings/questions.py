@@ -1,142 +1,112 @@
-"""Asks all the questions of one game, in order, and draws the verdict from their answers."""
+"""Asks all the questions of one game, in order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import pandas as pd
 
-from balance.findings import difficulty, exploits, guesswork, pace, remedies, seats, skill
-from balance.findings.finding import Change, Finding, Judgement, Section
-from balance.findings.moves import Dominant, moves_section
-from balance.findings.people import people_section
-from balance.findings.study import Study
-from balance.findings.survey import Survey, status_of, survey
-from balance.findings.tricks import about_bot, own_bots
-from balance.runs.replay import Replay
-from balance.studies import own_study
-from balance.text.wording import capital
-from sims.errors import listing
+from balance.findings import difficulty, fairness
+from balance.findings.candidates import Proposal, proposals
+from balance.findings.changes import Change, proved
+from balance.findings.difficulty import Difficulty
+from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies
+from balance.findings.fairness import Fairness, Playtest
+from balance.findings.finding import Finding
+from balance.findings.moves import Moves, Worth, moves
+from balance.findings.pace import Pace, pace
+from balance.findings.people import Comparison, people_beside_bots
+from balance.findings.runner import Runner
+from balance.findings.skill import Skill, choose_levels, rank_levels
+from balance.findings.survey import PART, Survey, survey
+from balance.stats.verdicts import Verdict
 
-STEPS = ("skill", "seats", "moves", "changes", "the game's own questions", "feel", "guesses", "writing")
+STEPS = ("skill", "seats", "exploits", "moves", "changes", "the game's own questions", "guesses", "writing")
+MOST_CARDS = 2
 
 
 @dataclass
-class Dossier:
-    study: Study
-    status: str  # "exploit", "unfair", "undecided" or "fair"
-    verdict: str
-    judgement: Judgement
-    strategies: list[str]  # what each bot that the verdict names does
-    highlights: list[Finding]
-    changes: list[Change]
-    advice: str
-    guess: str
-    sections: list[Section]
-    replays: list[tuple[str, Replay]]
+class Answers:
+    runner: Runner
+    skill: Skill
+    survey: Survey
+    main: Fairness | Difficulty  # are the seats fair; or without rivals, are the table sizes alike?
+    roles: Fairness | None
+    ties: Finding | None  # if most games end in one
+    exploits: Exploits
+    sure_exploits: list[tuple[Exploit, Finding]]
+    harmless: list[tuple[Trial, Finding]]
+    moves: Moves
+    pace: Pace
+    people: list[Comparison]
+    playtest: Playtest
+    proposals: list[Proposal] = field(default_factory=list)
+    change: Change | None = None
+    matchups: pd.DataFrame | None = None  # games in which roles meet
+
+    @property
+    def cards(self) -> list[Worth]:
+        return [each for each in self.moves.dominant if each.is_card][:MOST_CARDS]
+
+    @property
+    def status(self) -> Literal["exploit", "unfair", "undecided", "fair"]:
+        statuses = [each.status for each in (self.main, self.roles) if each]
+        if self.sure_exploits:
+            return "exploit"
+        if self.ties or self.cards or "unfair" in statuses:
+            return "unfair"
+        return "undecided" if "undecided" in statuses else "fair"
+
+    @property
+    def is_faulty(self) -> bool:
+        return self.status in ("exploit", "unfair")
+
+    @property
+    def doubts(self) -> list[Finding]:
+        """What is no part of the verdict, but mustn't be missed beside it."""
+        moves = [each.finding for each in self.moves.dominant[:1] if each not in self.cards]
+        people = [finding for each in self.people if each.disagrees for finding in each.findings]
+        return people[:2] + [worth for worth in moves if worth.interval.low > 2 * self.moves.next_best]
+
+    @property
+    def grounds(self) -> list[Finding]:
+        """The findings that make up the verdict, the main one first."""
+        others = [finding for _, finding in self.sure_exploits[:2]] + [card.finding for card in self.cards[:1]]
+        return [*self.main.grounds, *others, *filter(None, [self.ties]), *(self.roles.grounds if self.roles else ())]
 
 
-def _changes(study: Study, found: Survey, status: str, cards: list[Dominant]) -> tuple[list[Change], list[Section]]:
-    if not study.is_contest:
-        return difficulty.difficulty_changes(study, found) if status == "unfair" else [], []
-    edits = [change for card in cards[:2] if (change := remedies.card_change(study, card))]
-    if not found.tricks and status_of(found.seats + found.roles) != "unfair":
-        return edits, []
-    changes, section = remedies.seat_changes(study, found)
-    return changes[: remedies.MOST_CHANGES - len(edits)] + edits, [section] if section else []
-
-
-def _how_proved(study: Study, changes: list[Change]) -> str:
-    several, whole = len(changes) > 1, any(change.mends_all for change in changes)
-    text = f"{'Each was tried alone' if several else 'It was tried'} on fresh games, at every table in the grid above"
-    text += f", and against {listing(own_bots(study))}." if own_bots(study) else "."
-    text += "" if whole else " No single change that was tried mends everything."
-    return text + " Adopt one, then report again." * several
-
-
-def _why_no_change(study: Study, found: Survey, status: str, was_tried: bool, doubts: list[Finding]) -> str:
-    if found.tricks and not study.is_contest and status != "unfair":
-        return "No change was tried against the stall. A sweep of the rules that end the game is the place to start."
-    if found.tricks or status == "unfair":
-        if was_tried:
-            return "None of the changes that were tried was shown to mend it without doing other harm."
-        return "The game offers no rule to try. Declare one with sims.variant, and the next report will try it."
-    if not study.is_contest and len(study.counts) == 1:
-        return "How hard it should be is the designer's choice, so no change is proposed."
-    if status == "undecided":
-        more = "more games" if study.plan.games else "more effort"
-        more = "a heuristic bot" if study.random_only else more
-        return f"The evidence doesn't decide, so no change is proposed. A report with {more} may settle it."
-    if doubts:
-        return "The verdict calls for no change, but look into the finding under the grid before you rely on it."
-    return "Nothing needs changing, as far as these games can show."
-
-
-def _cards(study: Study, dominant: list[Dominant]) -> list[Dominant]:
-    """A card from a sheet can be too strong. A kind of move that no game can do without is no fault."""
-    names = {
-        each.name[len(each.cell[0]) + 1 : -len(each.cell[1]) - 1]
-        for each in study.game.parameters.values()
-        if each.cell
-    }
-    return [each for each in dominant if each.name in names and study.is_contest]
-
-
-def compile_dossier(study: Study, playtests: pd.DataFrame | None, begin: Callable[[str], object]) -> Dossier:
-    """`begin` is told of each of `STEPS` as it starts. The last is the caller's to do."""
+def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin: Callable[[str], object]) -> Answers:
+    """`begin` is told of each of `STEPS` as it starts. Those after "changes" are the caller's to do."""
     begin("skill")
-    skill_section = skill.skill_section(study)
+    runner.levels = choose_levels(runner, given_bots)
+    skill = rank_levels(runner)
     begin("seats")
-    found = survey(study, seats.PART)
+    found = survey(runner, PART)
     assert found
-    judgement, main = (seats.judge_seats if study.is_contest else difficulty.judge_difficulty)(study, found)
-    tricks = exploits.tricks_section(study, found)
-    sections = [tricks, main] if found.tricks else [main, *[tricks] * bool(tricks.notes)]
-    clauses = [trick.clause for trick in found.tricks[:2]]
-    judgement.playtest += exploits.playtest_advice(found)
-    verdict_findings = [
-        *sorted(judgement.grounds, key=lambda each: each is not judgement.finding),
-        *tricks.findings[: len(clauses)],
-    ]
-    parts = [(judgement.status, judgement.clause)]
-    if study.is_contest and found.roles:
-        clause, roles = seats.judge_roles(study, found)
-        sections.append(roles)
-        parts.append((status_of(found.roles), clause))
-        verdict_findings += seats.grounds(study, found, roles.findings[0], "roles")
-    begin("moves")
-    moves, dominant = moves_section(study)
-    cards = _cards(study, dominant)
-    parts += [("unfair", card.finding.text.rstrip(".")) for card in cards[:1]]
-    verdict_findings += [card.finding for card in cards[:1]]
-    order = ("unfair", "undecided", "fair")
-    parts.sort(key=lambda part: order.index(part[0]))
-    status = parts[0][0]
-    begin("changes")
-    changes, tried = _changes(study, found, status, cards)
-    begin("the game's own questions")
-    own: list[Section] = getattr(own_study(study.game), "questions", lambda study: [])(study)
-    begin("feel")
-    run, games = pace.sample(study)
-    rest = [pace.length_section(study, found, games), skill_section, pace.feel_section(study, run, games), moves]
-    people = [] if playtests is None else [people_section(study, found, playtests)]
-    begin("guesses")
-    guesswork.ask_again(study, judgement.finding, verdict_findings)
-    begin("writing")
-    doubts = [each for section in (*people, moves) for each in section.highlights if each not in verdict_findings]
-    was_tried = bool(tried or cards) if study.is_contest else bool(difficulty.knobs(study))
-    advice = _how_proved(study, changes) if changes else _why_no_change(study, found, status, was_tried, doubts)
-    guesses = guesswork.guesses_section(study, judgement.finding, verdict_findings)
-    verdict = "; ".join([*clauses, *(clause for _, clause in parts)]) + "."
-    return Dossier(
-        study,
-        "exploit" if found.tricks else status,
-        verdict if verdict.startswith(study.game.roles) else capital(verdict),
-        judgement,
-        [about for bot in dict.fromkeys(trick.bot for trick in found.tricks) if (about := about_bot(study, bot))],
-        [*doubts, *(finding for section in own for finding in section.highlights)],
-        changes,
-        advice,
-        guesswork.reversing_guess(study, verdict_findings),
-        [*sections, *people, *tried, *own, *rest, guesses],
-        pace.replays(study, run, games),
+    begin("exploits")
+    strategies = own_strategies(runner)
+    exploits = exploits_in(runner, found, strategies)
+    sure = [(each, runner.find(f"trick_{each.kind}", each.estimate, each.claim)) for each in exploits.sure]
+    seats, roles = (
+        fairness.fairness(runner, found, what) if runner.is_contest else None for what in ("seats", "roles")
     )
+    main: Fairness | Difficulty
+    if seats:
+        worst = Verdict.joined(each.whole.verdict for each in (seats, roles) if each).worst
+        main, playtest, ties = seats, fairness.playtest_for(runner, found, worst), fairness.too_many_ties(runner, found)
+    else:
+        main = difficulty.difficulty(runner, found)
+        playtest, ties = difficulty.playtest_for(runner, main), None
+    begin("moves")
+    people = [] if playtests is None else list(people_beside_bots(runner, found, playtests))
+    rest = list(harmless(runner, exploits)), moves(runner), pace(runner, found), people, playtest
+    answers = Answers(runner, skill, found, main, roles, ties, exploits, sure, *rest)
+    if roles:  # at the smallest table, where the fewest other roles blur a pair's result
+        games = runner.frame(runner.run(0.01, min(runner.counts)), 100_000)
+        answers.matchups = games if (games["role_1"] != games["role_2"])[games["finished"]].any() else None
+    begin("changes")
+    if answers.is_faulty:
+        answers.proposals = proposals(runner, found, exploits, strategies, answers.cards, answers.moves.next_best)
+        for best in answers.proposals[:1]:
+            answers.change = proved(runner, best, found, exploits, strategies, answers.cards)
+    return answers

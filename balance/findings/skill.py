@@ -1,118 +1,110 @@
-"""The levels of skill that a report can afford, and how much skill counts."""
+"""The levels of skill that a report can afford, their order of strength, and how much skill counts."""
 
 import itertools
 import math
+from dataclasses import dataclass, field
 
-from balance.charts.canvas import finish
-from balance.charts.fairness import WINS
-from balance.charts.marks import INTERVALS, Dot, dots
-from balance.experiments.tournament import Match, matches, seated, skill_sentence
-from balance.findings.difficulty import goal_of
-from balance.findings.finding import Section, Table
-from balance.findings.quantities import Quantity
-from balance.findings.study import Bots, Study, even, sign_claim
-from balance.runs.spec import Run, default_bot
-from balance.text.wording import hundredths, with_range
-from sims.engine.runtime.bots import simulations_of
-from sims.errors import players_text
+from balance.experiments.tournament import seated
+from balance.findings.finding import Estimate, Finding, sign_claim
+from balance.findings.formula import Formula
+from balance.findings.levels import RANDOM, Bots, Levels
+from balance.findings.runner import Runner
+from balance.runs.made_bots import maker_of
+from balance.runs.spec import default_bot
+from balance.stats.intervals import is_beyond, room_around
+from balance.stats.measures import main_measure
+from sims.engine.runtime.bots import registered
 
 SEARCHES = (10, 30, 100, 300, 1000, 3000)
-PART = 0.06
-_TABLES_PART = 0.12  # about what the deepest search gets for its tables in `seats`
+PART = 0.08
+EASILY = 0.7  # of the games, were the two bots to meet one against one
+_TABLES_PART = 0.1  # about what the deepest search gets for its tables in the survey
 
 
-def _searches(study: Study, players: int, part: float, enough: int) -> list[Bots]:
-    """The deepest search that plays enough games to tell something, and one a tenth as deep."""
-    deep = [(f"mcts:{n}",) for n in SEARCHES if study.affordable(players, (f"mcts:{n}",), part) >= enough]
-    return [*deep[-3:-2], *deep[-1:]]
+@dataclass
+class Skill:
+    """In a contest, `results` has each bot's wins against a table of each other; without rivals, its score."""
+
+    results: dict[tuple[str, str], Estimate] = field(default_factory=dict)
+    best: str = ""
+    finding: Finding | None = None
+    fair: float = 0.0
 
 
-def choose_levels(study: Study, given: bool) -> None:
-    if not study.game.has_decisions:
-        study.levels = [study.usual]
-        return
-    enough = 400 if study.effort.seconds < 50 else 2000
-    searches = _searches(study, max(study.counts), _TABLES_PART / len(study.counts), enough)
-    if study.game.cooperative and "score" not in study.game.hooks:  # search would have nothing to play for
+def _searches(runner: Runner, players: int, part: float, enough: int) -> list[Bots]:
+    """A beginner's search, the deepest that plays enough games to tell something, and one a tenth as deep."""
+    deep = [(f"mcts:{n}",) for n in SEARCHES if runner.affordable(players, (f"mcts:{n}",), part) >= enough]
+    return list(dict.fromkeys([*deep[:1], *deep[-3:-2], *deep[-1:]]))
+
+
+def choose_levels(runner: Runner, given: bool) -> Levels:
+    """In the order that is to be expected, until `rank_levels` has played them."""
+    game = runner.game
+    if not game.has_decisions:
+        return Levels([RANDOM])
+    enough, asked = 400 if runner.effort.seconds < 50 else 2000, runner.plan.bots if given else ()
+    levels = Levels(given=asked if len(set(asked)) > 1 else asked[:1], yardsticks={RANDOM})
+    searches = _searches(runner, max(runner.counts), _TABLES_PART / len(runner.counts), enough)
+    if game.cooperative and "score" not in game.hooks:  # search would have nothing to play for
         searches = []
     elif not searches:
-        searches = study.main_only = _searches(study, study.main, _TABLES_PART, enough // 3)[-1:]
-    usual = study.plan.bots if given else (default_bot(study.game),)
-    study.levels = list(dict.fromkeys([("random",), (default_bot(study.game),), *searches, usual]))
-    study.usual = searches[0] if searches and usual == ("random",) and not given else usual
+        searches = _searches(runner, runner.main, _TABLES_PART, enough // 3)[-1:]
+        levels.only_at = {bots: runner.main for bots in searches if bots != levels.given}
+    levels.learned = {(bot,) for bot in levels.given if maker_of(game, bot) or registered(bot)}
+    own = [(name,) for name in game.bots]
+    levels.order = list(dict.fromkeys(filter(None, [RANDOM, *searches[:1], *own, *searches[1:], levels.given])))
+    plain = searches[-2:][0] if searches and default_bot(game) == "random" else (default_bot(game),)
+    levels.usual = levels.given or plain
+    return levels
 
 
-def challenge(study: Study, bot: str, opponent: str, part: float, players: int | None = None) -> list[Run]:
-    """One `bot` in each seat in turn, against a table of `opponent`."""
-    players = players or study.main
-    run = study.run(part, players, (bot, *[opponent] * (players - 1)))
-    return seated(run, bot, opponent, run.games)
+def one_against_one(share: float, fair: float) -> float:
+    """What a seat's share against a whole table comes to against a single rival."""
+    weighted = share * (1 / fair - 1)
+    return weighted / (weighted + 1 - share)
 
 
-def _put_in_order(study: Study, results: dict[tuple[str, str], Match]) -> None:
-    """Deeper search is stronger. Any other bot goes above the searches that it beats."""
-    searches = sorted(
-        (bots[0] for bots in study.levels if len(bots) == 1 and simulations_of(bots[0])), key=simulations_of
-    )
-    won = {pair if match.share().estimate > match.fair_share else pair[::-1] for pair, match in results.items()}
-
-    def strength(bots: Bots) -> float:
-        if len(bots) > 1 or bots == ("random",):
-            return -len(bots)
-        return (
-            searches.index(bots[0]) if bots[0] in searches else sum((bots[0], each) in won for each in searches) - 0.5
-        )
-
-    study.levels.sort(key=strength)
-
-
-def _without_rivals(study: Study, section: Section) -> None:
-    """The levels go in order of their scores."""
-    levels: list[Bots] = [bots for bots in study.levels if len(bots) == 1]
-    if "score" not in study.game.hooks:
-        section.notes.append("The game has no score for search to play for. Give it one to measure skill.")
-        return
-    scores = {bots: Quantity.of(study.run(PART / 4 / len(levels), bots=bots), goal_of(study)) for bots in levels}
-    study.levels.sort(key=lambda bots: study.measure(scores[bots]).estimate if bots in scores else -math.inf)
-    best = next(bots for bots in reversed(study.levels) if bots != ("random",))
-    gain = scores[best] - scores["random",]
-    lead = "Skill matters" if study.measure(gain, len(levels)).low > 0 else "No bot is clearly better than random play"
-    text = f"{lead}: the score is {study.figures(scores[best])} for {best[0]} bots and "
-    text += f"{study.figures(scores['random',])} for random ones, with {players_text(study.main)}."
-    section.findings.append(study.find("skill", text, gain, sign_claim(study.measure(gain), 0)))
+def _ladder(runner: Runner, names: list[str]) -> Skill:
+    levels, players, pairs = runner.levels, runner.main, [pair[::-1] for pair in itertools.combinations(names, 2)]
+    runs = [runner.run(PART / len(pairs), bots=(bot, *[rival] * (players - 1))) for bot, rival in pairs]
+    formulas = [Formula.by_seat(seated(run, *pair, run.games)) for run, pair in zip(runs, pairs, strict=True)]
+    runner.play(formulas)
+    results = dict(zip(pairs, map(runner.evaluate, formulas), strict=True))
+    fair = sum(tally.fair_share for tally in runner.tallies([term.run for term in formulas[0].terms])) / players
+    least: dict[tuple[str, str], float] = {}  # that each is sure to win against each other
+    for (bot, rival), wins in results.items():
+        least[bot, rival] = one_against_one(wins.interval.low, fair)
+        least[rival, bot] = 1 - one_against_one(wins.interval.high, fair)
+    beats = {pair for pair, share in least.items() if share > 0.5}
+    levels.beats = {((bot,), (rival,)) for bot, rival in beats}
+    levels.outclassed |= {(rival,) for (_, rival), share in least.items() if share > EASILY}
+    if any((bot, "random") in beats for bot in names):
+        levels.yardsticks |= {(bot,) for bot in runner.game.bots if (bot, "random") not in beats}
+    strength = {bot: sum(((bot, other) in beats) - ((other, bot) in beats) for other in names) for bot in names}
+    levels.order.sort(key=lambda bots: (len(bots) == 1, bots != RANDOM, strength.get(bots[0], 0)))
+    best = max(reversed(names[1:]), key=lambda bot: least[bot, "random"])
+    wins, thirds = results[best, "random"], [fair + (1 - fair) * third / 3 for third in range(4)]
+    claim = next(((low, high) for low, high in itertools.pairwise(thirds) if low <= wins.value <= high), None)
+    return Skill(results, best, runner.find("skill", wins, claim), fair)
 
 
-def skill_section(study: Study) -> Section:
-    """Also puts `study.levels` in order of strength."""
-    section = Section("skill", "Skill against luck")
-    names = [bots[0] for bots in study.levels if len(bots) == 1]
-    if not study.game.has_decisions:
-        section.notes.append("As this game is modelled, nobody chooses a move, so there are no strategies to compare.")
-    elif not study.is_contest and (len(names) > 1 or "score" not in study.game.hooks):
-        _without_rivals(study, section)
-    elif len(names) < 2:
-        section.notes.append("Only random bots could be afforded: give the game a heuristic, or raise the effort.")
-    if section.notes or section.findings:
-        return section
-    pairs = [(bot, opponent) for opponent, bot in itertools.combinations(names, 2)]
-    seatings = {pair: challenge(study, *pair, PART / len(pairs)) for pair in pairs}
-    results = dict(zip(pairs, matches(study.workers, list(seatings.values())), strict=True))
-    _put_in_order(study, results)
-    ladder = {bots[0]: results[bots[0], "random"] for bots in study.levels if len(bots) == 1 and bots != ("random",)}
-    best, match = max(reversed(ladder.items()), key=lambda each: each[1].share().low)
-    share, fair = match.share(), match.fair_share
-    thirds = [fair + (1 - fair) * third / 3 for third in range(4)]
-    claim = next(((low, high) for low, high in itertools.pairwise(thirds) if low <= share.estimate <= high), None)
-    table = f" That is with {study.main} players." * (len(study.game.players) > 1)
-    text = skill_sentence(best, share, fair)
-    quantity = Quantity.by_seat(seatings[best, "random"])
-    section.findings.append(study.find("skill", text + table, quantity, claim, share))
-    rungs = [
-        Dot(bot, *each.share()[:3], remark=hundredths(each.share().estimate), mark=fair) for bot, each in ladder.items()
-    ]
-    key = f"One such bot against random ones, in every seat. {INTERVALS} The dashes mark what luck alone gives."
-    section.charts.append(finish(dots(None, rungs, WINS, 100), text, study.attrs(), key))
-    rows = [[*pair, with_range(match.share()), f"{match.share().games:,}"] for pair, match in results.items()]
-    caption = f"One bot against a table of another; an even match is {even(fair)} in 100"
-    section.tables.append(Table(caption, ["Bot", "Against", "Wins", "Games"], rows))
-    return section
+def _scores(runner: Runner, names: list[str]) -> Skill:
+    levels, goal = runner.levels, main_measure(runner.bases[runner.main].outputs)
+    scores = {bot: runner.measure(runner.run(PART / 4 / len(names), bots=(bot,)), goal) for bot in names}
+    levels.order.sort(key=lambda bots: scores[bots[0]].value if len(bots) == 1 else -math.inf)
+    best = max(names[1:], key=lambda bot: scores[bot].value)
+    gains = {
+        bot: runner.difference(scores[best].run, scores[bot].run, goal, len(names)) for bot in names if bot != best
+    }
+    room = 2 * room_around(scores[best].value, scores[best].is_share)
+    levels.outclassed |= {(bot,) for bot, gain in gains.items() if is_beyond(gain.interval, room)}
+    finding = runner.find("skill", gains["random"], sign_claim(gains["random"].interval, 0))
+    return Skill({(bot, bot): score for bot, score in scores.items()}, best, finding)
+
+
+def rank_levels(runner: Runner) -> Skill:
+    """Also puts `runner.levels` in order of strength, and marks those whose word counts for less."""
+    names = [bots[0] for bots in runner.levels.order if len(bots) == 1]
+    if len(names) < 2 or (runner.game.cooperative and "score" not in runner.game.hooks):
+        return Skill()
+    return (_ladder if runner.is_contest else _scores)(runner, names)

@@ -1,4 +1,4 @@
-"""One set of rules, played at every player count and level of skill, and against the game's own bots."""
+"""One set of rules, played at every player count and level of skill."""
 
 from __future__ import annotations
 
@@ -7,143 +7,81 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from balance.findings.finding import Claim
-from balance.findings.quantities import Quantity, distance, interval_in, largest, role_share
-from balance.findings.study import Bots, Study, even
-from balance.findings.tricks import Trick, find_tricks
+from balance.findings.finding import Estimate
+from balance.findings.formula import Formula
+from balance.findings.levels import Bots
+from balance.findings.runner import Runner
 from balance.runs.spec import Run
-from balance.stats import intervals
-from balance.stats.intervals import TOLERANCE, UNFAIR, Interval
+from balance.stats.measures import Measure
 from balance.stats.tally import Tally
-from balance.text.wording import with_range
+from balance.stats.verdicts import Side, Verdict, judge_roles, judge_seats
+
+PART = 0.2
 
 
-@dataclass(frozen=True)
-class Side:
-    """A seat or a role, at one table."""
-
-    name: str
-    run: Run
-    measure: str
-    share: Interval
-    fair: float
-
-    @property
-    def verdict(self) -> str:
-        return intervals.verdict(self.share, self.fair, TOLERANCE)
-
-    @property
-    def is_unfair(self) -> bool:
-        return self.verdict in UNFAIR
-
-    @property
-    def edge(self) -> Interval:
-        return distance(self.share, self.fair)
-
-    @property
-    def quantity(self) -> Quantity:
-        return Quantity.of(self.run, self.measure)
-
-    @property
-    def claim(self) -> Claim | None:
-        return {"favoured": (self.fair + TOLERANCE, 1.0), "handicapped": (0.0, self.fair - TOLERANCE)}.get(self.verdict)
-
-    @property
-    def figures(self) -> str:
-        return with_range(self.share, unit="games in 100")
-
-    def wins(self, study: Study) -> str:
-        return f"wins {self.figures} {study.among(self.run)}, where an even share is {even(self.fair)}"
-
-
-def worst_of(sides: list[Side]) -> Side:
-    """The one that is surest to be far from even. An unfair seat comes before a role, which it may explain."""
-
-    def rank(side: Side) -> tuple[bool, bool, float, float]:
-        is_seat = side.is_unfair and side.measure.startswith("win_")
-        sure = side.edge.low / 1.5 if is_seat and side.verdict == "handicapped" else side.edge.low
-        return side.is_unfair, is_seat, round(sure, 9), round(side.edge.estimate, 9) if side.share.games else 0
-
-    return max(sides, key=rank)
-
-
-def status_of(sides: list[Side]) -> str:
-    if any(side.is_unfair for side in sides):
-        return "unfair"
-    return "fair" if all(side.verdict == "fair" for side in sides) else "undecided"
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
+    """One player count at one level."""
+
     level: Bots
     run: Run
     tally: Tally
-
-    def _side(self, name: str, measure: str) -> Side:
-        return Side(name, self.run, measure, interval_in(self.tally, self.run, measure), self.tally.fair_share)
+    is_judge: bool
 
     @cached_property
-    def seats(self) -> list[Side]:
-        team = "'s side" * (self.tally.fair_share > 1 / self.run.players + 1e-9)
-        return [self._side(f"seat {win.removeprefix('win_')}{team}", win) for win in self.tally.schema.wins]
+    def seats(self) -> Verdict:
+        return judge_seats(self.tally)
 
     @cached_property
-    def roles(self) -> list[Side]:
-        sides = [self._side(name, role_share(role)) for role, name in enumerate(self.run.game.roles)]
-        return [side for side in sides if side.share.games]
+    def roles(self) -> Verdict:
+        return judge_roles(self.tally)
+
+    def estimate(self, measure: str | Measure) -> Estimate:
+        return Estimate(Formula.of(self.run, measure), self.tally.interval(measure))
 
 
 @dataclass(frozen=True)
 class Survey:
-    changes: Mapping[str, Any]
-    cells: list[Cell]
-    suspects: list[Trick]
-
-    @property
-    def tricks(self) -> list[Trick]:
-        return [trick for trick in self.suspects if trick.is_sure]
+    cells: list[Cell]  # by player count, and then from the weakest level up
 
     @property
     def judged(self) -> list[Cell]:
-        """Where different bots sit in different seats, a seat's wins say nothing about the seat."""
-        return [cell for cell in self.cells if len(set(cell.level)) == 1]
+        return [cell for cell in self.cells if cell.is_judge]
 
     @property
-    def seats(self) -> list[Side]:
-        return [side for cell in self.judged for side in cell.seats]
+    def sides(self) -> Verdict:
+        return Verdict.joined(verdict for cell in self.judged for verdict in (cell.seats, cell.roles))
 
-    @property
-    def roles(self) -> list[Side]:
-        return [side for cell in self.judged for side in cell.roles]
+    def by_count(self) -> dict[int, list[Cell]]:
+        return {each.run.players: [c for c in self.judged if c.run.players == each.run.players] for each in self.judged}
 
-    def at(self, counts: Sequence[int]) -> Survey:
-        return Survey(self.changes, [cell for cell in self.cells if cell.run.players in counts], self.suspects)
+    def cell_of(self, side: Side) -> Cell:
+        return next(cell for cell in self.cells if side in cell.seats.sides + cell.roles.sides)
 
-    def twin_of(self, side: Side) -> Side:
-        """The same seat or role at the same table, in this survey."""
-        place = side.measure, side.run.players, side.run.bots
-        sides = (each for each in self.seats + self.roles if (each.measure, each.run.players, each.run.bots) == place)
-        return next(sides, side)
+    def at(self, players: int, level: Bots) -> Cell:
+        """Or failing that level, the strongest at that count."""
+        cells = [cell for cell in self.cells if cell.run.players == players]
+        return next((cell for cell in cells if cell.level == level), cells[-1])
 
 
-def harm(sides: list[Side]) -> Interval:
-    """The furthest that any of them is from even."""
-    return largest([side.edge for side in sides])
+def _weight(runner: Runner, players: int, level: Bots) -> float:
+    """Slow bots get more time, though fewer games; and so do the strongest, whose word counts for most."""
+    return float(runner.cost(players, level) ** 0.3) * (3 if level == runner.levels.judges(players)[-1] else 1)
 
 
 def survey(
-    study: Study, part: float, changes: Mapping[str, Any] | None = None, first: int = 0, counts: Sequence[int] = ()
+    runner: Runner, part: float, changes: Mapping[str, Any] | None = None, first: int = 0, counts: Sequence[int] = ()
 ) -> Survey | None:
     """At `counts`, or else at every player count. None if `changes` can't make a game at one of them."""
-    counts = counts or study.counts
-    tables = [(players, level) for players in counts for level in study.levels if study.plays(level, players)]
-    weights = [study.cost(*table) ** 0.3 for table in tables]  # slow bots get more time, though fewer games
+    levels = runner.levels
+    tables = [(players, level) for players in counts or runner.counts for level in levels.at(players)]
+    weights = [_weight(runner, *table) for table in tables]
     runs = [
-        study.tried(study.run(part * weight / sum(weights), *table, first=first), changes or {})
+        run
         for table, weight in zip(tables, weights, strict=True)
+        if (run := runner.tried(runner.run(part * weight / sum(weights), *table, first=first), changes or {}))
     ]
-    if not all(runs):
+    if len(runs) < len(tables):
         return None
-    valid = [run for run in runs if run]
-    cells = list(map(Cell, (level for _, level in tables), valid, study.tallies(valid)))
-    return Survey(changes or {}, cells, find_tricks(study, valid, part / 5))
+    played = zip(tables, runs, runner.tallies(runs), strict=True)
+    return Survey([Cell(level, run, tally, level in levels.judges(n)) for (n, level), run, tally in played])

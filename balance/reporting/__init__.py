@@ -1,5 +1,5 @@
-"""Findings to HTML, Markdown and JSON."""
+"""Findings to sentences, then to HTML, Markdown and JSON."""
 
-from balance.reporting.writing import report
+from balance.reporting.report import report
 
 __all__ = ["report"]

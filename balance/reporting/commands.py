@@ -37,7 +37,8 @@ def command_for(plan: Plan, options: Mapping[str, Any], effort: str, playtests: 
         given["playtests"] = _nearby(playtests)
     elif playtests is not None or plan.game.source.text is not None:
         arguments = [repr(game), *(f"{name}={value!r}" for name, value in (given | {"rules": rules}).items())]
-        return f"balance.report({', '.join(arguments + ['playtests=playtests'] * (playtests is not None))})"
+        arguments += [] if playtests is None else ["playtests=playtests"]
+        return f"balance.report({', '.join(arguments)})"
     words = ["balance", "report", game]
     for name, value in given.items():
         words += [f"--{name}", ",".join(map(str, value)) if isinstance(value, list) else str(value)]

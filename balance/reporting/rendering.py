@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+import urllib.parse
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -14,7 +15,8 @@ from PIL import Image
 from balance.charts.canvas import Chart
 from sims.errors import players_text
 
-CHART_DPI = 150
+CHART_DPI = 190
+INDEX_MARK = "<!-- index -->"  # where a link to the index goes, once there is one
 
 
 def markdown_text(text: object) -> str:
@@ -53,12 +55,13 @@ def _apart(text: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else (text, "")
 
 
-def _basis(finding: Mapping[str, Any]) -> str:
-    return (str(finding["guesses"]["text"]) + " From a model of people." * bool(finding["model_of_people"])).strip()
+def _mark(finding: Mapping[str, Any]) -> str:
+    """Only a finding that does rest on a guess is marked."""
+    return str(finding["guesses"]["text"]) if finding["guesses"]["status"] == "depends" else ""
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
+    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() else "")
 
 
 @cache
@@ -74,7 +77,8 @@ def _templates(markdown: bool) -> jinja2.Environment:
     )
     environment.filters.update(
         apart=_apart,
-        basis=_basis,
+        mark=_mark,
+        link=lambda file: _Code(urllib.parse.quote(file)),
         code=code_block,
         grid=_grid,
         players=players_text,
@@ -84,20 +88,20 @@ def _templates(markdown: bool) -> jinja2.Environment:
     return environment
 
 
-def _embedded(chart: Figure) -> str:
+def chart_image(chart: Figure) -> bytes:
     assert isinstance(chart, Chart)
     # A chart has few colours, and a palette makes it a third of the size. Averaging must not grey its background.
     image = Image.open(io.BytesIO(chart.png(CHART_DPI))).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
     image.putpalette([255 if level > 251 else level for level in image.getpalette() or []])
     small = io.BytesIO()
     image.save(small, "png")
-    return f"data:image/png;base64,{base64.b64encode(small.getvalue()).decode()}"
+    return small.getvalue()
 
 
-def as_html(data: Mapping[str, Any], charts: Sequence[Sequence[Figure]]) -> str:
-    """`charts` holds each section's figures."""
-    images = [[_embedded(chart) for chart in section] for section in charts]
-    return _templates(markdown=False).get_template("report.html").render(data, images=images)
+def as_html(data: Mapping[str, Any], images: Mapping[str, bytes]) -> str:
+    """`images` holds each chart's PNG, by its file's name."""
+    sources = {file: f"data:image/png;base64,{base64.b64encode(image).decode()}" for file, image in images.items()}
+    return _templates(markdown=False).get_template("report.html").render(data, images=sources)
 
 
 def as_markdown(data: Mapping[str, Any]) -> str:

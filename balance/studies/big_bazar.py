@@ -2,104 +2,126 @@
 
 from dataclasses import replace
 
-from matplotlib.figure import Figure
-
-from balance.charts.canvas import finish, start
-from balance.charts.fairness import WINS
-from balance.charts.marks import BANDS, fair_line, lines
 from balance.experiments.result_info import ResultInfo
 from balance.experiments.tallying import tallies
-from balance.findings.finding import Finding, Section, Table
-from balance.findings.quantities import Quantity
-from balance.findings.study import Study, even, sign_claim, varied
-from balance.runs.spec import Plan
+from balance.findings.finding import Estimate
+from balance.findings.questions import Answers
+from balance.findings.runner import Runner, varied
+from balance.runs.spec import Plan, Run
 from balance.runs.workers import Workers
 from balance.stats.intervals import TOLERANCE
-from balance.studies.curves import plan_for
-from balance.text.wording import with_range
+from balance.studies.phrases import GAMES, among, figures, rounded
+from balance.studies.sections import Curves, Section, Statement, Study, Table, plan_for
+from balance.text.wording import hundredths, with_range
+from sims.errors import listing
 
-CHILDREN = {"a child of 12": 1.5, "a child of 10": 1.8}  # times as slow as an adult, after Hale 1990
+CHILDREN = {12: 1.5, 10: 1.8}  # by age, times as slow as an adult, after Hale 1990
 FASTER = 0.9
-HEAD_STARTS = range(0, 21, 2)
+HEAD_STARTS = range(25)
 
 
-def view(plan: Plan) -> Figure:
-    """Seat 1's wins against its head start, when it is as quick as now and when it is a child."""
-    with Workers(**plan.means) as workers:
-        return _head_start_chart(plan, workers)
-
-
-def _head_start_chart(plan: Plan, workers: Workers) -> Figure:
+def view(plan: Plan, workers: Workers) -> Curves:
+    """The slowest seat's wins against its head start, when it is as quick as now and when it is a child."""
     run = plan.run(plan.players[0])
-    paces = dict.fromkeys(sorted({run.rules.slowness[0], *CHILDREN.values()}))
-    cells = [(pace, cards) for pace in paces for cards in HEAD_STARTS]
-    counted = tallies(workers, [varied(run, slowness_1=pace, head_start_1=cards) for pace, cards in cells])
-    shares = {cell: tally.interval("win_1") for cell, tally in zip(cells, counted, strict=True)}
-    ax, fair, slowest = start(None, 4.2), 1 / run.players, max(paces)
-    lines(ax, {f"slowness {pace:g}": [(n, *shares[pace, n][:3]) for n in HEAD_STARTS] for pace in paces}, 100)
-    fair_line(ax, fair)
-    ax.set(xlabel="Seat 1's head start (cards)", ylabel=f"{WINS} by seat 1")
-    best = min(HEAD_STARTS, key=lambda cards: abs(shares[slowest, cards].estimate - fair))
-    finding = f"Of these head starts, {best} cards come nearest to fair for a player {slowest:g} times as slow: "
-    finding += f"they win {with_range(shares[slowest, best])} with {run.players} players."
-    return finish(ax, finding, ResultInfo(caveat=plan.game.caveat), f"{BANDS} Dashes mark a fair share.")
+    speeds = list(run.rules.slowness[: run.players])
+    now, fair = max(speeds), 1 / run.players
+    seat, shares = speeds.index(now) + 1, {}
+    slowness, head_start = f"slowness_{seat}", f"head_start_{seat}"
+    for pace in sorted({now, *CHILDREN.values()}):
+        runs = [varied(run, **{slowness: pace, head_start: cards}) for cards in HEAD_STARTS]
+        shares[pace] = [tally.interval(f"win_{seat}") for tally in tallies(workers, runs)]
+    child = now if now > min(speeds) else max(shares)
+    near = sorted(HEAD_STARTS, key=lambda cards: abs(shares[child][cards].estimate - fair))[:2]
+    closer = [varied(replace(run, games=10 * run.games), **{slowness: child, head_start: cards}) for cards in near]
+    for cards, tally in zip(near, tallies(workers, closer), strict=True):  # a fair share often lies between the two
+        shares[child][cards] = tally.interval(f"win_{seat}")
+    best = min(near, key=lambda cards: abs(shares[child][cards].estimate - fair))
+    title = f"Of these head starts, {best} cards come nearest to fair for a player {child:g} times as slow: "
+    title += f"they win {with_range(shares[child][best])} in seat {seat} of {run.players}."
+    names = {1.0: "an adult"} | {pace: f"a child of {age}" for age, pace in CHILDREN.items()}
+    lines = {
+        names.get(pace, f"{pace:g} times as slow"): [(cards, *each[cards][:3]) for cards in HEAD_STARTS]
+        for pace, each in shares.items()
+    }
+    return Curves(title, lines, f"Seat {seat}'s head start (cards)", fair, ResultInfo(caveat=plan.game.caveat))
 
 
-def _speed(study: Study) -> Section:
-    section, run = Section("speed", "Speed, bombs and chains"), study.run(0.006)
+def _speed(runner: Runner) -> Section:
+    section, run = Section("speed", "Speed, bombs and chains"), runner.run(0.006)
     quick = varied(run, slowness=1, slowness_1=FASTER)
-    even, ahead = Quantity.of(varied(run, slowness=1), "win_1"), Quantity.of(quick, "win_1")
-    text = (
-        f"A player who answers a tenth sooner than the others wins {study.figures(ahead, 'games in 100')} from seat 1 "
+    even, ahead = runner.measure(varied(run, slowness=1), "win_1"), runner.measure(quick, "win_1")
+    section.say(
+        runner.find("faster_player", ahead),
+        f"A player who answers a tenth sooner than the others wins {figures(ahead, GAMES)} from seat 1",
+        f"{among(run)}, against {figures(even)} at equal speed.",
     )
-    text += f"{study.among(run)}, against {study.figures(even)} at equal speed."
-    section.findings.append(study.find("faster_player", text, ahead))
-    none, most = (Quantity.of(varied(quick, bombs=bombs), "win_1") for bombs in (0, 10))
-    text = f"Going from no bombs to 10 changes that player's wins by {study.figures(most - none, 'games in 100')}."
-    section.findings.append(
-        study.find("bombs_and_speed", text, most - none, sign_claim(study.measure(most - none), 0.01))
-    )
+    bombs = runner.difference(varied(quick, bombs=10), varied(quick, bombs=0), "win_1")
+    text = f"Going from no bombs to 10 changes that player's wins by {figures(bombs, GAMES)}."
+    section.say(runner.find_sign("bombs_and_speed", bombs, 0.01), text)
     for column, lead, unit in (
-        ("bombs_decided", "The points for bombs change who wins or ties in", "games in 100"),
+        ("bombs_decided", "The points for bombs change who wins or ties in", GAMES),
         ("chain_share", "Of the cards that are won, chains account for", ""),
-        ("chains_decided", "The cards won in chains change who wins or ties in", "games in 100"),
+        ("chains_decided", "The cards won in chains change who wins or ties in", GAMES),
     ):
-        quantity = Quantity.of(run, column)
-        text = f"{lead} {study.figures(quantity, unit)} {study.among(run)}."
-        section.findings.append(study.find(column, text, quantity))
+        share = runner.measure(run, column)
+        section.say(runner.find(column, share), lead, f"{figures(share, unit)} {among(run)}.")
     return section
 
 
-def _head_start(study: Study, players: int, slowness: float) -> tuple[int, Quantity, Quantity]:
-    """The fairest head start, and the child's share without it and, on fresh games, with it."""
-    run = varied(study.run(0.0015, players), slowness=1, slowness_1=slowness, head_start=0)
-    cards = study.best_value(run, "head_start_1", range(41), "win_1", 1 / players)
-    return cards, Quantity.of(run, "win_1"), Quantity.of(varied(run, fresh=True, head_start_1=cards), "win_1")
+def _child(runner: Runner, adults: Run, slowness: float, cards: int, fresh: bool = False) -> list[Estimate]:
+    """The child's wins in each seat, the one furthest from a fair share first."""
+    seats = range(1, adults.players + 1)
+    runs = [varied(adults, fresh, **{f"slowness_{seat}": slowness, f"head_start_{seat}": cards}) for seat in seats]
+    wins = [runner.measure(run, f"win_{seat}") for seat, run in zip(seats, runs, strict=True)]
+    return sorted(wins, key=lambda each: -abs(each.value - 1 / adults.players))
 
 
-def _child_finding(study: Study, child: str, cards: int, without: Quantity, helped: Quantity) -> Finding:
-    fair, share = 1 / study.main, study.measure(helped)
-    level = abs(share.estimate - fair) <= TOLERANCE
-    text = f"Among adults, {child} in seat 1 of {study.main} wins {study.figures(without, 'games in 100')}. "
-    text += f"A head start of {cards} cards {'makes it fair' if level else 'comes nearest to fair'}: "
-    text += f"{study.figures(helped)}, where an even share is {even(fair)}."
-    return study.find("child", text, helped)
+def _head_start(runner: Runner, adults: Run, slowness: float) -> int:
+    """The one that is fairest whichever seat the child has."""
+    fair = 1 / adults.players
+    first = runner.best_value(varied(adults, slowness_1=slowness), "head_start_1", range(41), "win_1", fair)
+    near = range(max(first - 1, 0), first + 2)
+    return min(near, key=lambda cards: abs(_child(runner, adults, slowness, cards)[0].value - fair))
 
 
-def questions(study: Study) -> list[Section]:
-    children, rows = Section("children", "A child among adults"), []
-    for players in study.counts:
-        rows.append([str(players)])
-        for child, slowness in CHILDREN.items():
-            cards, without, helped = _head_start(study, players, slowness)
-            rows[-1].append(f"{cards} cards: {study.figures(helped)}")
-            if players == study.main:
-                children.findings.append(
-                    _child_finding(study, f"{child} ({slowness} times as slow)", cards, without, helped)
-                )
-    children.highlights = children.findings[-1:]
-    header = ["Players", *(child.capitalize() for child in CHILDREN)]
-    children.tables.append(Table("The fairest head start, and the child's wins with it", header, rows))
-    adults = plan_for(study, 0.03, 3 * len(HEAD_STARTS)).changed({"slowness": 1, "head_start": 0})
-    children.charts.append(_head_start_chart(replace(adults, players=(study.main,)), study.workers))
-    return [_speed(study), children]
+def questions(answers: Answers) -> Study:
+    runner, children = answers.runner, Section("children", "A child among adults")
+    adults = {n: varied(runner.run(0.001, n), slowness=1, head_start=0) for n in runner.counts}
+    cards = {age: {n: _head_start(runner, run, slow) for n, run in adults.items()} for age, slow in CHILDREN.items()}
+    helped = {
+        (age, n): _child(runner, adults[n], CHILDREN[age], cards[age][n], True)[0] for age in cards for n in adults
+    }
+    rows = [[str(n), *(f"{cards[age][n]} cards: {figures(helped[age, n])}" for age in cards)] for n in adults]
+    caption = "The fairest head start, and the child's wins with it in the seat where they are furthest from even"
+    children.tables.append(Table(caption, ["Players", *(f"A child of {age}" for age in cards)], rows))
+    players, fair = runner.main, 1 / runner.main
+    for age, slowness in CHILDREN.items():
+        alone, after = _child(runner, adults[players], slowness, 0)[-1], helped[age, players]
+        children.say(
+            runner.find("child", after),
+            f"At a table of {players}, a child of {age} ({slowness} times as slow) wins at most",
+            f"{figures(alone, GAMES)} among adults. A head start of {cards[age][players]} cards",
+            "makes it fair" if abs(after.value - fair) <= TOLERANCE else "comes nearest to fair",
+            f"in every seat: at worst {figures(after)}, where a fair share is {hundredths(fair)}.",
+        )
+    plan = plan_for(runner, 0.03, 3 * len(HEAD_STARTS)).changed({"slowness": 1, "head_start": 0})
+    children.charts.append(view(plan, runner.workers))
+    study = Study([children, _speed(runner)], "Can a child play with adults?")
+    answer = f"A child of {age} wins at most {rounded(alone)} {GAMES} at a table of {players}; "
+    answer += f"a fair share is {hundredths(fair)}."
+    study.answer = Statement(
+        f"Only with a head start. {answer}", runner.find("child_alone", alone, (0, fair - TOLERANCE))
+    )
+    if alone.interval.high >= fair - TOLERANCE:
+        study.answer = Statement(answer, study.answer.finding)
+    elif not {"slowness", "head_start"} & runner.bases[players].setting.keys():
+        older, younger = (listing(each.values(), "or") for each in cards.values())
+        study.verdict = "The game is fair between equals, but a child needs a head start."
+        title = f"A child of {age} needs {cards[age][players]} cards at a table of {players}."
+        study.picture = replace(children.charts[0], title=title, info=ResultInfo())
+        study.rulebook = (
+            f"With {listing(adults, 'or')} players, a child of about 10 adds {younger} to their count of cards. "
+        )
+        study.rulebook += f"A child of about 12 adds {older}."
+        study.effect = f"That child goes from {rounded(alone)} {GAMES} to {rounded(after)}, in the least even seat."
+    return study

@@ -1,131 +1,139 @@
 """The questions that are particular to Campo 4."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
-from matplotlib.figure import Figure
+import pandas as pd
 
 from balance.experiments.sensitivity import under
-from balance.findings.finding import Finding, Section, Table
-from balance.findings.quantities import Quantity
-from balance.findings.study import RELATIVE_ROOM, Study, even, sign_claim, varied
+from balance.findings.finding import RELATIVE_ROOM, Estimate
+from balance.findings.questions import Answers
+from balance.findings.runner import Runner, varied
 from balance.runs.spec import Plan, Run
-from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE, is_beyond, is_within
-from balance.studies.curves import by_player_count, within_report
-from balance.text.wording import number
+from balance.runs.workers import Workers
+from balance.stats.intervals import TOLERANCE, is_beyond, is_within, room_around
+from balance.studies.phrases import GAMES, among, figures, level_name, rounded
+from balance.studies.sections import Section, Statement, Study, Table, by_player_count, plan_for
+from balance.text.wording import hundredths, sentences
 from sims.errors import listing
 
 GOALKEEPERS = range(2, 17)
 STEP = 2  # goalkeepers either way
 
 
-def view(plan: Plan) -> Figure:
+def view(plan: Plan, workers: Workers) -> pd.DataFrame:
     """The length of a game against the goalkeepers in the deck, for each player count."""
-    return by_player_count(plan, "goalkeepers", GOALKEEPERS, "length")
+    return by_player_count(plan, "goalkeepers", GOALKEEPERS, "length", workers)
 
 
-def _furthest(study: Study, runs: Iterable[Run], standard: Run) -> Quantity:
+def _furthest(runner: Runner, runs: Sequence[Run], standard: Run) -> Estimate:
     """The largest difference in length from `standard`."""
-    gaps = [Quantity.of(run, "length") - Quantity.of(standard, "length") for run in runs if run is not standard]
-    return max(gaps, key=lambda gap: abs(study.measure(gap).estimate))
+    gaps = [runner.difference(run, standard, "length") for run in runs if run is not standard]
+    return max(gaps, key=lambda gap: abs(gap.value))
 
 
-def _lengths(study: Study, runs: Sequence[Run]) -> str:
-    lengths = listing(f"{study.figures(Quantity.of(run, 'length'), 'turns')} with {run.players}" for run in runs)
-    return f"{lengths} players, between {study.level_name(study.usual)} bots"
+def _lengths(runner: Runner, runs: Sequence[Run]) -> str:
+    lengths = listing(f"{figures(runner.measure(run, 'length'), 'turns')} with {run.players}" for run in runs)
+    return f"{lengths} players, between {level_name(runs[0])} bots."
 
 
-def _same_length(study: Study, runs: list[Run]) -> Iterator[Finding]:
-    standard = next(run for run in runs if run.players == study.main)
-    target, gap = study.measure(Quantity.of(standard, "length")).estimate, _furthest(study, runs, standard)
-    seen, room = study.measure(gap), RELATIVE_TOLERANCE * target
-    claim, differs, alike = sign_claim(seen, room), is_beyond(seen, room), is_within(seen, room)
+def _keepers(runs: Sequence[Run]) -> str:
+    return listing(run.rules.goalkeepers for run in runs)
+
+
+def _same_length(runner: Runner, runs: list[Run], section: Section) -> Statement:
+    """Gives the answer for the first page."""
+    standard = runs[runner.counts.index(runner.main)]
+    target, gap = runner.measure(standard, "length").value, _furthest(runner, runs, standard)
+    room = room_around(target, is_share=False)
+    differs, alike = is_beyond(gap.interval, room), is_within(gap.interval, room)
     verdict = "differs by table" if differs else "is about the same" if alike else "may differ a little by table"
-    text = f"With {listing(run.rules.goalkeepers for run in runs)} goalkeepers, the length {verdict}: "
-    yield study.find("goalkeepers", f"{text}{_lengths(study, runs)}.", gap, claim)
-    if differs:
-        others = (run for run in runs if run is not standard)
-        best = [(run, study.best_value(run, "goalkeepers", range(21), "length", target)) for run in others]
-        matched = [varied(run, fresh=True, goalkeepers=count) for run, count in best]
-        counts = listing(f"{run.rules.goalkeepers} for {run.players} players" for run in matched)
-        text = f"To come nearest to the length with {study.main} players, the goalkeepers would be {counts}. "
-        text += f"A game then takes {_lengths(study, matched)}."
-        gap = _furthest(study, matched, standard)
-        yield study.find("goalkeepers_matched", text, gap, sign_claim(study.measure(gap), RELATIVE_ROOM * target))
+    finding = runner.find_sign("goalkeepers", gap, room)
+    section.say(finding, f"With {_keepers(runs)} goalkeepers, the length {verdict}:", _lengths(runner, runs))
+    turns = f"games take {listing(rounded(runner.measure(run, 'length')) for run in runs)} turns."
+    if not differs:
+        return Statement(f"{'Yes' if alike else 'Nearly'}: {turns}", finding)
+    best = {run.players: runner.best_value(run, "goalkeepers", range(21), "length", target) for run in runs}
+    matched = [run if run is standard else varied(run, True, goalkeepers=best[run.players]) for run in runs]
+    section.say(
+        runner.find_sign("goalkeepers_matched", _furthest(runner, matched, standard), RELATIVE_ROOM * target),
+        f"To come nearest to the length with {runner.main} players, the goalkeepers would be {_keepers(matched)}.",
+        f"A game then takes {_lengths(runner, matched)}",
+    )
+    return Statement(f"Not for equal length: {turns} {_keepers(matched)} come nearest.", finding)
 
 
-def _goalkeepers(study: Study) -> Section:
-    section = Section("goalkeepers", "Are the goalkeeper counts right?")
-    runs = [study.run(0.003, players) for players in study.counts]
-    section.findings += _same_length(study, runs) if len(runs) > 1 else []
-    rows = []
+def _goalkeepers(runner: Runner) -> Study:
+    section, rows = Section("goalkeepers", "Are the goalkeeper counts right?"), []
+    runs = [runner.run(0.003, players) for players in runner.counts]
+    length = _same_length(runner, runs, section) if len(runs) > 1 else None
     for run in runs:
         now = run.rules.goalkeepers
         tried = [each for count in (now - STEP, now, now + STEP) if (each := under(run, {"goalkeepers": count}))]
         for each in tried:
-            figures = [study.figures(Quantity.of(each, measure)) for measure in ("length", "win_1", "blocks", "steals")]
-            rows.append(
-                [str(run.players), f"{each.rules.goalkeepers}{' (now)' * (each.rules.goalkeepers == now)}", *figures]
-            )
-        if run.players == study.main:
+            results = (figures(runner.measure(each, name)) for name in ("length", "win_1", "blocks", "steals"))
+            rows.append([str(run.players), sentences(_keepers([each]), each == run and "(now)"), *results])
+        if run.players == runner.main:
             few, many = tried[0], tried[-1]
-            edge, blocks = (Quantity.of(many, measure) - Quantity.of(few, measure) for measure in ("win_1", "blocks"))
-            start = f"Going from {few.rules.goalkeepers} to {many.rules.goalkeepers} goalkeepers"
-            text = f"{start} changes seat 1's wins by {study.figures(edge, 'games in 100')} {study.among(run)}."
-            section.findings.append(
-                study.find("goalkeepers_fairness", text, edge, sign_claim(study.measure(edge), TOLERANCE))
-            )
-            text = f"{start} changes the blocks in a game by {study.figures(blocks)}, from "
-            text += f"{number(study.measure(Quantity.of(few, 'blocks')).estimate)}, {study.among(run)}."
-            section.findings.append(
-                study.find("goalkeepers_blocks", text, blocks, sign_claim(study.measure(blocks), 0))
-            )
+    edge, blocks = (runner.difference(many, few, name) for name in ("win_1", "blocks"))
+    start = f"Going from {_keepers([few])} to {_keepers([many])} goalkeepers changes"
+    fairness = runner.find_sign("goalkeepers_fairness", edge, TOLERANCE)
+    section.say(fairness, start, f"seat 1's wins by {figures(edge, GAMES)} {among(few)}.")
+    text = f"the blocks in a game by {figures(blocks)}, from {rounded(runner.measure(few, 'blocks'))}, {among(few)}."
+    section.say(runner.find_sign("goalkeepers_blocks", blocks, 0), start, text)
     header = ["Players", "Goalkeepers", "Turns", "Seat 1 wins", "Blocks a game", "Steals a game"]
-    section.tables.append(Table(f"Between {study.level_name(study.usual)} bots", header, rows))
-    section.charts.append(within_report(study, 0.02, "goalkeepers", GOALKEEPERS, "length"))
-    return section
+    section.tables.append(Table(f"Between {level_name(few)} bots", header, rows))
+    section.charts.append(view(plan_for(runner, 0.02, len(runs) * len(GOALKEEPERS)), runner.workers))
+    sway = "hardly change" if is_within(edge.interval, TOLERANCE) else "may change"
+    answer = sentences(length and length.text, f"Two more or fewer {sway} who wins.")
+    question = f"Are {_keepers(runs)} goalkeepers right for {listing(runner.counts)} players?"
+    return Study([section], question, Statement(answer, length.finding if length else fairness))
 
 
-def _tie_break(study: Study, run: Run) -> Finding:
-    ordered, shared = (Quantity.of(varied(run, tie_break=rule), "win_1") for rule in ("turn_order", "shared"))
-    gift = ordered - shared
-    text = f"Breaking ties by turn order gives seat 1 an extra {study.figures(gift, 'wins in 100')} "
-    text += f"{study.among(run)}: it wins {study.figures(ordered)} that way, and {study.figures(shared)} if ties are "
-    text += f"shared. An even share is {even(1 / run.players)}."
-    return study.find("tie_break", text, gift, sign_claim(study.measure(gift), 0.01))
-
-
-def _blocking(study: Study) -> Finding:
-    run = study.run(0.004)
-    never, always = (varied(run, keeper_blocks=reading) for reading in ("never", "always"))
-    edge, length = (Quantity.of(always, measure) - Quantity.of(never, measure) for measure in ("win_1", "length"))
-    seen = study.measure(edge)
-    claim = sign_claim(seen, TOLERANCE)
-    if is_beyond(seen, TOLERANCE):
-        lead = "matters for fairness"
-    elif is_within(seen, TOLERANCE):
-        lead = "hardly matters for fairness"
-    else:
-        lead = "has some effect on fairness" if is_beyond(seen, 0) else "may or may not matter for fairness"
-    text = f'The rulebook\'s contradiction about blocking {lead}: from "never" to "always", seat 1\'s wins change by '
-    text += f"{study.figures(edge, 'games in 100')} and the length by {study.figures(length, 'turns')}, with "
-    text += f"{study.figures(Quantity.of(always, 'blocks'), 'blocks')} a game, {study.among(run)}."
-    return study.find("blocking", text, edge, claim)
-
-
-def _stalling(study: Study) -> Finding:
-    usual = study.run(0.003, bots=("heuristic",))
-    one = study.run(0.003, bots=("staller", *usual.bots[1:]))
-    delay, table = Quantity.of(one, "length") - Quantity.of(usual, "length"), study.run(0.003, bots=("staller",))
-    lead = f"A trailing player {'can' if study.measure(delay).low > 0 else 'is not shown to'} hold the game up"
-    text = (
-        f"{lead}: one staller among heuristic bots adds {study.figures(delay, 'turns')} with {usual.players} players. "
+def _tie_break(runner: Runner, run: Run, section: Section) -> None:
+    ordered, shared = (runner.measure(varied(run, tie_break=rule), "win_1") for rule in ("turn_order", "shared"))
+    gift = runner.evaluate(ordered.formula - shared.formula)
+    section.say(
+        runner.find_sign("tie_break", gift, 0.01),
+        f"Breaking ties by turn order gives seat 1 an extra {figures(gift, 'wins in 100')} {among(run)}:",
+        f"it wins {figures(ordered)} that way, and {figures(shared)} if ties are shared.",
+        f"A fair share is {hundredths(1 / run.players)}.",
     )
-    text += f"At a table of stallers, {study.figures(Quantity.of(table, 'unfinished'), 'games in 100')} are unfinished."
-    return study.find("stalling", text, delay, sign_claim(study.measure(delay), 0))
 
 
-def questions(study: Study) -> list[Section]:
-    rules = Section("small_print", "The tie-break, blocking and stalling")
-    rules.findings += [_tie_break(study, study.run(0.004, bots=(bot,))) for bot in ("random", "heuristic")]
-    rules.findings += [_blocking(study), _stalling(study)]
-    return [_goalkeepers(study), rules]
+def _blocking(runner: Runner, section: Section) -> None:
+    never, always = (varied(runner.run(0.004), keeper_blocks=reading) for reading in ("never", "always"))
+    edge, length = (runner.difference(always, never, measure) for measure in ("win_1", "length"))
+    if is_beyond(edge.interval, TOLERANCE):
+        lead = "matters for"
+    elif is_within(edge.interval, TOLERANCE):
+        lead = "hardly matters for"
+    else:
+        lead = "has some effect on" if is_beyond(edge.interval, 0) else "may or may not matter for"
+    section.say(
+        runner.find_sign("blocking", edge, TOLERANCE),
+        f'The rulebook\'s contradiction about blocking {lead} fairness: from "never" to "always",',
+        f"seat 1's wins change by {figures(edge, GAMES)} and the length by {figures(length, 'turns')},",
+        f"with {figures(runner.measure(always, 'blocks'), 'blocks')} a game, {among(always)}.",
+    )
+
+
+def _stalling(runner: Runner, section: Section) -> None:
+    usual, table = (runner.run(0.003, bots=(bot,)) for bot in ("heuristic", "staller"))
+    delay = runner.difference(runner.run(0.003, bots=("staller", *usual.bots[1:])), usual, "length")
+    section.say(
+        runner.find_sign("stalling", delay, 0),
+        f"A trailing player {'can' if delay.interval.low > 0 else 'is not shown to'} hold the game up:",
+        f"one staller among heuristic bots adds {figures(delay, 'turns')} with {usual.players} players.",
+        f"At a table of stallers, {figures(runner.measure(table, 'unfinished'), GAMES)} are unfinished.",
+    )
+
+
+def questions(answers: Answers) -> Study:
+    runner, rules = answers.runner, Section("small_print", "The tie-break, blocking and stalling")
+    study = _goalkeepers(runner)
+    for bot in ("random", "heuristic"):
+        _tie_break(runner, runner.run(0.004, bots=(bot,)), rules)
+    _blocking(runner, rules)
+    _stalling(runner, rules)
+    study.sections.append(rules)
+    return study

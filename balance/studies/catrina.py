@@ -5,23 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from balance.charts.canvas import WIDTH, Chart, finish
-from balance.charts.marks import heat
 from balance.experiments.result_info import ResultInfo
-from balance.findings.finding import Finding, Section
-from balance.findings.quantities import SHARED, Quantity, where
-from balance.findings.study import Study, sign_claim, varied
-from balance.findings.tricks import best_bot
+from balance.findings.exploits import strongest
+from balance.findings.questions import Answers
+from balance.findings.runner import Runner, varied
 from balance.runs.frames import frame_of
 from balance.runs.rules import RulesLike
 from balance.runs.spec import Plan, Run
 from balance.runs.workers import Workers
-from balance.stats import intervals
-from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.intervals import TOLERANCE, Interval, bounded
+from balance.stats.measures import TIES, Measure
 from balance.stats.moments import Moments
-from balance.text.wording import hundredths, who_played, with_range
+from balance.studies.phrases import GAMES, among, figures, plain_level
+from balance.studies.sections import Boards, Section, Statement, Study
+from balance.text.wording import hundredths, with_range
 from sims.engine.compiler.programs import program
 from sims.errors import BalanceError
 from sims.games.catrina.board import STRIDE, all_cells
@@ -33,10 +31,6 @@ from sims.games.catrina.scoring import line_points
 
 LARGEST_CENSUS = 5
 FEWEST_OPENINGS = 30
-CAUTIONS = {
-    "pie_rule": "Under the pie rule a practised player opens weakly, for fear of the swap. Only the mcts bots can do "
-    "that, so judge that rule by them."
-}
 
 
 def census(rules: RulesLike = None) -> dict[str, int]:
@@ -79,59 +73,70 @@ def _placements(size: int) -> dict[str, list[int]]:
     return kinds
 
 
-def _board_chart(games: pd.DataFrame, size: int) -> Figure:
+def _rate(happened: "pd.Series[Any]") -> Interval:
+    return bounded(Moments.of(happened.to_numpy(float)))
+
+
+def _boards(games: pd.DataFrame, size: int) -> Boards:
     """Where seat 1 opens, and how it then does."""
-    figure = Chart(figsize=(WIDTH, 3.9), layout="constrained")
-    chosen, won = np.full((2, 2, size, size), np.nan)
-    for cell, wins in games.groupby("opening")["win_1"]:
-        place = divmod(int(str(cell)), size)
-        often = intervals.bounded(Moments(len(games), len(wins), len(wins) * (1 - len(wins) / len(games))))
-        share = intervals.bounded(Moments.of(wins.to_numpy()))
-        for board, seen in ((chosen, often), *[(won, share)] * (len(wins) >= FEWEST_OPENINGS)):
-            board[:, place[0], place[1]] = 100 * seen.estimate, 50 * (seen.high - seen.low)
-    names = range(1, size + 1)
-    titles = "Where seat 1 opens (games in 100)", "Seat 1's wins after it (in 100)"
-    for ax, board, centre, title in zip(figure.subplots(1, 2), (chosen, won), (None, 50), titles, strict=True):
-        heat(ax, board[0], names, names, "", centre, board[1], plain=size > 5, floor=0)
-        ax.set(aspect="equal", xlabel="Column", ylabel="Row")
-        ax.set_title(title, fontsize=10)
-        if np.isnan(board[0]).all():
-            ax.text(0.5, 0.5, "Too few games\nfor any one cell", transform=ax.transAxes, ha="center", va="center")
-    by_kind = {
-        kind: intervals.bounded(Moments.of(wins.to_numpy()))
-        for kind, cells in _placements(size).items()
-        if len(wins := games.loc[games["opening"].isin(cells), "win_1"]) >= FEWEST_OPENINGS
-    }
-    finding = "Too few games to rank the openings."
-    if by_kind:
-        best = max(by_kind, key=lambda kind: by_kind[kind].low)
-        clear = len(by_kind) > 1 and all(
-            by_kind[best].low > each.high for kind, each in by_kind.items() if kind != best
-        )
-        finding = f'The best opening is "{best}": ' if clear else f'No one opening is clearly best. After "{best}", '
-        finding += f"seat 1 wins {with_range(by_kind[best])} between {who_played(games.attrs)}."
-    key = "± gives the 95% interval. A blank cell is the hole, or was opened too seldom to say."
-    return finish(ax, finding, ResultInfo.of(games), key)
+    chosen, won = np.full((2, 2, size * size), np.nan)
+    for cell in (cell for cells in _placements(size).values() for cell in cells):
+        wins = games.loc[games["opening"] == cell, "win_1"]
+        often, share = _rate(games["opening"] == cell), _rate(wins)
+        chosen[:, cell] = 100 * often.estimate, 50 * (often.high - often.low)
+        if len(wins) >= FEWEST_OPENINGS:
+            won[:, cell] = 100 * share.estimate, 50 * (share.high - share.low)
+    kinds = {kind: _rate(games.loc[games["opening"].isin(cells), "win_1"]) for kind, cells in _placements(size).items()}
+    kinds = {kind: share for kind, share in kinds.items() if share.games >= FEWEST_OPENINGS}
+    title, info = "Too few games to rank the openings.", ResultInfo.of(games)
+    if kinds:
+        best = max(kinds, key=lambda kind: kinds[kind].low)
+        clear = len(kinds) > 1 and all(kinds[best].low > each.high for kind, each in kinds.items() if kind != best)
+        title = f'The best opening is "{best}": ' if clear else f'No one opening is clearly best. After "{best}", '
+        title += f"seat 1 wins {with_range(kinds[best])} between {info.played_by}."
+    chosen, won = chosen.reshape(2, size, size), won.reshape(2, size, size)
+    boards = {"Where seat 1 opens (in 100)": (chosen[0], chosen[1], None), "Its wins after it": (won[0], won[1], 50)}
+    return Boards(title, boards, "± gives the 95% interval. A blank cell is the hole, or was opened too seldom.", info)
 
 
-def view(plan: Plan) -> Figure:
+def view(plan: Plan, workers: Workers) -> Boards:
     """The board as a heat map of opening placements."""
     run = plan.run(2)
-    with Workers(**plan.means) as workers:
-        return _board_chart(frame_of(workers, plan, [run]), run.rules.size)
+    return _boards(frame_of(workers, plan, [run]), run.rules.size)
 
 
-def _openings(study: Study, run: Run) -> Finding:
-    shares = {
-        kind: Quantity.of(run, where("win_1", "opening", cells)) for kind, cells in _placements(run.rules.size).items()
-    }
-    worst, *_, best = sorted(shares, key=lambda kind: study.measure(shares[kind]).estimate)
-    gap = shares[best] - shares[worst]
-    clear = study.measure(gap, len(shares) ** 2 / 2).low > 0
-    text = f'Seat 1 wins {study.figures(shares[best], "games in 100")} after an opening of the kind "{best}", and '
-    text += f'{study.figures(shares[worst])} after "{worst}", {study.among(run)}.'
-    text = f"{'Some placements are stronger than others' if clear else 'No opening is clearly stronger'}. {text}"
-    return study.find("placements", text, gap, sign_claim(study.measure(gap), 0 if clear else TOLERANCE))
+def _openings(runner: Runner, run: Run, section: Section) -> tuple[str, Statement]:
+    """Gives the kind of opening that does best, if one is clearly stronger than another."""
+    kinds = _placements(run.rules.size)
+    shares = {kind: runner.measure(run, Measure.of("win_1").where("opening", kinds[kind])) for kind in kinds}
+    worst, *_, best = sorted(shares, key=lambda kind: shares[kind].value)
+    gap = shares[best].formula - shares[worst].formula
+    clear = runner.evaluate(gap, len(shares) ** 2 / 2).interval.low > 0
+    return best if clear else "", section.say(
+        runner.find_sign("placements", runner.evaluate(gap), 0 if clear else TOLERANCE),
+        "Some placements are stronger than others." if clear else "No opening is clearly stronger.",
+        f'Seat 1 wins {figures(shares[best], GAMES)} after an opening of the kind "{best}", and',
+        f'{figures(shares[worst])} after "{worst}", {among(run)}.',
+    )
+
+
+def _first_placement(runner: Runner, games: pd.DataFrame, run: Run, by_results: str) -> tuple[str, Boards]:
+    """Where the strongest players open, and whether random games, which try every cell, bear them out."""
+    size, who = run.rules.size, plain_level(runner.levels, 2, run.bots)
+    chosen = {kind: _rate(games["opening"].isin(cells)) for kind, cells in _placements(size).items()}
+    best = max(chosen, key=lambda kind: chosen[kind].estimate)
+    where = best if "hole" in best else f"on the {best}"
+    answer = f"{who.capitalize()} open {where} in {hundredths(chosen[best].estimate)} {GAMES}."
+    if by_results:
+        answer += (
+            " That wins most in random games too."
+            if best == by_results
+            else f' In random games, "{by_results}" wins most.'
+        )
+    boards = dict(list(_boards(games, size).boards.items())[:1])
+    return answer, Boards(
+        f"{who.capitalize()} most often open {where}.", boards, "The blank centre is the hole.", ResultInfo()
+    )
 
 
 def _swung(games: pd.DataFrame, rules: Any) -> Interval:
@@ -141,32 +146,33 @@ def _swung(games: pd.DataFrame, rules: Any) -> Interval:
         mine = sum((cells >> size * row & (1 << size) - 1) << STRIDE * row for row in range(size))
         points, theirs = line_points(mine, all_cells(size) ^ mine, size, NOBODY)
         swung.append((np.sign(points - theirs + (rules.komi if swapped else -rules.komi)) + 1) / 2 != won)
-    return intervals.bounded(Moments.of(np.array(swung, float)))
+    return bounded(Moments.of(np.array(swung, float)))
 
 
-def _the_catrina(study: Study, run: Run) -> Finding:
-    won, swung = Quantity.of(run, "catrina_won"), _swung(study.frame(run, min(5000, run.games // 2 + 1)), run.rules)
-    text = f"The Catrina's owner wins outright in {study.figures(won, 'games in 100')} {study.among(run)}. "
-    text += f"It decides {with_range(swung)}: with the hole left empty, those boards would have another result."
-    return study.find("catrina", text, won)
+def _the_catrina(runner: Runner, run: Run, section: Section) -> None:
+    won, swung = runner.measure(run, "catrina_won"), _swung(runner.frame(run, min(5000, run.games // 2 + 1)), run.rules)
+    section.say(
+        runner.find("catrina", won),
+        f"The Catrina's owner wins outright in {figures(won, GAMES)} {among(run)}.",
+        f"It decides {with_range(swung)}: with the hole left empty, those boards would have another result.",
+    )
 
 
-def _face_down(study: Study, run: Run, measure: str, what: str, opponent: str = "") -> Finding:
-    up, down = (Quantity.of(varied(run, face_down=hidden), measure) for hidden in (False, True))
-    who = f"with mirror against {opponent} bots" if opponent else study.among(run)
-    text = f"Face down, {what} {study.figures(down, 'games in 100')}; face up, {study.figures(up)}, {who}."
-    finding = study.find("face_down", text, down)
-    finding.caveat = "How much players forget is a model of people, and a guess."
-    return finding
+def _face_down(runner: Runner, run: Run, measure: str | Measure, what: str) -> Statement:
+    up, down = (runner.measure(varied(run, face_down=hidden), measure) for hidden in (False, True))
+    text = f"Face down, {what} {figures(down, GAMES)}; face up, {figures(up)}, {among(run)}."
+    return Statement(text, runner.find("face_down", down), "How much players forget is a model of people, and a guess.")
 
 
-def questions(study: Study) -> list[Section]:
+def questions(answers: Answers) -> Study:
+    runner = answers.runner
     placements, hidden = Section("placements", "Placements and the Catrina"), Section("face_down", "Face-down play")
-    at_random, skilled = study.run(0.01, bots=("random",)), study.run(0.03, bots=(best_bot(study),))
-    size = at_random.rules.size
-    few = replace(at_random, games=min(at_random.games, 500_000))
-    placements.findings += [_openings(study, few), *(_the_catrina(study, run) for run in (at_random, skilled))]
-    placements.charts += [_board_chart(study.frame(run, 500_000), size) for run in (at_random, skilled)]
+    at_random, skilled = runner.run(0.01, bots=("random",)), runner.run(0.03, bots=strongest(runner, 2))
+    size, frames = at_random.rules.size, [runner.frame(run, 500_000) for run in (at_random, skilled)]
+    by_results, openings = _openings(runner, replace(at_random, games=len(frames[0])), placements)
+    for run, games in zip((at_random, skilled), frames, strict=True):
+        _the_catrina(runner, run, placements)
+        placements.charts.append(_boards(games, size))
     if size <= LARGEST_CENSUS and not at_random.rules.pie_rule:
         exact = census(at_random.setting)
         placements.notes.append(
@@ -175,8 +181,9 @@ def questions(study: Study) -> list[Section]:
             f"and {exact['draws']:,} are drawn. "
             f"The Catrina is tied on {hundredths(exact['catrina_tied'] / exact['boards'])} boards in 100."
         )
-    for bots in dict.fromkeys([("heuristic",), skilled.bots[:1]]):
-        hidden.findings.append(_face_down(study, study.run(0.012, bots=bots), "win_1", "seat 1 wins"))
-    mirrored = study.run(0.003, bots=("heuristic", "mirror"))
-    hidden.findings.append(_face_down(study, mirrored, SHARED, "the game is drawn in", "heuristic"))
-    return [placements, hidden]
+    for bots in [bots for bots in runner.levels.trying(2) if bots not in runner.levels.learned][-2:]:
+        hidden.statements.append(_face_down(runner, runner.run(0.012, bots=bots), "win_1", "seat 1 wins"))
+    mirrored = runner.run(0.003, bots=("heuristic", "mirror"))
+    hidden.statements.append(_face_down(runner, mirrored, TIES, "the game is drawn in"))
+    answer, board = _first_placement(runner, frames[1], skilled, by_results)
+    return Study([placements, hidden], "Where should the first token go?", replace(openings, text=answer), board)

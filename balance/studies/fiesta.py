@@ -1,112 +1,113 @@
 """The questions that are particular to Fiesta de los Juegos."""
 
 import itertools
+from collections.abc import Iterable
 
-from matplotlib.figure import Figure
+import pandas as pd
 
 from balance.experiments.sensitivity import under
-from balance.findings.difficulty import levelling_values
-from balance.findings.finding import Section, Table
-from balance.findings.quantities import Quantity
-from balance.findings.study import Study, sign_claim, varied
+from balance.findings.finding import Estimate
+from balance.findings.questions import Answers
+from balance.findings.runner import Runner
 from balance.runs.spec import Plan, Run
+from balance.runs.workers import Workers
 from balance.stats.intervals import TOLERANCE
-from balance.studies.curves import by_player_count, within_report
+from balance.studies.phrases import GAMES, among, figures, rounded
+from balance.studies.sections import Section, Statement, Study, Table, by_player_count, plan_for
 from balance.text.wording import hundredths
 from sims.errors import listing
 from sims.games.fiesta import exact
 
-BONES, MANY_BONES = range(13), range(21)  # a report's chart reaches the counts that it proposes
-GROUPS = {"weak": 0.55, "middling": 0.7, "strong": 0.85}  # accuracy
+BONES = range(21)
+GROUPS = {"weak": 0.55, "strong": 0.85}  # accuracy
 GOAL = "all_found"
 
 
-def view(plan: Plan) -> Figure:
+def view(plan: Plan, workers: Workers) -> pd.DataFrame:
     """The chance of finding every game against the golden bones, for each player count."""
-    return by_player_count(plan, "golden_bones", BONES, GOAL)
+    return by_player_count(plan, "golden_bones", BONES, GOAL, workers)
 
 
-def _groups(study: Study, section: Section) -> None:
-    rows = [["As now", "", *(str(study.base(players).rules.golden_bones) for players in study.counts)]]
+def _span(chances: Iterable[Estimate]) -> str:
+    least, *_, most = sorted(chances, key=lambda each: each.value)
+    return " to ".join(dict.fromkeys([rounded(least), rounded(most)]))
+
+
+def _groups(runner: Runner, tables: list[Run], section: Section) -> list[str]:
+    """How the bones at `tables` hold for weaker and stronger groups. Gives the same in a few words."""
+    rows, short = [["Bones", *(str(run.rules.golden_bones) for run in tables)]], []
     for group, accuracy in GROUPS.items():
-        part = 0.004 / len(study.counts)
-        runs = [run for players in study.counts if (run := under(study.run(part, players), {"accuracy": accuracy}))]
-        if len(runs) < len(study.counts):
+        chances = [runner.measure(run, GOAL) for each in tables if (run := under(each, {"accuracy": accuracy}))]
+        if len(chances) < len(tables):
             section.notes.append(f"The model can't reach an accuracy of {accuracy} under these rules.")
             continue
-        bones = {runs[0].players: runs[0].rules.golden_bones, **levelling_values(study, "golden_bones", runs)}
-        chances = [Quantity.of(varied(run, fresh=True, golden_bones=bones[run.players]), GOAL) for run in runs]
-        rows.append(
-            [
-                group.capitalize(),
-                str(accuracy),
-                *(
-                    f"{n} bone{'s' * (n != 1)}: {study.figures(q).replace(' in 100', '')}"
-                    for n, q in zip(bones.values(), chances, strict=True)
-                ),
-            ]
+        rows.append([f"A {group} group (accuracy {accuracy})", *map(figures, chances)])
+        furthest = max(chances[1:], key=lambda each: abs(each.value - chances[0].value))
+        section.say(
+            runner.find("bones_by_group", runner.evaluate(furthest.formula - chances[0].formula)),
+            f"With {listing(rows[0][1:])} bones, a {group} group (accuracy {accuracy}) finds everything in",
+            f"{figures(chances[0], GAMES)} {among(chances[0].run)}; furthest from that is {figures(furthest)}",
+            f"{among(furthest.run)}.",
         )
-        gap = max((each - chances[0] for each in chances[1:]), key=lambda each: abs(study.measure(each).estimate))
-        text = f"A {group} group (accuracy {accuracy}) comes nearest to level with {listing(bones.values())} bones for "
-        text += f"{listing(bones)} players. With {runs[0].players} players it finds everything in "
-        text += f"{study.figures(chances[0], 'games in 100')}, and the table furthest from that "
-        text += f"is off by {study.figures(gap)}."
-        section.findings.append(study.find("bones_by_group", text, gap))
-    caption = "Starting bones, and the games in 100 in which everything is then found"
-    section.tables.append(Table(caption, ["Group", "Accuracy", *(f"{n} players" for n in study.counts)], rows))
+        short.append(f"{group} groups win {_span(chances)}")
+    header = ["Group", *(f"{run.players} players" for run in tables)]
+    section.tables.append(Table("Games in which everything is found", header, rows))
+    return short
 
 
-def _exact_note(study: Study) -> str:
+def _exact_note(runner: Runner) -> str:
     def odds(players: int) -> list[exact.Odds]:
-        rules = study.base(players).rules
+        rules = runner.bases[players].rules
         options = {name: getattr(rules, name) for name in ("accuracy", "misses_allowed", "bone_misses_allowed")}
         return exact.odds_by_bones(players, **options)
 
-    first, *others = study.counts
-    target = odds(first)[study.base(first).rules.golden_bones].all_found
+    first, *others = runner.counts
+    target = odds(first)[runner.bases[first].rules.golden_bones].all_found
     counts = listing(exact.nearest_bones(odds(players), target) for players in others)
     return (
-        f"The simpler model, in which every answer is right by its own chance, is solved exactly: {first} players find "
-        f"everything in {hundredths(target)} games in 100, and {counts} bones come nearest to that "
+        f"A simpler model, in which every answer is right by its own chance, is solved exactly. Under it, {first} "
+        f"players find everything in {hundredths(target)} {GAMES}, and {counts} bones come nearest to that "
         f"for {listing(others)}."
     )
 
 
-def _steps(study: Study, run: Run, name: str, values: range) -> list[tuple[int, Quantity]]:
-    runs = ((value, under(run, {name: value})) for value in values)
-    return [(value, Quantity.of(each, GOAL)) for value, each in runs if each]
+def _steps(runner: Runner, run: Run, name: str, values: range) -> dict[int, Estimate]:
+    return {value: runner.measure(each, GOAL) for value in values if (each := under(run, {name: value}))}
 
 
-def _each_bone(study: Study, section: Section) -> None:
-    run = study.run(0.003)
-    chances = dict(_steps(study, run, "golden_bones", range(max(run.rules.golden_bones + 2, 8))))
+def _each_bone(runner: Runner, section: Section) -> Statement:
+    run = runner.run(0.003)
+    chances = _steps(runner, run, "golden_bones", range(max(run.rules.golden_bones + 2, 8)))
     now = min(run.rules.golden_bones, max(chances) - 1)
-    gains = {bones: chances[bones] - chances[bones - 1] for bones in list(chances)[1:]}
-    text = f"One bone more than {now} adds {study.figures(gains[now + 1], 'games in 100')} "
-    text += f"in which everything is found, {study.among(run)}."
-    section.findings.append(study.find("each_bone", text, gains[now + 1]))
-    rows = [[str(n), study.figures(chance), study.figures(gains[n]) if n else ""] for n, chance in chances.items()]
-    section.tables.append(Table(f"What each bone adds {study.among(run)}", ["Bones", "Everything found", "Gain"], rows))
+    gains = {n: runner.evaluate(chances[n].formula - chances[n - 1].formula) for n in list(chances)[1:]}
+    rows = [[str(n), figures(chance), figures(gains[n]) if n else ""] for n, chance in chances.items()]
+    section.tables.append(Table(f"What each bone adds {among(run)}", ["Bones", "Everything found", "Gain"], rows))
+    text = f"One bone more than {now} adds {figures(gains[now + 1], GAMES)} in which everything is found, {among(run)}."
+    finding = section.say(runner.find("each_bone", gains[now + 1]), text).finding
+    return Statement(f"One more adds {rounded(finding)} wins in 100 at a table of {run.players}.", finding)
 
 
-def _levels(study: Study) -> Section:
-    section, run = Section("levels", "How much harder is each level?"), study.run(0.004)
-    for (_, easier), (level, harder) in itertools.pairwise(_steps(study, run, "level", range(4))):
-        drop = study.measure(easier - harder)
-        lead = "is harder" if drop.low > 0 else "is not clearly harder"
-        text = f"Level {level} {lead}: everything is found in {study.figures(harder, 'games in 100')}, against "
-        text += f"{study.figures(easier)} one level down, {study.among(run)}."
-        section.findings.append(
-            study.find("level", text, easier - harder, sign_claim(drop, 0 if drop.low > 0 else TOLERANCE))
+def _levels(runner: Runner) -> Section:
+    section, run = Section("levels", "How much harder is each level?"), runner.run(0.004)
+    for (_, easier), (level, harder) in itertools.pairwise(_steps(runner, run, "level", range(4)).items()):
+        drop = runner.evaluate(easier.formula - harder.formula)
+        is_clear = drop.interval.low > 0
+        section.say(
+            runner.find_sign("level", drop, 0 if is_clear else TOLERANCE),
+            f"Level {level} is {'harder' if is_clear else 'not clearly harder'}: everything is found in",
+            f"{figures(harder, GAMES)}, against {figures(easier)} one level down, {among(run)}.",
         )
     return section
 
 
-def questions(study: Study) -> list[Section]:
-    bones = Section("bones", "The golden bones")
-    if len(study.counts) > 1:
-        _groups(study, bones)
-        bones.notes.append(_exact_note(study))
-    _each_bone(study, bones)
-    bones.charts.append(within_report(study, 0.04, "golden_bones", MANY_BONES, GOAL))
-    return [bones, _levels(study)]
+def questions(answers: Answers) -> Study:
+    runner, bones = answers.runner, Section("bones", "The golden bones")
+    answer, rules = _each_bone(runner, bones), answers.change.proposal.rules if answers.change else {}
+    if len(runner.counts) > 1:
+        tables = [run for players in runner.counts if (run := under(runner.run(0.002, players), rules))]
+        if short := _groups(runner, tables, bones):
+            lead = "With the bones that we recommend" if rules else "With these bones"
+            answer = Statement(f"{lead}, {listing(short)} {GAMES}, by table size.", bones.statements[-1].finding)
+        bones.notes.append(_exact_note(runner))
+    bones.charts.append(view(plan_for(runner, 0.04, len(runner.game.players) * len(BONES)), runner.workers))
+    return Study([bones, _levels(runner)], "Do the golden bones suit every group?", answer)

@@ -178,11 +178,11 @@ def verdict_sentence(verdict: Verdict, where: str = "") -> str:
     return f"Undecided after {side.share.games:,} games: {name} {figures}"
 
 
-def stalls_sentence(stalls: Stalls, where: str = "") -> str:
+def stalls_sentence(stalls: Stalls, where: str = "", judge: bool = True) -> str:
     if not stalls.rate.estimate:
         return sentences("Every game finished", where) + "."
     figures = sentences(with_range(stalls.rate, unit="games in 100"), where)
-    return sentences(stalls.is_sure and "The game can stall.", f"Unfinished, with no winner: {figures}.")
+    return sentences(judge and stalls.is_sure and "The game can stall.", f"Unfinished, with no winner: {figures}.")
 
 
 def verdict_of(table: pd.DataFrame) -> Verdict:

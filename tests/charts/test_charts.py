@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 
 import balance
 from balance import plot
+from balance.charts.studies import own_view
 from balance.runs.spec import Plan
 from balance.runs.workers import Cancelled, cancelled_by
-from balance.studies import own_view
 
 FEW = {"games": 2000, "bots": "random"}
 CHARTS = {

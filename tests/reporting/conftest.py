@@ -1,5 +1,4 @@
 import json
-from functools import cache
 from importlib import resources
 
 import jsonschema
@@ -14,7 +13,8 @@ class Written:
         self.html, self.markdown = (page.with_suffix(end).read_text("utf-8") for end in (".html", ".md"))
         self.data = json.loads(page.with_suffix(".json").read_text("utf-8"))
         self.findings = [finding for section in self.data["sections"] for finding in section["findings"]]
-        self.verdict = self.data["verdict"]["text"]
+        self.verdict, self.first = self.data["verdict"]["text"], self.data["first_page"]
+        self.first_text, _, self.rest = self.markdown.partition("\n---\n")
 
     def on(self, topic):
         return [finding for finding in self.findings if finding["topic"] == topic]
@@ -28,14 +28,17 @@ def schema():
     return json.loads(resources.files("balance.reporting").joinpath("report.schema.json").read_text("utf-8"))
 
 
+_reports = {}
+
+
 @pytest.fixture(scope="session")
 def written(tmp_path_factory, schema):
     """A quick report, written once for each set of arguments and checked against the schema."""
 
-    @cache
-    def write(game, options):
-        report = Written(balance.report(game, tmp_path_factory.mktemp("report"), effort="quick", **json.loads(options)))
-        jsonschema.validate(report.data, schema)
-        return report
+    def write(game, **options):
+        if (key := (str(game), json.dumps(options))) not in _reports:
+            _reports[key] = Written(balance.report(game, tmp_path_factory.mktemp("report"), effort="quick", **options))
+            jsonschema.validate(_reports[key].data, schema)
+        return _reports[key]
 
-    return lambda game, **options: write(str(game), json.dumps(options))
+    return write

@@ -9,7 +9,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from balance.reporting import writing
+from balance.reporting import files
 from balance.reporting.rendering import markdown_text
 
 pytestmark = pytest.mark.xdist_group("forms")
@@ -151,14 +151,14 @@ def test_a_game_that_never_finishes_is_reported_as_a_stall(written, game):
 def test_an_interrupted_report_leaves_the_previous_one_whole(game, tmp_path, monkeypatch):
     for end in ("html", "md", "json"):
         (tmp_path / f"odd.{end}").write_text("previous")
-    write = writing.write_whole
+    write = files.write_whole
 
     def interrupted(path, content):
         if path.suffix == ".html":
             raise KeyboardInterrupt
         return write(path, content)
 
-    monkeypatch.setattr(writing, "write_whole", interrupted)
+    monkeypatch.setattr(files, "write_whole", interrupted)
     with pytest.raises(KeyboardInterrupt):
         balance.report(game, tmp_path, effort="quick", games=40)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["previous"] * 3
@@ -180,10 +180,27 @@ def test_bad_input_is_refused_before_anything_is_written(options, message, tmp_p
     assert not (tmp_path / "new").exists()
 
 
-def test_the_index_links_each_report_and_gives_its_verdict(report):
-    index = Page(writing.write_index([report.page]).read_text("utf-8"))
+def test_the_index_gives_each_verdict_and_mend_and_each_report_links_back(report):
+    index = Page(files.write_index([report.page]).read_text("utf-8"))
     assert ("a", {"href": "./odd.html"}) in index.tags
-    assert report.verdict in index.text
+    assert report.first["verdict"] in index.text
+    assert report.first["rulebook"] in index.text
+    assert ("a", {"href": "./index.html"}) in Page(report.page.read_text("utf-8")).tags
+    assert "](index.html)" in report.page.with_suffix(".md").read_text("utf-8")
+
+
+def test_the_index_takes_a_report_of_an_earlier_release(tmp_path):
+    old = (Path(__file__).parent / "samples/format_1.json").read_text("utf-8")
+    (tmp_path / "old.json").write_text(old, "utf-8")
+    assert (
+        json.loads(old)["verdict"]["text"] in Page(files.write_index([tmp_path / "old.html"]).read_text("utf-8")).text
+    )
+
+
+def test_the_markdown_has_its_charts_as_files(report):
+    links = re.findall(r"(?m)^!\[.*\]\((.*)\)$", report.markdown)
+    assert len(links) == report.html.count("<img")
+    assert all((report.page.parent / link).read_bytes().startswith(b"\x89PNG") for link in links)
 
 
 def test_a_report_of_format_1_is_still_valid(schema):

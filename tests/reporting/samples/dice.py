@@ -6,6 +6,7 @@ PLAYERS = range(2, 5)
 
 
 class Rules(sims.Rules):
+    sides: int = sims.printed(20, low=1, high=20, doc="Sides of the die")
     gift: int = sims.reading(0, low=0, high=5, plausible=(5,), doc="Points for seat 1, with three players only")
     teams: bool = sims.assumed(False, doc="Whether seat 1 plays against the rest, with seat 2 rolling for them")
     burden: sims.PerSeat[int] = sims.assumed(0, low=0, high=15, plausible=(0,), doc="Points that a seat loses")
@@ -22,7 +23,7 @@ def turn(state, rules):
 
 
 def play(state, rules, move, rng):
-    state.points[state.seat] = rng.roll(20) + rules.start[state.seat] - rules.burden[state.seat]
+    state.points[state.seat] = rng.roll(rules.sides) + rules.start[state.seat] - rules.burden[state.seat]
     state.seat += 1
 
 

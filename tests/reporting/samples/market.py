@@ -7,13 +7,20 @@ MOVE_KINDS = ("wood", "wool", "gold")
 GOLD = 2
 
 
+class Rules(sims.Rules):
+    gold_ends_it: bool = sims.printed(False, doc="Whether the game has no end unless gold is taken twice")
+
+
 class State(sims.State):
     points: sims.PerSeat[int]
     made: int
+    gold: int
 
 
 def turn(state, rules):
-    return sims.OVER if state.made == 4 else state.made % 2
+    if state.made < 4:
+        return state.made % 2
+    return sims.UNFINISHED if rules.gold_ends_it and state.gold < 2 else sims.OVER
 
 
 def moves(state, rules, legal):
@@ -28,6 +35,7 @@ def move_kind(state, rules, move):
 def play(state, rules, move, rng):
     state.points[state.made % 2] += rng.roll(6) + 10 * (move == GOLD)
     state.made += 1
+    state.gold += move == GOLD
 
 
 def score(state, rules, seat):

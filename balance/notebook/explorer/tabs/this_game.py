@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from balance import plot
+from balance.charts.studies import own_view
 from balance.experiments.advantage import matchups
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.widgets import markup
-from balance.studies import own_view
 from balance.text.wording import hundredths, with_range
 from sims.engine.contract.game import Game
 from sims.engine.runtime.results import FEEL, outputs

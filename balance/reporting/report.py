@@ -1,27 +1,28 @@
 """`report`: asks a game's questions, and writes the answers to disk."""
 
 import hashlib
-import json
 import os
 import re
-import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from balance.charts.canvas import narrow_charts
 from balance.experiments.calibrate import Playtests, playtest_frame
 from balance.experiments.tables import tables_of
-from balance.findings.questions import STEPS, compile_dossier
-from balance.findings.skill import choose_levels
-from balance.findings.study import EFFORTS, Study
+from balance.findings.guesses import ask_again
+from balance.findings.questions import STEPS, ask
+from balance.findings.runner import EFFORTS, Runner
 from balance.reporting.commands import command_for
-from balance.reporting.document import document
-from balance.reporting.rendering import as_html, as_markdown, index_html
+from balance.reporting.document import document, sections_of
+from balance.reporting.files import checked_folder, publish
+from balance.reporting.plain_words import first_page
 from balance.runs.progress import progress_bar
 from balance.runs.spec import Plan, RunOptions
-from balance.runs.storage.files import write_whole
 from balance.runs.workers import Workers
+from balance.studies import own_study
+from balance.studies.sections import Study
 from balance.text.wording import written
 from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError, GameError, unknown
@@ -60,31 +61,6 @@ def _default_name(plan: Plan) -> str:
     return f"{plan.game.name}_changed_{words}"
 
 
-def _folder(out: str | os.PathLike[str], name: str) -> Path:
-    """Checked before the games are played, so that none are played in vain."""
-    if not isinstance(name, str) or not re.fullmatch(r'[^/\\:*?"<>|\x00-\x1f]{1,200}', name) or not name.strip(". "):
-        raise BalanceError(f"name can't be {name!r}: it is a plain file name, and out= gives the folder.")
-    try:
-        folder = Path(out).expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except (OSError, TypeError) as error:
-        raise BalanceError(
-            f"A report can't be written in {out}: {getattr(error, 'strerror', 'it is no path')}."
-        ) from None
-    return folder
-
-
-def _write_together(folder: Path, files: Mapping[str, str]) -> None:
-    """All are on the disk before any replaces its forerunner."""
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft") as drafts:
-        for draft in [write_whole(Path(drafts, name), text.encode()) for name, text in files.items()]:
-            try:
-                draft.replace(folder / draft.name)
-            except OSError as error:
-                raise BalanceError(f"{folder / draft.name} can't be written: {error.strerror}.") from None
-
-
 def report(
     game: GameLike,
     out: str | os.PathLike[str] = "reports",
@@ -114,10 +90,11 @@ def report(
     Returns
     -------
     pathlib.Path
-        ``<out>/<name>.html``, with ``.md`` and ``.json`` beside it.
+        ``<out>/<name>.html``, with ``.md``, ``.json`` and the Markdown's charts beside it.
 
     Examples
     --------
+    >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     report("tic_tac_toe", folder, effort="quick", games=200).name
     'tic_tac_toe.html'
@@ -132,29 +109,20 @@ def report(
     if people is not None:
         next(tables_of(people))
     name = _default_name(plan) if name is None else name
-    folder = _folder(out, name)
+    folder = checked_folder(out, name)
     bar = progress_bar(plan.means.get("progress"), total=len(STEPS), desc=plan.game.name, unit=" steps", mininterval=0)
 
     def begin(step: str) -> None:
         bar.set_postfix_str(step, refresh=False)
         bar.update(STEPS.index(step) - bar.n)
 
-    with bar, Workers(**{**plan.means, "progress": False}) as workers:
-        study = Study(plan, EFFORTS[effort], workers)
-        choose_levels(study, given=run.get("bots") is not None)
-        dossier = compile_dossier(study, people, begin)
-        data = document(dossier, effort, command_for(plan, run, effort, playtests))
-        files = {
-            f"{name}.json": json.dumps(data, indent=1, ensure_ascii=False, allow_nan=False) + "\n",
-            f"{name}.md": as_markdown(data),
-            f"{name}.html": as_html(data, [section.charts for section in dossier.sections]),
-        }
-    _write_together(folder, files)
-    return folder / f"{name}.html"
-
-
-def write_index(pages: Iterable[Path]) -> Path:
-    """One page that links to the given reports, which share a folder."""
-    reports = {page: json.loads(page.with_suffix(".json").read_text("utf-8")) for page in pages}
-    index = index_html({page.name: data for page, data in reports.items()})
-    return write_whole(next(iter(reports)).with_name("index.html"), index.encode())
+    with bar, narrow_charts(), Workers(**{**plan.means, "progress": False}) as workers:
+        answers = ask(Runner(plan, EFFORTS[effort], workers), run.get("bots") is not None, people, begin)
+        begin("the game's own questions")
+        study = own.questions(answers) if (own := own_study(plan.game)) else Study()
+        begin("guesses")
+        ask_again(answers.runner, answers.grounds)
+        begin("writing")
+        sections = sections_of(answers, study)
+        data = document(answers, study, sections, command_for(plan, run, effort, playtests))
+        return publish(folder, name, first_page(answers, study), sections, data)

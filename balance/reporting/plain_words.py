@@ -1,0 +1,228 @@
+"""A game's first page: the findings that matter most, with no bot, parameter or interval in them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from balance.charts.studies import drawn
+from balance.findings.changes import Change
+from balance.findings.difficulty import Difficulty
+from balance.findings.exploits import Exploit
+from balance.findings.fairness import Fairness, Judged
+from balance.findings.finding import Estimate, Finding
+from balance.findings.questions import Answers
+from balance.reporting.first_page import FirstPage, words_in
+from balance.reporting.overview import overview_chart
+from balance.reporting.sections.guesses import about
+from balance.stats.measures import TIES
+from balance.stats.verdicts import Side
+from balance.studies.phrases import GAMES, plain_level, plain_result, plainly_among, rounded
+from balance.studies.sections import Study
+from balance.text.wording import capital, hundredths, number, sentences, side_name
+
+LONGEST_TRICK = 30  # words
+NOTICEABLE_LENGTH, NOTICEABLE_SHARE = 0.25, 0.1  # of a change in length, and in ties or another share
+
+
+class Fault(NamedTuple):
+    headline: str
+    detail: str
+    finding: Finding
+
+
+def _where(answers: Answers, estimate: Estimate) -> str:
+    return plainly_among(answers.runner.levels, estimate.run)
+
+
+def _marked(text: str, finding: Finding) -> str:
+    return f"{text} (Rests on a guess.)" if finding.basis == "depends" else text
+
+
+def _wins(answers: Answers, side: Side, share: Estimate) -> str:
+    wins = sentences(side_name(side, first=True), f"wins {rounded(share)} {GAMES}", _where(answers, share))
+    return f"{wins}; a fair share is {hundredths(side.fair)}."
+
+
+def _exploit(answers: Answers, exploit: Exploit, finding: Finding) -> Fault:
+    size, seat, run = rounded(finding), exploit.seat, finding.run
+    table = f" at a table of {run.players}" if len(run.game.players) > 1 else ""
+    rivals = [bot for bot in run.bots if not exploit.strategy or bot != exploit.strategy.bot]
+    against = f"against {plain_level(answers.runner.levels, run.players, tuple(rivals))}{table}"
+    stall = f"One player can stall: {size} {GAMES} never end {against}." if seat else ""
+    headline, detail = {
+        "wins": ("One trick always wins", f"Seat {seat} can force a win."),
+        "draws": ("One trick forces a draw", f"Seat {seat} can force a draw."),
+        "beats": (
+            "One simple trick pays",
+            f"A trick wins {size} {GAMES} {against}; a fair share is {hundredths(exploit.usual)}.",
+        ),
+        "drags": (
+            "The game can be dragged out",
+            f"If all use one trick, a game takes {size} {run.game.length_unit}, not {number(exploit.usual, 0)}.",
+        ),
+        "stalls": (
+            "The game can stall",
+            stall or sentences(f"{size} {GAMES} never end", _where(answers, finding)) + ".",
+        ),
+    }[exploit.kind]
+    rules = exploit.strategy.rules if exploit.strategy else ""
+    is_plain = words_in(rules) <= LONGEST_TRICK and not any(name in rules for name in [*run.game.bots, "_", "mcts"])
+    return Fault(
+        headline, sentences(detail, rules and is_plain and exploit.kind != "drags" and f"The trick: “{rules}”"), finding
+    )
+
+
+def _sizes(answers: Answers, found: Difficulty) -> str:
+    worst, standard = found.worst.result, found.worst.standard
+    start = f"{capital(plain_result(standard))} at a table of {standard.run.players}"
+    return f"{start}, and {rounded(worst)} at a table of {worst.run.players}." if found.worst.gap else f"{start}."
+
+
+def faults(answers: Answers) -> Iterator[Fault]:
+    """The gravest first. Each strategy is told once for what it wins, and once for holding the game up."""
+    by_gravity = reversed(answers.sure_exploits)
+    told = {(each.strategy, each.kind in ("stalls", "drags")): (each, finding) for each, finding in by_gravity}
+    tricks = [_exploit(answers, *each) for each in answers.sure_exploits if each in told.values()]
+    yield from tricks[:1]
+    for found in (answers.main, answers.roles):
+        if isinstance(found, Fairness) and found.status == "unfair":
+            side, finding = found.whole.verdict.worst, found.whole.finding
+            growth = (
+                found.trend
+                and (found.trend.side.who, found.trend.strong.run.players) == (side.who, finding.run.players)
+                and "The gap grows with skill."
+            )
+            headline = f"{side_name(side, first=True)} wins too {'often' if side.verdict == 'favoured' else 'seldom'}"
+            yield Fault(headline, sentences(_wins(answers, side, finding), growth), finding)
+        elif isinstance(found, Difficulty) and found.status == "unfair":
+            yield Fault("Table size changes how hard the game is", _sizes(answers, found), found.finding)
+    if ties := answers.ties:
+        yield Fault(
+            "Most games end in a tie", sentences(f"{rounded(ties)} {GAMES} are tied", _where(answers, ties)) + ".", ties
+        )
+    for card in answers.cards:
+        detail = f"“{card.name}” is too strong: a player who may not use it loses {rounded(card.finding)} wins in 100."
+        yield Fault(f"“{card.name}” is too strong", detail, card.finding)
+    yield from tricks[1:]
+
+
+def _found(answers: Answers) -> Iterator[str]:
+    """What is no sure fault, but mustn't be missed."""
+    main, levels = answers.main, answers.runner.levels
+    for worth in (worth for worth in answers.moves.dominant if worth.finding in answers.doubts):
+        yield _marked(f"“{worth.name}” is worth over twice any other kind of move.", worth.finding)
+    if any(each.disagrees for each in answers.people):
+        yield "The playtests disagree with the simulated games, so trust these less."
+    if isinstance(main, Fairness) and len(levels.given) == 1 and main.whole.cell.level != levels.given:
+        cell = answers.survey.at(answers.runner.main, levels.given)
+        side = cell.seats.worst
+        yield _wins(answers, side, cell.estimate(side.measure)) + " Those are the players that were asked for."
+    if answers.is_faulty:
+        return
+    for found in (main, answers.roles):
+        if isinstance(found, Difficulty):
+            yield _marked(_sizes(answers, found), found.finding)
+        elif found and found.trend:
+            yield f"{_wins(answers, found.trend.side, found.trend.strong)} The gap grows with skill."
+        elif found:
+            yield _marked(
+                f"The least even result: {_wins(answers, found.whole.verdict.worst, found.whole.finding)}",
+                found.whole.finding,
+            )
+
+
+def _effect(answers: Answers, change: Change) -> Iterator[str]:
+    for found in (answers.main, answers.roles):
+        if isinstance(found, Fairness) and found.status == "unfair":
+            side, was = found.whole.verdict.worst, found.whole.finding
+            now = change.twin_of(found.whole.cell).estimate(side.measure)
+            yield f"{side_name(side, first=True)} goes from {rounded(was)} wins in 100 to {rounded(now)}."
+        elif isinstance(found, Difficulty) and found.status == "unfair":
+            old = found.worst.result
+            now = change.twin_of(found.worst.cell).estimate(old.formula.terms[0].measure)
+            yield f"A table of {old.run.players} goes from {rounded(old)} to {rounded(now)}."
+    for card, worth in change.cards:
+        yield f"“{card.name}” goes from being worth {rounded(card.finding)} wins in 100 to {rounded(worth)}."
+    if change.fates and all(fate == "stopped" for _, fate in change.fates):
+        yield f"It stops {_trouble(change)}."
+    if change.status != "unfair":
+        yield _marked(
+            "Every table is then even." if change.status == "fair" else "No table is then clearly uneven.",
+            change.outcome.finding,
+        )
+
+
+def _trouble(change: Change) -> str:
+    return "the trick" if any(each.strategy for each, _ in change.fates) else "the stall"
+
+
+def _catches(answers: Answers, change: Change) -> Iterator[str]:
+    outcome, fates = change.outcome, {fate for _, fate in change.fates}
+    if change.status == "unfair":
+        left = (
+            _wins(answers, outcome.verdict.worst, outcome.finding)
+            if isinstance(outcome, Judged)
+            else _sizes(answers, outcome)
+        )
+        yield f"It isn't enough. {left}"
+    if change.new_exploits or "remains" in fates:
+        yield "It opens a new trick." if change.new_exploits else f"It doesn't stop {_trouble(change)}."
+    elif "undecided" in fates:
+        yield f"It isn't shown to stop {_trouble(change)}."
+    if change.ties:
+        yield f"{rounded(change.ties)} {GAMES} then end in a tie."
+    for was, now in change.shifts:
+        if abs(now.value - was.value) > (NOTICEABLE_SHARE if was.is_share else NOTICEABLE_LENGTH * was.value):
+            is_tie = was.formula.terms[0].measure == TIES
+            if not (is_tie and (change.ties or now.value < was.value)):
+                yield f"{capital(plain_result(now))}, not {rounded(was)}."
+
+
+def _sure(answers: Answers, shown: list[Finding]) -> Iterator[str]:
+    runner, main = answers.runner, answers.main.grounds[0]
+    played = f"Computer players played {runner.workers.games_played:,} games; no people did, and fun wasn't measured."
+    yield runner.game.caveat if 0 < words_in(runner.game.caveat) <= LONGEST_TRICK else played
+    if guess := next((each.overturned_by[0] for each in shown if each.failing), None):
+        yield f"The first guess to settle: {about(answers, guess).partition(';')[0]}."
+    if answers.main.untrusted and not answers.is_faulty:
+        yield "Our players may be too weak to show a fault."
+    if main.is_share and main.interval.games:
+        error = max(main.interval.high - main.value, main.value - main.interval.low, 0.01)
+        yield f"The main figure is good to about {hundredths(error)} in 100."
+    if runner.game.has_decisions and not any(each.strategy for each in answers.exploits.sure):
+        yield "We found no trick, which doesn't prove that there is none."
+
+
+def _verdict(answers: Answers, worst: Fault | None) -> str:
+    if worst:
+        return worst.headline + (", but that can be mended." if answers.change and answers.change.is_mend else ".")
+    if isinstance(answers.main, Difficulty) and not answers.main.worst.gap:
+        return "With no rivals, there is only the difficulty to judge."
+    if answers.status == "undecided":
+        return "We found no clear fault, but can't rule one out."
+    fair = "The game is fair" if answers.runner.is_contest else "The game is as hard at every table size"
+    return fair + (", with one doubt." if answers.doubts else ".")
+
+
+def first_page(answers: Answers, study: Study) -> FirstPage:
+    wrong, change = list(faults(answers)), answers.change
+    page = FirstPage(answers.runner.game.title, answers.status, _verdict(answers, next(iter(wrong), None)))
+    page.wrong, page.found = [_marked(fault.detail, fault.finding) for fault in wrong], list(_found(answers))
+    shown = [fault.finding for fault in wrong] or answers.grounds
+    if study.answer:
+        page.question, page.answer = study.question, _marked(study.answer.text, study.answer.finding)
+        shown = [*shown, study.answer.finding]
+    if change:
+        catches = list(_catches(answers, change))
+        page.rulebook, page.effect = change.proposal.wording, sentences(*_effect(answers, change))
+        page.catch = sentences(*catches[:2]) or change.proposal.catch
+        shown = [*shown, change.outcome.finding]
+    elif wrong:
+        page.next_step = "No change that we tried helps."
+    elif study.rulebook:
+        page.rulebook, page.effect = study.rulebook, study.effect
+        page.verdict = study.verdict if answers.status == "fair" else page.verdict
+    page.sure = list(_sure(answers, shown))
+    if any(base.setting for base in answers.runner.bases.values()):
+        page.sure.insert(0, "This is about changed rules, which are listed below.")
+    page.chart = overview_chart(answers) if study.picture is None else drawn(study.picture)
+    return page

@@ -1,0 +1,1 @@
+from tests.reporting.conftest import schema, written  # noqa: F401
