@@ -5,9 +5,11 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from sims.engine.checker import load_problems, slips_of
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import define_game
-from sims.errors import BalanceError
+from sims.engine.diagnostics.screenful import screenful
+from sims.errors import BalanceError, GameError
 
 DEFAULT_NAME = "my_game"
 
@@ -18,17 +20,23 @@ def load_ipython_extension(shell: Any) -> None:
     def game(line: str, cell: str) -> None:
         """Define a game: `%%game name`, and below it what a game file would hold.
 
-        Then pass `name` or `"name"` wherever a game is wanted. With no name, it is `my_game`.
+        Then pass `name` or `"name"` wherever a game is wanted. With no name, it is `my_game`. Running the cell
+        shows any slips in it.
         """
         name = line.partition("#")[0].strip() or DEFAULT_NAME
         if not name.isidentifier() or keyword.iskeyword(name) or name in ("balance", "sims"):
             raise BalanceError(f"A game can't be called {name!r}. Use one word of your own, as in `%%game dragons`.")
         try:
-            shell.user_ns[name] = define_game(name, f"\n{cell}")  # the magic is the cell's line 1
-        except BalanceError:
+            shell.user_ns[name] = defined = define_game(name, f"\n{cell}")  # the magic is the cell's line 1
+        except BalanceError as error:
             if isinstance(shell.user_ns.get(name), Game):  # it would go on playing the old rules
                 del shell.user_ns[name]
+            if isinstance(error, GameError):
+                error.args = (screenful(load_problems(error)),)
             raise
+        # Only shown, so that the next cell can still ask `check` for more. Nothing is compiled until it is played.
+        if slips := screenful(slips_of(defined)):
+            print(slips, file=sys.stderr)
 
     shell.register_magic_function(game, magic_kind="cell")
 

@@ -46,6 +46,11 @@ def problems_of(game: GameLike, players: object = None, rules: RulesLike = None)
     return _problems(loaded, players, rules)
 
 
+def problem_frame(problems: list[Problem]) -> pd.DataFrame:
+    rows = [(each.kind, each.fatal, *each.where, each.message, each.game, each.replay) for each in problems]
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"fatal": bool, "line": "Int64"})
+
+
 def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: RulesLike = None) -> pd.DataFrame:
     """Look for slips in a game's code, by reading it and by playing it.
 
@@ -73,6 +78,4 @@ def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: 
     >>> len(check("tic_tac_toe"))
     0
     """
-    problems = problems_of(game, players, rules)
-    rows = [(each.kind, each.fatal, *each.where, each.message, each.game, each.replay) for each in problems]
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"fatal": bool, "line": "Int64"})
+    return problem_frame(problems_of(game, players, rules))

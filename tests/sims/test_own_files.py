@@ -108,8 +108,17 @@ def test_a_cell_that_fails_names_its_line_and_leaves_no_old_game(shell):
     with pytest.raises(balance.GameError, match="<cell my_game>, line 5:\n    PLAYERS = 0"):
         shell.run_cell_magic("game", "", GAME.replace("PLAYERS = 1", "PLAYERS = 0"))
     assert "my_game" not in shell.user_ns
-    with pytest.raises(balance.BalanceError, match="no game 'my_game'"):
+    with pytest.raises(balance.BalanceError, match="my_game has a fault"):
         score("my_game")
+
+
+def test_a_cell_shows_its_slips_when_it_is_run(shell, capsys):
+    balance.register_magic()
+    shell.run_cell_magic("game", "bids", SOUND)
+    assert capsys.readouterr() == ("", "")
+    shell.run_cell_magic("game", "bids", SOUND.replace("# rules", "state.flag == True\n    state.mad = 1"))
+    shown = capsys.readouterr().err
+    assert "<cell bids>, line 42:" in shown and "<cell bids>, line 43:" in shown and "bids" in shell.user_ns
 
 
 def test_a_notebook_shows_a_fault_in_a_few_lines(shell, capsys):

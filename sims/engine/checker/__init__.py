@@ -15,7 +15,6 @@ from sims.engine.checker.recovery import hidden_problems, load_problem
 from sims.engine.compiler.cache import cache_folder
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import BUILT_IN, unloaded
-from sims.engine.contract.source import Edit
 from sims.engine.diagnostics.problems import EVERYDAY_MOVES, Problem, distinct
 from sims.engine.diagnostics.screenful import screenful
 from sims.engine.runtime.binding import kernel_key
@@ -30,22 +29,17 @@ SEARCH = "mcts:12"
 MOST_RECORDS = 2000
 
 
-def _refereed(game: Game, steps: int) -> Examination:
+def _refereed(game: Game, steps: int, is_repaired: bool = False) -> Examination:
     """A few games under the default rules, at the default, smallest and largest player counts."""
-    examination = Examination(game, cells=False)
+    examination = Examination(game, cells=False, is_repaired=is_repaired)
     counts = dict.fromkeys((game.default_players, game.players[0], game.players[-1]))
     examination.referee(examination.seated([Trial(game, count) for count in counts]), SHORT_GAMES, steps)
     return examination
 
 
 def _glance(game: Game) -> list[Problem]:
-    examination = _refereed(game, GLANCE_STEPS)
-    return (_refereed(as_everyday(game), GLANCE_STEPS) if examination.has_everyday_moves else examination).problems
-
-
-def as_everyday(game: Game) -> Game:
-    """For a game that looks like numbers alone, until it offers text or a tuple as a move."""
-    return Game(game.name, game.source.edited(Edit(lambda filename, tree: tree)), everyday=True)
+    examination = _refereed(game, GLANCE_STEPS, is_repaired=True)
+    return _glance(game.as_everyday()) if examination.has_everyday_moves else examination.problems
 
 
 def _with_hidden(game: Game, problems: list[Problem]) -> list[Problem]:
@@ -94,7 +88,7 @@ def find_problems(game: Game, tables: Sequence[Trial]) -> list[Problem]:
     trials, outer = examination.seated(tables), [*tables[:1], *tables[1:][-1:]]
     examination.referee(trials, FULL_GAMES, FULL_STEPS)
     if examination.has_everyday_moves:
-        game = as_everyday(game)
+        game = game.as_everyday()
         return find_problems(game, [replace(table, game=game) for table in tables])
     examination.review_turns()
     examination.review_redeals(outer, REDEAL_STEPS * FULL_STEPS)
@@ -123,6 +117,12 @@ def short_check(game: Game, compiling: bool = True) -> tuple[list[Problem], Prob
     problems = [each for each in _with_hidden(game, examination.problems) if not (each.is_obstacle or each.is_note)]
     problems = [each for each in problems if each.fatal or not (some_end and each.kind == "never ends")]
     return problems, next(iter(obstacles), None)
+
+
+def slips_of(game: Game) -> list[Problem]:
+    """The short check without its compile."""
+    problems, obstacle = short_check(game, compiling=False)
+    return short_check(game.as_everyday())[0] if obstacle and obstacle.kind == EVERYDAY_MOVES else problems
 
 
 def _record_of(game: Game) -> Path:

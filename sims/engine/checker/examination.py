@@ -41,11 +41,20 @@ def _read(outline: Outline, cells: bool) -> list[Problem]:
     return sorted(found, key=lambda problem: (problem.where[0], problem.where[1] or 0))
 
 
-class Examination:
-    """One check of a game. `found` grows as its stages are run."""
+def _spoils_play(problem: Problem) -> bool:
+    """Playing would wait for a person, change the constants for the next run, or fail on a line that is sound."""
+    kinds = ("changes a constant", "reads the clock", "missing yield", "misspelt name")
+    return problem.fatal and (problem.kind in kinds or problem.cause == "input")
 
-    def __init__(self, game: Game, cells: bool) -> None:
-        self.game, self.outline = game, Outline(game)
+
+class Examination:
+    """One check of a game. `found` grows as its stages are run.
+
+    A game that `is_repaired` runs without some of the lines that are read, and so is played whatever those say.
+    """
+
+    def __init__(self, game: Game, cells: bool, is_repaired: bool = False) -> None:
+        self.game, self.outline, self.is_repaired = game, Outline(game), is_repaired
         self.found: list[Finding] = [(problem, None) for problem in _read(self.outline, cells)]
         self.found += [(constants.spoilt[game], None)] if game in constants.spoilt else []
         self.played: list[Playthrough] = []
@@ -68,10 +77,7 @@ class Examination:
     def seated(self, tables: Sequence[Trial]) -> list[Trial]:
         """Each table whose rules make a game, with each of the bots that are no search."""
         trials: list[Trial] = []
-        # Playing would wait for a person, or spoil the constants for the next run.
-        if any(
-            each.kind in ("changes a constant", "reads the clock") or each.cause == "input" for each in self.problems
-        ):
+        if not self.is_repaired and any(map(_spoils_play, self.problems)):
             return trials
         for table in tables:
             verdict = playable(table)
@@ -83,14 +89,14 @@ class Examination:
         return trials
 
     def referee(self, trials: Sequence[Trial], games: int, steps: int) -> None:
-        before = constants.constants_of(self.game, trials)
+        before, known = constants.constants_of(self.game, trials), len(self.found)
         for trial in trials:
             played, pace = referee_games(trial, range(games), steps // len(trials))
             self.steps_a_move.setdefault(trial.bot, pace)
             self.found += [finding for each in played for finding in findings(each)]
             self.played += [each for each in played if not any(problem.fatal for problem in each.problems)]
         if changed := constants.changed_since(self.outline, trials, before):
-            self.found.append((changed, None))
+            self.found[known:] = [(changed, None)]  # any other fault may follow from that
 
     def review_turns(self) -> None:
         """A game in which nobody, or only seat 1, ever moves would still get a verdict."""

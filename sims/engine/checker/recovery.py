@@ -15,9 +15,10 @@ from sims.errors import GameError
 
 ROUNDS = 10
 _AT_A_STATEMENT = (CANNOT_LOAD, "crash", "misspelt name", "index out of range", "overflow", "missing yield")
+_UNSAFE = ("changes a constant", "reads the clock", "unseeded chance")
 _EVERYWHERE = {"state", "rules", "rng", "self", "sims"}
 _STAND_INS = {name: f"def {name}({arguments}): return 0" for name, arguments in (HOOKS | PYTHON_HOOKS).items()}
-_STAND_INS["PLAYERS"] = "PLAYERS = 2"
+_STAND_INS |= {"PLAYERS": "PLAYERS = 2", "sims": "import sims"}
 
 
 def _names(node: ast.AST) -> set[str]:
@@ -42,6 +43,8 @@ def _set_by(step: ast.AST) -> set[str]:
                 names |= _holder(owner) or set().union(*map(_holder, arguments))
             case ast.FunctionDef(name) | ast.ClassDef(name) | ast.alias(name, None) | ast.alias(_, str(name)):
                 names.add(name)
+            case ast.Global(declared):
+                names.update(declared)
     return names
 
 
@@ -66,7 +69,12 @@ class _Repairs:
         before, step = len(self.left_out) + len(self.added), self.statement(problem)
         if problem.kind == CANNOT_LOAD and problem.cause in _STAND_INS:
             self.added.add(problem.cause)
-        elif problem.fatal and problem.kind in _AT_A_STATEMENT and step and not isinstance(step, ast.FunctionDef):
+        elif (
+            problem.fatal
+            and problem.kind in _AT_A_STATEMENT + _UNSAFE
+            and step
+            and not isinstance(step, ast.FunctionDef)
+        ):
             self.left_out[problem.where[0], step.lineno, step.col_offset] = step
         return len(self.left_out) + len(self.added) > before
 
@@ -85,7 +93,8 @@ class _Repairs:
                     return stand_in
 
             LeaveOut().visit(tree)
-            tree.body += [ast.parse(_STAND_INS[name]).body[0] for name in added if filename == self.main]
+            for name in added if filename == self.main else ():
+                tree.body.insert(0 if name == "sims" else len(tree.body), ast.parse(_STAND_INS[name]).body[0])
             return tree
 
         return Edit(apply)
@@ -127,7 +136,11 @@ class _Repairs:
             never_set = problem.kind == "wrong answer" and step.name not in ("turn", "moves")
             return never_set and not self.added and step.name not in spoilt
         endings = [self.functions.get("turn"), *(node.test for node in self.nodes if isinstance(node, ast.While))]
-        runs_on = any(ending and _names(ending) & spoilt for ending in endings) or self.added - {"PLAYERS", "score"}
+        runs_on = any(ending and _names(ending) & spoilt for ending in endings) or self.added - {
+            "PLAYERS",
+            "sims",
+            "score",
+        }
         kinds = ("misspelt name",) if runs_on else (*_AT_A_STATEMENT, "changes the state")
         header = getattr(step, "test", getattr(step, "iter", step))
         return bool(header and problem.fatal and problem.kind in kinds and spoilt.isdisjoint(_names(header)))

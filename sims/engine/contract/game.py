@@ -36,6 +36,7 @@ class Game:
 
     def __init__(self, name: str, source: Source, everyday: bool = False) -> None:
         self.name, self.source, self.everyday = name, source, everyday
+        self.script: Any = None  # a fault may have to be placed before it is read
         try:
             self.namespace = vars(source.run())
             self._read_constants()
