@@ -13,16 +13,16 @@ from sims.engine.contract.game import Game
 from sims.engine.kernel.records import Rules
 from sims.engine.kernel.solving.perfect import perfect_move
 from sims.engine.kernel.solving.records import ORACLE
+from sims.engine.kernel.solving.values import TOLERANCE
 from sims.engine.memory.records import Block
 from sims.engine.pieces.moves import MOVES
 from sims.engine.runtime.bots import HASH_MARK, Bot
 
 
-def oracle_of(game: Game, solution: Solution) -> Block:
-    scratch = {"child": np.zeros(position_size(game), np.uint8), "options": Block(MOVES)}
-    return Block(
-        ORACLE, lister=lister_of(game, solution.identity), table=solution.table, allies=solution.allies, **scratch
-    )
+def oracle_of(game: Game, solution: Solution, tolerance: float = TOLERANCE) -> Block:
+    oracle = Block(ORACLE, table=solution.table, allies=solution.allies, tolerance=tolerance, options=Block(MOVES))
+    oracle.set(lister=lister_of(game, solution.identity), child=np.zeros(position_size(game), np.uint8))
+    return oracle
 
 
 @dataclass(frozen=True, eq=False)

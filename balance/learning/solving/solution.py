@@ -114,7 +114,7 @@ def _reason(game: Game, rules: Any, progress: bool | None) -> Solution | str:
         return f"it has {sides} sides, and among more than two a side that can't win may choose who does"
     with progress_bar(progress, unit=" positions", unit_scale=True, desc="Solving") as bar:
         try:
-            return find_solution(game, rules, tell=lambda count: bar.update(count - bar.n))
+            return find_solution(game, rules, tell=lambda count, work: bar.update(count - bar.n))
         except Refusal as refusal:
             least = max(round_down(refusal.positions), min(int(refusal.positions), MOST_POSITIONS + 1))
             return _REASONS[refusal.reason].format(positions=least, limit=MOST_POSITIONS)

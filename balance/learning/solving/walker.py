@@ -139,9 +139,12 @@ class Walker:
             raise Refusal(TOO_MANY_POSITIONS, least)
 
     def run(
-        self, limit: int = MOST_POSITIONS, most_work: float = np.inf, tell: Callable[[int], object] = lambda count: None
+        self,
+        limit: int = MOST_POSITIONS,
+        most_work: float = np.inf,
+        tell: Callable[[int, int], object] = lambda *counts: None,
     ) -> None:
-        """Walk to the end, and `tell` the positions found as it goes. Raises `Refusal`."""
+        """Walk to the end, and `tell` the positions found and the work done as it goes. Raises `Refusal`."""
         status, is_sampled = NEEDS_ROOM, False
         while status != DONE:
             if status not in (GOING, NEEDS_ROOM):
@@ -153,5 +156,5 @@ class Walker:
                 is_sampled = True
             status = self._call(walk_on, SLICE, status == NEEDS_ROOM and self._make_room(limit), 0)
             self._deepest = max(self._deepest, int(self.walk["depth"]))
-            tell(self.positions)
+            tell(self.positions, self.work)
         self.table.set(entries=_resized(self.table["entries"], self.positions + 1))

@@ -4,7 +4,6 @@ from sims.engine.kernel.calls import ask_game
 from sims.engine.kernel.records import Job, bot_at, job_at, moves_at, rng_at
 from sims.engine.kernel.solving.records import Oracle, listed_at, oracle_at, shifted
 from sims.engine.kernel.solving.table import key_of, play_outcome, slot_of
-from sims.engine.kernel.solving.values import TOLERANCE
 from sims.engine.kernel.steps import SEAT
 from sims.engine.kernel.turns import is_offered
 from sims.engine.memory.records import Address
@@ -35,10 +34,10 @@ def best_options(oracle: Oracle, job: Job, position: Address, options: Moves) ->
         move = options._items[index]
         first, second = _worth(oracle, job, position, move)
         mine, theirs = (first, second) if is_first else (second, first)
-        is_level = abs(mine - most) <= TOLERANCE * mine
-        if theirs < least - TOLERANCE * least if is_level else mine > most:
+        is_level = abs(mine - most) <= oracle.tolerance * mine
+        if theirs < least - oracle.tolerance * least if is_level else mine > most:
             best._count, most, least = 0, mine, theirs
-        elif not is_level or theirs > least + TOLERANCE * least:
+        elif not is_level or theirs > least + oracle.tolerance * least:
             continue
         if not is_offered(best, move):
             best.add(move)

@@ -132,6 +132,7 @@ class Oracle(Record):
     lister: Link[Lister]
     table: Link[Table]
     allies: int
+    tolerance: float  # options whose worths are this close are as good
     child: Address
     options: Address
 

@@ -1,0 +1,1 @@
+"""The parts of the hunt for a pairing, which `solving.pairings` puts together."""
