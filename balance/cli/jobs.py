@@ -14,6 +14,7 @@ from balance.experiments.calibrate import ExplainedSheet
 from balance.experiments.playtests_needed import few_games_sentence
 from balance.experiments.result_info import ResultInfo
 from balance.experiments.tables import no_turn_order, seated_games
+from balance.runs.check import problem_frame, problems_of
 from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet
@@ -21,6 +22,7 @@ from balance.runs.spec import MOST_GAMES, Plan, whole_number
 from balance.text.adjusted import adjusted_sentence, adjusted_verdicts
 from balance.text.wording import advantage_sentence, by_table
 from sims.engine.contract.loading import built_in_games, load_game
+from sims.engine.diagnostics.screenful import screenful
 from sims.errors import BalanceError
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".xml", ".bgsplay")
@@ -209,24 +211,12 @@ def calibrate(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> int:
-    problems = balance.check(args.game, players=args.players and several(args.players), rules=args.rules)
+    problems = problems_of(args.game, args.players and several(args.players), args.rules)
     if args.format != "table":
-        show(problems, args)
+        show(problem_frame(problems), args)
     else:
-        say("\n\n".join(map(_problem_text, problems.to_dict("records"))) or "No problem was found.")
-    return int(len(problems) > 0)
-
-
-def _problem_text(problem: Any) -> str:
-    place = problem["file"] + ("" if pd.isna(problem["line"]) else f", line {problem['line']:.0f}")
-    parts = [
-        f"{place}:",
-        problem["code"] and f"    {problem['code']}",
-        problem["message"],
-        problem["game"],
-        problem["replay"],
-    ]
-    return "\n".join(part for part in parts if isinstance(part, str) and part)
+        say(screenful(problems) or "No problem was found.")
+    return int(not all(problem.is_note for problem in problems))
 
 
 def new(args: Namespace) -> None:
