@@ -1,7 +1,9 @@
 """People's result sheets, read into the frame that `simulate` gives."""
 
+import gc
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -86,6 +88,19 @@ def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] |
     return reading.frame
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A large log is a million new objects, none of them garbage, which would be searched again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read_log(path: str | os.PathLike[str], columns: Mapping[str, object] | None = None) -> Reading:
     """`read_playtests`, with its remarks left in the sheet and not yet passed on."""
     if not isinstance(path, str | os.PathLike):

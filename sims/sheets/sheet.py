@@ -56,7 +56,7 @@ class Column:
     @cached_property
     def values(self) -> tuple[str, ...]:
         """The different cells that aren't blank, in order of first appearance."""
-        return tuple(cell for cell in dict.fromkeys(self.cells) if not is_blank(cell))
+        return tuple(cell for cell in dict.fromkeys(self.cells) if len(cell) > 4 or not is_blank(cell))
 
     @cached_property
     def is_numeric(self) -> bool:

@@ -50,6 +50,8 @@ class Log:
     def has_repeated_games(self) -> bool:
         """Whether the games' numbers show that a game has several rows."""
         ids = [column for column in self.of("game") if column.header and len(column.values) < len(self.sheet)]
+        if len(ids) == 1 and not self.of("date"):
+            return 3 * len(ids[0].values) <= 2 * len(self.sheet)
         labels = set(zip(*(column.cells for column in (*ids, *self.of("date"))), strict=True))
         return bool(ids) and 3 * len(labels) <= 2 * len(self.sheet)
 

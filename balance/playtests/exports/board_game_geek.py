@@ -14,13 +14,16 @@ Tag = dict[str, str]
 
 
 def read_board_game_geek(name: str, text: str, options: Options) -> Log:
-    tags: list[tuple[Tag, list[Tag]]] = []
-    players: list[Tag] = []
+    tags: list[tuple[Tag, list[Player]]] = []
+    players: list[Player] = []
 
     def start(tag: str, attributes: Tag) -> None:
         nonlocal players
         if tag == "player":
-            players.append(attributes)
+            get = attributes.get
+            who, won = get("name") or get("username", ""), "yes" if get("win") == "1" else "no"
+            who = "" if who == "Anonymous player" else who
+            players.append((who, get("startposition", ""), "", get("color", ""), "", get("score", ""), won))
         elif tag == "play":
             tags.append((attributes, players := []))
         elif tag == "item" and tags:
@@ -39,32 +42,20 @@ def read_board_game_geek(name: str, text: str, options: Options) -> Log:
             continue
         about = count(play.get("length")), "", "no" if play.get("incomplete") == "1" else "", ""
         left_out = "marked nowinstats" if play.get("nowinstats") == "1" else ""
-        plays.append(Play(label, tidied(play.get("title") or "untitled"), _players(own), about, left_out))
+        plays.append(Play(label, tidied(play.get("title") or "untitled"), _as_meant(own), about, left_out))
     return log_of_plays(
         name, plays, options, [f"play {listing(twice)} is there twice, and counted once."] * bool(twice)
     )
 
 
-def _players(tags: list[Tag]) -> list[Player]:
-    colours = [tag.get("color", "").strip() for tag in tags]
-    has_scores = any(tag.get("score", "") not in ("", "0") for tag in tags)
-    are_teams = 1 < len(set(colours)) < len(colours) and all(colours) and _win_together(tags, colours)
-    return [
-        (
-            "" if (name := tag.get("name") or tag.get("username", "")) == "Anonymous player" else name,
-            tag.get("startposition", ""),
-            "",
-            colour,
-            colour if are_teams else "",
-            tag.get("score", "") if has_scores else "",
-            "yes" if tag.get("win") == "1" else "no",
-        )
-        for tag, colour in zip(tags, colours, strict=True)
-    ]
-
-
-def _win_together(tags: list[Tag], colours: list[str]) -> bool:
-    """A colour that some players share is a team, unless only some of them won."""
-    return len({(colour, tag.get("win") == "1") for tag, colour in zip(tags, colours, strict=True)}) == len(
-        set(colours)
-    )
+def _as_meant(players: list[Player]) -> list[Player]:
+    """A colour that some share is a team, unless only some of them won. All scores of 0 mean that none was kept."""
+    if not players:
+        return players
+    _, _, _, colours, _, scores, wins = zip(*players, strict=True)
+    different = len(set(colours))
+    if 1 < different < len(colours) and all(colours) and len(set(zip(colours, wins, strict=True))) == different:
+        players = [(*own[:4], own[3], *own[5:]) for own in players]
+    if "0" in scores and set(scores) <= {"", "0"}:
+        players = [(*own[:5], "", own[6]) for own in players]
+    return players

@@ -53,6 +53,10 @@ def _seat_text(text: str) -> str:
     return "" if seat is None or seat > 100 else str(seat)
 
 
+def _role_text(text: str) -> str:
+    return "／".join(map(tidy, text.split("／")))
+
+
 def log_of_plays(name: str, plays: Sequence[Play], options: Options, remarks: list[str]) -> Log:
     """The plays of one title, with a row for each player."""
     if not plays:
@@ -70,7 +74,7 @@ def log_of_plays(name: str, plays: Sequence[Play], options: Options, remarks: li
         raise BalanceError(f"{name} has no play of {title!r} that can be counted: {' '.join(remarks)}")
     game = np.repeat(np.arange(len(plays)), [len(play.players) for play in plays])
     cells: list[Sequence[str]] = list(zip(*(player for play in plays for player in play.players), strict=True))
-    for index, clean in {0: tidy, 1: _seat_text, 5: score_text}.items():
+    for index, clean in {0: tidy, 1: _seat_text, 3: _role_text, 5: score_text}.items():
         cells[index] = list(map(cache(clean), cells[index]))
     cells += [np.array(own, object)[game].tolist() for own in zip(*(play.about for play in plays), strict=True)]
     headers = PLAYER_COLUMNS | _PLAY_COLUMNS

@@ -1,6 +1,5 @@
 """Telling an export from a spreadsheet."""
 
-import gc
 import re
 from pathlib import Path
 
@@ -29,10 +28,4 @@ def read_export(path: Path, options: Options) -> Log | None:
         limit = f"the limit for an export is {LARGEST_EXPORT / 1e6:.0f} MB"
         raise file_error(path, f"is {size / 1e6:,.1f} MB, and {limit}. Export fewer plays.")
     reader = read_bg_stats if is_json else read_board_game_geek
-    was_collecting = gc.isenabled()
-    gc.disable()  # a million new objects, none of them garbage, would be searched again and again
-    try:
-        return reader(path.name, decode(path.read_bytes()).text.replace("\ufeff", ""), options)
-    finally:
-        if was_collecting:
-            gc.enable()
+    return reader(path.name, decode(path.read_bytes()).text.replace("\ufeff", ""), options)

@@ -76,7 +76,9 @@ def _holds_titles(log: Log, column: Column) -> bool:
     """Whether a column such as "Game" names titles, which come back, and not plays, which don't."""
     if column.place in log.settled or not column.header:
         return log.settled.get(column.place) == Meaning("title")
-    uses = Counter(cell for cell in column.cells if cell)
+    if not any(cell[-1] > "9" or cell[0] > "9" for cell in column.values[:1000]):
+        return False
+    uses = Counter(filter(None, column.cells))
     if 10 * len(uses) > 9 * uses.total() and len(uses) > 1:
         return False
     worded = [cell for cell in column.values if (_WORD.search(cell) or not cell.isascii()) and not is_date(cell)]
