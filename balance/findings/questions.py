@@ -10,7 +10,7 @@ from balance.findings import difficulty, fairness
 from balance.findings.candidates import Proposal, proposals
 from balance.findings.changes import Change, proved
 from balance.findings.difficulty import Difficulty
-from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies
+from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies, shown_in_play
 from balance.findings.fairness import Fairness, Playtest
 from balance.findings.finding import Finding
 from balance.findings.moves import Moves, Worth, moves
@@ -19,6 +19,7 @@ from balance.findings.people import Comparison, people_beside_bots
 from balance.findings.runner import Runner
 from balance.findings.skill import Skill, choose_levels, rank_levels
 from balance.findings.survey import PART, Survey, survey
+from balance.runs.replay import Replay
 from balance.stats.verdicts import Verdict
 
 STEPS = ("skill", "seats", "exploits", "moves", "changes", "the game's own questions", "guesses", "writing")
@@ -42,6 +43,7 @@ class Answers:
     playtest: Playtest
     proposals: list[Proposal] = field(default_factory=list)
     change: Change | None = None
+    trick_replay: Replay | None = None  # of the gravest exploit
     matchups: pd.DataFrame | None = None  # games in which roles meet
 
     @property
@@ -101,6 +103,7 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     people = [] if playtests is None else list(people_beside_bots(runner, found, playtests))
     rest = list(harmless(runner, exploits)), moves(runner), pace(runner, found), people, playtest
     answers = Answers(runner, skill, found, main, roles, ties, exploits, sure, *rest)
+    answers.trick_replay = shown_in_play(runner, sure[0][0]) if sure else None
     if roles:  # at the smallest table, where the fewest other roles blur a pair's result
         games = runner.frame(runner.run(0.01, min(runner.counts)), 100_000)
         answers.matchups = games if (games["role_1"] != games["role_2"])[games["finished"]].any() else None

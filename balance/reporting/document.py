@@ -12,6 +12,7 @@ from balance.reporting.sections.change import advice, change_section, side_effec
 from balance.reporting.sections.exploits import exploit_sentence, exploits_section, playtest_advice
 from balance.reporting.sections.guesses import basis, guesses_section, reversing_guess
 from balance.reporting.sections.people import people_section
+from balance.runs.replay import Replay
 from balance.runs.rules import RuleSet
 from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE
 from balance.studies.phrases import level_name, name_of, plain_level
@@ -151,12 +152,18 @@ def _grid(answers: Answers) -> list[dict[str, Any]]:
     return [dict(zip(keys, (run.players, level_name(run), *said), strict=True)) for run, said in cells]
 
 
-def _replays(answers: Answers) -> list[dict[str, Any]]:
+def replays_of(answers: Answers) -> dict[str, Replay]:
+    """By title."""
     samples, count = answers.pace.samples, f"{len(answers.pace.games):,}"
     odd = f"Another game: none of {count} stands out"
     if samples.column:
         reason = f"{name_of(answers.pace.cell.run, samples.column)} is {number(samples.value)}"
         odd = f"The most extreme of {count} games: {reason}, where {number(samples.median)} is typical"
+    shown = {"The first fault at work": answers.trick_replay, "A typical game": samples.typical, odd: samples.extreme}
+    return {title: replay for title, replay in shown.items() if replay is not None}
+
+
+def _replays(answers: Answers) -> list[dict[str, Any]]:
     return [
         {
             "title": title,
@@ -166,7 +173,7 @@ def _replays(answers: Answers) -> list[dict[str, Any]]:
             "end": replay.end,
             "result": replay.result,
         }
-        for title, replay in (("A typical game", samples.typical), (odd, samples.extreme))
+        for title, replay in replays_of(answers).items()
     ]
 
 

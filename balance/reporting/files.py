@@ -12,6 +12,7 @@ from typing import Any
 from balance.charts.studies import drawn
 from balance.reporting.first_page import FirstPage, words_in
 from balance.reporting.rendering import INDEX_MARK, as_html, as_markdown, chart_image, index_html
+from balance.runs.replay import Replay
 from balance.runs.storage.files import write_whole
 from balance.studies.sections import Section
 from sims.errors import BalanceError
@@ -51,10 +52,17 @@ def _words(part: object) -> int:
     return words_in(str(part))
 
 
-def publish(folder: Path, name: str, page: FirstPage, sections: Sequence[Section], data: Mapping[str, Any]) -> Path:
+def publish(
+    folder: Path,
+    name: str,
+    page: FirstPage,
+    sections: Sequence[Section],
+    data: Mapping[str, Any],
+    replays: Iterable[Replay] = (),
+) -> Path:
     """Write the HTML, the Markdown with its charts, and the JSON. `data` holds the JSON's other keys.
 
-    The findings of `sections` are written out under `data["sections"]`, if they have any.
+    If `sections` have findings, they are written out under `data["sections"]`; and so are `replays`, under theirs.
     """
     first, images, parts = page.as_data(), dict[str, bytes](), []
     room = (
@@ -76,7 +84,7 @@ def publish(folder: Path, name: str, page: FirstPage, sections: Sequence[Section
     texts = {
         f"{name}.json": json.dumps(whole, indent=1, ensure_ascii=False, allow_nan=False) + "\n",
         f"{name}.md": as_markdown(whole),
-        f"{name}.html": as_html(whole, images),
+        f"{name}.html": as_html(whole, images, replays),
     }
     _write_together(folder, images | {file: text.encode() for file, text in texts.items()})
     for old in (folder / f"{name}_charts").glob("[0-9][0-9].png"):

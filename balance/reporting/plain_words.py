@@ -163,7 +163,7 @@ def _catches(answers: Answers, change: Change) -> Iterator[str]:
             if isinstance(outcome, Judged)
             else _sizes(answers, outcome)
         )
-        yield f"It isn't enough. {left}"
+        yield f"Not every table comes out even. {left}"
     if change.new_exploits or "remains" in fates:
         yield "It opens a new trick." if change.new_exploits else f"It doesn't stop {_trouble(change)}."
     elif "undecided" in fates:
@@ -178,16 +178,16 @@ def _catches(answers: Answers, change: Change) -> Iterator[str]:
 
 
 def _sure(answers: Answers, shown: list[Finding]) -> Iterator[str]:
-    runner, main = answers.runner, answers.main.grounds[0]
+    runner, main = answers.runner, shown[0]
     played = f"Computer players played {runner.workers.games_played:,} games; no people did, and fun wasn't measured."
     yield runner.game.caveat if 0 < words_in(runner.game.caveat) <= LONGEST_TRICK else played
     if guess := next((each.overturned_by[0] for each in shown if each.failing), None):
         yield f"The first guess to settle: {about(answers, guess).partition(';')[0]}."
     if answers.main.untrusted and not answers.is_faulty:
         yield "Our players may be too weak to show a fault."
-    if main.is_share and main.interval.games:
+    if main.is_share and main.interval.games and main.topic not in ("trick_wins", "trick_draws"):
         error = max(main.interval.high - main.value, main.value - main.interval.low, 0.01)
-        yield f"The main figure is good to about {hundredths(error)} in 100."
+        yield f"The first figure is good to about {hundredths(error)} in 100."
     if runner.game.has_decisions and not any(each.strategy for each in answers.exploits.sure):
         yield "We found no trick, which doesn't prove that there is none."
 

@@ -4,7 +4,7 @@ import base64
 import io
 import re
 import urllib.parse
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,9 +13,11 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from balance.charts.canvas import Chart
+from balance.charts.positions import STYLE, position_html
+from balance.runs.replay import Replay, positions_of
 from sims.errors import players_text
 
-CHART_DPI = 190
+CHART_DPI, STILLS = 190, 4
 INDEX_MARK = "<!-- index -->"  # where a link to the index goes, once there is one
 
 
@@ -98,10 +100,18 @@ def chart_image(chart: Figure) -> bytes:
     return small.getvalue()
 
 
-def as_html(data: Mapping[str, Any], images: Mapping[str, bytes]) -> str:
+def _stills(replay: Replay) -> dict[int, str]:
+    """Pictures of a few positions from the start to the end, by the moves made."""
+    positions = positions_of(replay)
+    made = (round(len(replay) * step / (STILLS - 1)) for step in range(STILLS))
+    return {moves: position_html(positions[moves]) for moves in made}
+
+
+def as_html(data: Mapping[str, Any], images: Mapping[str, bytes], replays: Iterable[Replay]) -> str:
     """`images` holds each chart's PNG, by its file's name."""
     sources = {file: f"data:image/png;base64,{base64.b64encode(image).decode()}" for file, image in images.items()}
-    return _templates(markdown=False).get_template("report.html").render(data, images=sources)
+    page = _templates(markdown=False).get_template("report.html")
+    return page.render(data, images=sources, stills=list(map(_stills, replays)), position_style=STYLE)
 
 
 def as_markdown(data: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ from balance.findings.guesses import ask_again
 from balance.findings.questions import STEPS, ask
 from balance.findings.runner import EFFORTS, Runner
 from balance.reporting.commands import command_for
-from balance.reporting.document import document, sections_of
+from balance.reporting.document import document, replays_of, sections_of
 from balance.reporting.files import checked_folder, publish
 from balance.reporting.plain_words import first_page
 from balance.runs.progress import progress_bar
@@ -125,4 +125,4 @@ def report(
         begin("writing")
         sections = sections_of(answers, study)
         data = document(answers, study, sections, command_for(plan, run, effort, playtests))
-        return publish(folder, name, first_page(answers, study), sections, data)
+        return publish(folder, name, first_page(answers, study), sections, data, replays_of(answers).values())

@@ -1,6 +1,7 @@
 """Findings are computed: they agree with known values, and under other rules they change or go away."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,13 @@ def test_catrina_is_fair_only_between_random_bots(catrina):
 def test_the_forced_draw_is_told_from_the_seat_that_would_otherwise_lose(catrina):
     assert "from seat 2" in catrina.on("trick_draws")[0]["text"]
     assert catrina.first["wrong"][0].startswith("Seat 2 can force a draw.")
+
+
+def test_a_replay_shows_the_trick(catrina):
+    shown = catrina.data["replays"][0]
+    assert "mirror" in shown["game"]
+    assert "After move 24" in catrina.html
+    assert re.search("share|tie|draw", shown["result"])
 
 
 def test_the_one_change_for_catrina_stops_mirror_and_does_not_let_it_win(catrina):
