@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from balance.cli import jobs
 from balance.cli.output import say
 from balance.cli.play import play
+from balance.cli.starter import KINDS
 from balance.runs.catalogue import shown_default
 from balance.stats.intervals import TOLERANCE
 from balance.text.wording import written
@@ -80,6 +81,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--columns": {"metavar": "NAMES", "help": "only these, with commas between"},
     "--all": {"action": "store_true", "help": "the four studied games, and an index"},
     "--out": {"metavar": "FOLDER", "default": "reports", "help": "reports, unless given"},
+    "--kind": {"metavar": "GENRE", "default": KINDS[0], "help": ", ".join(KINDS)},
     "--name": {"help": "the files' name"},
     "--effort": {"default": "standard", "help": "quick, standard or thorough"},
     "--playtests": {"metavar": "FILE", "help": "people's results, to show beside the bots'"},
@@ -106,7 +108,7 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("report", jobs.report, "write a balance report", "GAME? --all --out --name --effort --playtests --column RUN"),
     ("app", jobs.app, "open the explorer in a browser", "GAME? --port --no-browser RUN"),
     ("play", play, "play against the bots", "GAME --seat --log RUN"),
-    ("new", jobs.new, "write a small game to edit", "FILE"),
+    ("new", jobs.new, "write a small game to edit", "FILE --kind"),
     ("check", jobs.check, "look for slips in a game file", "GAME --players --rules --format"),
     ("list-games", jobs.list_games, "list the built-in games", "--format"),
     ("parameters", jobs.parameters, "list what can be changed in a game", "GAME --format"),

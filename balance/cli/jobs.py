@@ -220,7 +220,7 @@ def check(args: Namespace) -> int:
 
 
 def new(args: Namespace) -> None:
-    path = write_starter(args.file)
+    path = write_starter(args.file, args.kind)
     say(f"Wrote {path}. Edit it, then try `balance check` and `balance report` on it.")
 
 

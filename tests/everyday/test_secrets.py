@@ -8,8 +8,8 @@ import sims
 from sims.engine.contract.loading import load_game
 from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.leaks import leaks
+from sims.engine.runtime.interpreted.pilots import random_steps
 from sims.engine.runtime.interpreted.redealing import redealt, view_of
-from sims.engine.runtime.interpreted.watching import random_steps
 from sims.errors import GameError
 from tests.chance import is_near
 from tests.everyday.writing import SAMPLES, STARTERS, game_of, guesses, played, rows, script_of
@@ -38,6 +38,13 @@ def test_a_rivals_hand_mixes_with_the_deck_and_a_seats_own_stays():
     assert all(state.hands[0] == position.state.hands[0] and len(state.hands[1]) == 3 for state in states)
     assert all(sorted(state.deck + state.hands[0] + state.hands[1]) == list(range(20)) for state in states)
     assert {card for state in states for card in state.hands[1]} == set(range(20)) - set(position.state.hands[0])
+
+
+def test_items_picked_from_a_bag_are_neither_made_nor_lost():
+    body = f"state.deck = list(range(9))\nstate.hands[1].append(state.deck.pop(rng.below(9)))\n{WAIT}"
+    states = guesses(played(script_of(CARDS, body)), count=10)
+    assert all(sorted(state.deck + state.hands[1]) == list(range(9)) for state in states)
+    assert not constant(states, lambda state: state.hands[1])
 
 
 def test_a_hand_mixes_with_its_own_seats_deck_if_it_has_one():
@@ -157,6 +164,11 @@ GUESSED = {
         "state.roles[0] = rng.sample(range(3), 2)[0]\nstate.roles[1] = 7",
         "state.roles[0]",
     ),
+    "a hand as a dict": (
+        "bag: sims.Hidden[dict[str, int]]\nhands: sims.PerSeat[sims.Private[dict[str, int]]]",
+        "good = rng.choice('abc')\nstate.bag = {each: int(each != good) for each in 'abc'}\nstate.hands[0][good] = 1",
+        "'abc'.index(max(state.hands[0], key=state.hands[0].get))",
+    ),
     "a counted hand": (
         "bag: sims.Hidden[list[int]]\nhands: sims.PerSeat[sims.Private[Counter[int]]]",
         "state.bag = [0, 1, 2]\nstate.hands[0][state.bag.pop(rng.below(3))] += 1",
@@ -247,11 +259,19 @@ def test_a_secret_with_nothing_to_mix_with_is_reported():
     assert [leak.message[:15] for leak in leaks(game, game.make_rules(2))] == ["gold is private"]
 
 
+def test_a_field_may_name_a_seats_own_entry():
+    top = "@dataclass\nclass Player:\n    die: sims.Private[int] = 0"
+    body = f"state.leader = state.players[0]\nfor each in state.players:\n    each.die = rng.roll(6)\n{WAIT}"
+    position = played(script_of("players: sims.PerSeat[Player]\nleader: Player | None", body, top=top))
+    assert all(state.leader.die == position.state.leader.die for state in guesses(position, count=10))
+
+
 def test_private_needs_a_seat():
     with pytest.raises(GameError, match="hand is Private, but belongs to no seat"):
         script_of("hand: sims.Private[list[int]]", WAIT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SAMPLES + STARTERS, ids=lambda path: path.stem)
 def test_in_whole_games_a_redeal_keeps_every_card_and_all_in_sight(path):
     game = load_game(path)

@@ -54,7 +54,8 @@ def record_hints(cls: Any) -> dict[str, Any]:
 def read_fields(cls: type, namespace: dict[str, Any]) -> dict[str, EverydayField]:
     hints = hints_of(cls, namespace)
     defaults = {name: getattr(cls, name, NO_DEFAULT) for name in hints}
-    defaults |= getattr(cls, "__dataclass_fields__", {})
+    for name, declared in getattr(cls, "__dataclass_fields__", {}).items():
+        defaults[name] = declared if callable(declared.default_factory) else declared.default
     for name, value in vars(cls).items():
         if not (name.startswith("__") or name in hints or hasattr(value, "__get__")):
             raise DeclarationError(name, f"State.{name} is not a field. Give it a type, as in `{name}: int`.")

@@ -1,6 +1,7 @@
 """A loaded game: its hooks and declarations, checked against the contract."""
 
 import copy
+import dataclasses
 import hashlib
 import inspect
 import re
@@ -129,6 +130,9 @@ class Game:
         state: Any = object.__new__(self.state_class)
         for name, make in self._makers.items():
             setattr(state, name, make(rules.players))
+        own = "__post_init__" if dataclasses.is_dataclass(self.state_class) else "__init__"
+        if inspect.isfunction(getattr(self.state_class, own, None)):
+            getattr(state, own)()
         return state
 
     def as_read(self, rules: Any) -> Any:

@@ -16,8 +16,8 @@ from sims.engine.kernel import steps
 from sims.engine.kernel.hooks import NO_KIND, OVER, HookError
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.binding import bind
+from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.interpreted.playing import new_play
-from sims.engine.runtime.interpreted.redealing import have_draws
 from sims.engine.runtime.jobs import plain_job, stream
 from sims.engine.runtime.position import Position
 from sims.engine.runtime.results import outputs

@@ -3,7 +3,7 @@
 from typing import Any
 
 from sims.engine.contract.fields import HIDDEN
-from sims.engine.contract.secrecy.knowledge import DEALT, PICKED, ROLLED, WRITTEN, Item, Memory, Place
+from sims.engine.contract.secrecy.knowledge import PICKED, ROLLED, WRITTEN, Item, Memory, Place
 from sims.engine.contract.secrecy.places import TABLE
 
 _GROUP, _PILES, _BATCH, _FIELD, _DRAWN, _PICK = range(6)
@@ -24,13 +24,15 @@ def pool_of(memory: Memory, rules: Any, place: Place, item: Item, seat: int) -> 
         return _GROUP, item.group, 0
     if item.origin == PICKED:
         return _PICK, 0, 0
-    # A number or a text that stands alone, such as a purse, is no card of a deck unless it was dealt from one.
-    if item.origin == DEALT or spot.is_pile or not spot.is_plain:
+    can_draw = len(rules._draws[place.spot]) > 0
+    if item.origin == ROLLED and can_draw:
+        return _DRAWN, place.spot, 0
+    # A number or a text that stands alone, such as a purse, is no card of a deck unless chance put it there.
+    if item.origin != WRITTEN or spot.is_pile or not spot.is_plain:
         for owner in (place.owner, TABLE):
-            if item.origin != ROLLED and _has_hidden(memory, spot.item, owner):
+            if _has_hidden(memory, spot.item, owner):
                 return _PILES, spot.item, owner
-    # A roll that gives the value that was there already looks like no change at all.
-    if item.origin == ROLLED or (item.origin == WRITTEN and len(rules._draws[place.spot]) > 0):
+    if item.origin == WRITTEN and can_draw:  # a roll that gives the value that was there looks like no change
         return _DRAWN, place.spot, 0
     return (_BATCH, item.batch, 0) if item.batch else (_FIELD, place.spot, 0)
 
@@ -61,7 +63,7 @@ def mixed(memory: Memory, state: Any, rules: Any, seat: int, rng: Any) -> list[l
                 pools.setdefault(pool_of(memory, rules, place, item, seat), []).append((items, position, item))
 
     for (how, number, _), slots in pools.items():
-        if how == _DRAWN and len(rules._draws[number]) > 0:
+        if how == _DRAWN:
             for items, position, _ in slots:
                 items[position] = rng.choice(rules._draws[number])
         elif how != _PICK:

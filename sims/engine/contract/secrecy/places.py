@@ -68,7 +68,8 @@ def _holds_piles(hint: Any) -> bool:
 class _Writer:
     """Collects, for each spot, the loops that lead to it and the lines that read and write it."""
 
-    def __init__(self) -> None:
+    def __init__(self, seated: list[Any]) -> None:
+        self.seated = seated  # the classes of a PerSeat's entries
         self.types: list[Any] = []
         self.found: list[tuple[Spot, list[str], str, str, list[str]]] = []
 
@@ -87,6 +88,8 @@ class _Writer:
         kind, inner, value = _origin(hint), typing.get_args(_bare(hint)), at.value
         if len(at.blocks) > 2 * _DEEPEST or at.path.count(".") > _DEEPEST or kind is Deck:
             return
+        if at.owner == str(TABLE) and kind in self.seated and has_secret(kind):
+            return  # such as `leader: Player`, which is another name for a seat's own
         is_one = kind not in _COLLECTIONS and not _holds_piles(hint)
         if is_union(unwrapped(hint)[0]):
             at = at._replace(blocks=(*at.blocks, f"if {value} is not None:"))
@@ -102,6 +105,10 @@ class _Writer:
             self.visit(each._replace(blocks=(*at.blocks, loop), owner=key, is_row=at.is_sized), item)
         elif kind in _SEQUENCES and _holds_piles(item):
             self.visit(each._replace(blocks=(*at.blocks, f"for {key} in range(len({value})):")), item)
+        elif kind in (dict, collections.defaultdict) and at.secrecy and item is int and inner[0] is not int:
+            write = [f"for item in {value}:", f"    {value}[item] = 0", "for item in items:"]
+            write += [f"    {value}[item] = {value}.get(item, 0) + 1"]  # it counts things, as a Counter does
+            self._leaf(at, inner[0], True, f"[item for item in {value} for _ in range({value}[item])]", write)
         elif kind in (dict, collections.defaultdict):
             self.visit(each._replace(blocks=(*at.blocks, f"for {key} in {value}:")), item)
         elif kind is list:
@@ -159,7 +166,8 @@ class Places:
 
     @classmethod
     def of(cls, fields: Mapping[str, EverydayField]) -> "Places":
-        writer = _Writer()
+        per_seat = [_bare(field.hint) for field in fields.values() if _origin(field.hint) is PerSeat]
+        writer = _Writer([_bare(entry) for hint in per_seat for entry in typing.get_args(hint)])
         for name, field in fields.items():
             writer.visit(_At(f"state.{name}", name, name, is_sized=hasattr(field.default, "shape")), field.hint)
         secret = {spot.item for spot, *_ in writer.found if spot.secrecy in (HIDDEN, PRIVATE)}

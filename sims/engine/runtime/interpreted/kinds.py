@@ -5,7 +5,7 @@ from functools import cache
 from sims.engine.contract.game import Game
 from sims.engine.kernel.records import Rules
 from sims.engine.pieces.options import kind_name, kind_of
-from sims.engine.runtime.interpreted.watching import random_steps
+from sims.engine.runtime.interpreted.pilots import random_steps
 
 PILOT_GAMES, PILOT_STEPS = 200, 10_000
 

@@ -12,9 +12,10 @@ from sims.engine.contract.secrecy.mixing import is_stuck
 from sims.engine.pieces.options import parts_of
 from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.history import Step
+from sims.engine.runtime.interpreted.pilots import have_draws, random_steps
 from sims.engine.runtime.interpreted.playing import ScriptPlay
-from sims.engine.runtime.interpreted.redealing import have_draws, mixed_at, view_of
-from sims.engine.runtime.interpreted.watching import known_at, random_steps
+from sims.engine.runtime.interpreted.redealing import mixed_at, view_of
+from sims.engine.runtime.interpreted.watching import known_at
 
 PILOT_GAMES, PILOT_STEPS, MOST_TRIALS = 6, 80, 150
 _ENDS = ("RETURN", "RAISE", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD")

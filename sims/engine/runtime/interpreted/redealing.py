@@ -3,22 +3,15 @@
 from typing import Any
 
 from sims.engine.contract.fields import PRIVATE
-from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy.places import Spot
 from sims.engine.pieces.options import parts_of
 from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.history import Step
+from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.interpreted.playing import Play
-from sims.engine.runtime.interpreted.watching import find_draws, known_at
+from sims.engine.runtime.interpreted.watching import known_at
 
 TRIES = 20
-
-
-def have_draws(game: Game, rules: Any) -> None:
-    """Fill in the values from which rolled secrets are drawn again."""
-    read = game.as_read(rules)
-    if game.secrecy and not read._draws:
-        vars(read)["_draws"] = find_draws(game, rules)
 
 
 def mixed_at(step: Step, seat: int, rng: Chance, real: Step | None = None) -> Step:

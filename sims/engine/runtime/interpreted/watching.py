@@ -4,18 +4,12 @@ import copy
 from dataclasses import dataclass
 from typing import Any
 
-from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy import CLOSE, OPEN, Secrecy
-from sims.engine.contract.secrecy.knowledge import ROLLED, WRITTEN, Memory, Place, copied
+from sims.engine.contract.secrecy.knowledge import Memory, Place, copied
 from sims.engine.pieces.questions import onlooker
-from sims.engine.pieces.rng import branch
-from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.history import Step
 from sims.engine.runtime.interpreted.oracle import last_slice
 from sims.engine.runtime.interpreted.playing import Play, new_play
-
-PILOT_STEPS = 1500  # of random play, for the values that a rolled secret can have
-_FEWEST_PILOTS, _MOST_PILOTS, _FEWEST_STEPS, _MOST_DRAWS = 3, 300, 200, 2000
 
 
 @dataclass
@@ -78,34 +72,3 @@ def known_at(step: Step, live: bool = False) -> Known:
             each.known = known = _watch(each, play, play.game.secrecy, known)
     found: Known = step.known
     return found
-
-
-def random_steps(game: Game, rules: Any, number: int, most: int) -> list[Step]:
-    """A game of random moves, on a stream that no run uses."""
-    rng = Chance(branch(-1, number))
-    steps = [Step.first(game, rules, branch(-2, number))]
-    while steps[-1].moves and len(steps) < min(most, game.move_limit):
-        steps.append(steps[-1].after(rng.choice(steps[-1].moves), steps[-1].play.rng._counter))
-    return steps
-
-
-def find_draws(game: Game, rules: Any) -> list[list[Any]]:
-    """For each spot, values that were rolled or chosen in secret there, about as often as each is in play."""
-    assert game.secrecy is not None
-    seen: dict[tuple[int, int, int], list[Any]] = {}  # by spot, owner and moment of the game
-    rolled: set[tuple[int, int, int]] = set()
-    left, number, spots = PILOT_STEPS, 0, game.secrecy.places.spots
-    while (
-        left > 0 and number < _MOST_PILOTS and (number < _FEWEST_PILOTS or rolled or left > PILOT_STEPS - _FEWEST_STEPS)
-    ):
-        steps = random_steps(game, rules, number, PILOT_STEPS // _FEWEST_PILOTS)
-        left, number = left - len(steps), number + 1
-        for moment, step in enumerate(steps):
-            for place in known_at(step).memory.places if step.question else ():
-                key, items = (place.spot, place.owner, moment), place.items if spots[place.spot].secrecy else []
-                seen.setdefault(key, []).extend(item.value for item in items if item.origin in (ROLLED, WRITTEN))
-                rolled |= {key for item in items if item.origin == ROLLED}
-    draws: list[list[Any]] = [[] for _ in spots]
-    for key in sorted(rolled):
-        draws[key[0]] += seen[key]
-    return [values[:: 1 + len(values) // _MOST_DRAWS] for values in draws]
