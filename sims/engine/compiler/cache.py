@@ -38,8 +38,8 @@ def _seal(path: Path, body: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + body).digest()
 
 
-def fetch(key: str) -> Any:
-    """The program that was stored under `key`, or None."""
+def read(key: str) -> bytes | None:
+    """What was written under `key`, if it is still there and whole."""
     path = _path(key)
     try:
         content = path.read_bytes()
@@ -49,13 +49,19 @@ def fetch(key: str) -> Any:
         return None
     with contextlib.suppress(OSError):
         os.utime(path)
+    return content[32:]
+
+
+def fetch(key: str) -> Any:
+    """The program that was stored under `key`, or None."""
+    if (body := read(key)) is None:
+        return None
     with global_compiler_lock:
         rtsys.initialize(cpu_target.target_context)
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(content[32:]))
+        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(body))
 
 
 def store(key: str, program: Any) -> None:
-    path = _path(key)
     if program.library.has_dynamic_globals:  # it holds addresses of this process, such as a huge table's
         return
     with global_compiler_lock:
@@ -63,6 +69,11 @@ def store(key: str, program: Any) -> None:
         # A game's functions never use theirs, which name modules that no other process could import.
         needed = tuple(each for each in environments if each.globals["__name__"].startswith("numba."))
         body = serialize.dumps((*parts, needed))
+    write(key, body)
+
+
+def write(key: str, body: bytes) -> None:
+    path = _path(key)
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:

@@ -201,14 +201,19 @@ def fixer(layout: Layout, values: Mapping[str, float]) -> Callable[[Any], None]:
 
 def _emit_reset(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     layout = signature.args[0].layout
-    cgutils.memset(builder, args[0], INT(layout.dtype.itemsize), 0)
+    cgutils.memset(builder, args[0], INT(layout.dtype.itemsize if layout.used_at is None else layout.used_at + 8), 0)
     if SEATS in layout.by_name:
         builder.store(args[1], _address(builder, args[0], layout.offset(SEATS), INT))
     return context.get_dummy_value()
 
 
 def _emit_overwrite(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.raw_memcpy(builder, args[0], args[1], INT(signature.args[0].layout.dtype.itemsize), 1)
+    layout = signature.args[0].layout
+    size = INT(layout.dtype.itemsize)
+    if layout.used_at is not None:
+        used = builder.add(builder.load(_address(builder, args[1], layout.used_at, INT)), INT(layout.used_at))
+        size = builder.select(builder.icmp_unsigned("<", used, size), used, size)
+    cgutils.raw_memcpy(builder, args[0], args[1], size, 1)
     return context.get_dummy_value()
 
 

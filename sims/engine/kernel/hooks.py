@@ -16,7 +16,7 @@ ROLE_COUNT = 0
 COOPERATIVE = False
 EVALUATED = False  # whether this copy's search asks an evaluator
 HAS_MOVES = HAS_SCORE = HAS_LENGTH = HAS_ROLE = HAS_TEAM = HAS_TIE_BREAK = HAS_COLUMNS = False
-HAS_RANDOM_MOVE = HAS_PLAYOUT_MOVE = HAS_SIMULTANEOUS = HAS_BOTS = False
+HAS_RANDOM_MOVE = HAS_PLAYOUT_MOVE = HAS_SIMULTANEOUS = HAS_PLAY_ON = HAS_BOTS = False
 
 
 def _supplied(*args: Any) -> Any:
@@ -31,6 +31,8 @@ columns: Callable[[State, Rules, object], None] = _supplied
 role: Callable[[State, Rules, int], int] = _supplied
 random_move: Callable[[State, Rules, Rng], int] = _supplied
 playout_move: Callable[[State, Rules, Rng], int] = _supplied
+# (state, rules, most, streams, rng) -> how many random moves it made. With 0 for `streams`, `rng` picks them too.
+play_on: Callable[[State, Rules, int, object, Rng], int] = _supplied
 own_move: Callable[[int, State, Rules, Sequence[int], Rng], int] = _supplied
 write_columns: Callable[[object, Lines, int, int], int] = _supplied  # (row, out, line, game) -> the next free line
 new_state: Callable[[], State] = _supplied

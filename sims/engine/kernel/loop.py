@@ -10,6 +10,7 @@ from sims.engine.kernel.feel import sole_leader, write_feel
 from sims.engine.kernel.hooks import (
     COOPERATIVE,
     HAS_MOVES,
+    HAS_PLAY_ON,
     MOVE_LIMIT,
     OVER,
     fix_defaults,
@@ -17,6 +18,7 @@ from sims.engine.kernel.hooks import (
     new_rules,
     new_state,
     play,
+    play_on,
     setup,
     turn,
 )
@@ -49,7 +51,7 @@ def play_at_random(rules: Rules, job: Job, out: Lines) -> None:
         if is_raised(stop):
             return
         start_game(state, rules, chance, streams, job, game)
-        made = 0
+        made = play_on(state, rules, MOVE_LIMIT, streams, chance) if HAS_PLAY_ON else 0
         while True:
             seat = turn(state, rules)
             if not is_seat(seat, rules) or made == MOVE_LIMIT:

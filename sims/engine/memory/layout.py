@@ -12,6 +12,7 @@ import numpy as np
 from sims.errors import unknown
 
 SEATS = "_seats"  # the hidden field that gives every PerSeat its length
+USED = "_used"  # a first field of this name counts the bytes that matter, and only those are copied
 DTYPES: dict[type, Any] = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
@@ -50,6 +51,16 @@ class Layout:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:16]
+
+    @cached_property
+    def used_at(self) -> int | None:
+        """The offset of the `USED` field of this layout, or of the one that it ends with."""
+        if USED in self.by_name:
+            return 0
+        last = self.fields[-1] if self.fields else None
+        if last and isinstance(last.kind, Layout) and not (last.shape or last.link) and last.kind.used_at is not None:
+            return self.offset(last.name) + last.kind.used_at
+        return None
 
     def missing(self, name: str) -> str:
         """The message for a field or a method that a value of this layout doesn't have."""

@@ -12,6 +12,7 @@ from sims.engine.contract.functions import HOOKS
 from sims.engine.contract.game import Game
 from sims.engine.kernel import bots, feel, hooks, loop, outcome, playouts, proofs, search, steps, turns
 from sims.engine.kernel.solving import listed_steps
+from sims.engine.lowering import Lowered
 from sims.engine.memory.layout import SEATS, Field, Layout
 
 _MODULES = (hooks, turns, outcome, feel, proofs, playouts, search, bots, loop, steps, listed_steps)
@@ -55,7 +56,7 @@ def fixed_defaults(game: Game) -> dict[str, Any]:
     """The parameters that are single numbers and have one default for all player counts, as hooks see them."""
     defaults: dict[str, Any] = {}
     for name, parameter in game.parameters.items():
-        if not (parameter.cell or parameter.per_seat):
+        if name in game.rules_layout.by_name and not (parameter.cell or parameter.per_seat):
             values = {parameter.inside(parameter.default_for(players)) for players in game.players}
             defaults |= {name: values.pop()} if len(values) == 1 else {}
     return defaults
@@ -69,10 +70,11 @@ def position_layout(game: Game) -> Layout:
 
 @cache
 def _replacements(game: Game) -> dict[str, Any]:
-    only_count = dict.fromkeys(("players", SEATS), game.players[0]) if len(game.players) == 1 else {}
+    is_fixed = len(game.players) == 1 and not isinstance(game, Lowered)  # lowered games share their kernel
+    only_count = dict.fromkeys(("players", SEATS), game.players[0]) if is_fixed else {}
     return {
-        **{name: function for name, function in game.hooks.items() if name in (*HOOKS, *_SENSES)},
-        **{f"HAS_{name.upper()}": name in game.hooks for name in HOOKS},
+        **{name: function for name, function in game.hooks.items() if name in (*HOOKS, *_SENSES, "play_on")},
+        **{f"HAS_{name.upper()}": name in game.hooks for name in (*HOOKS, "play_on")},
         "HAS_BOTS": bool(game.bots),
         "MOVE_LIMIT": game.move_limit,
         "ROLE_COUNT": len(game.roles),

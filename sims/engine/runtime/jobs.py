@@ -12,7 +12,8 @@ from sims.engine.compiler.instructions import signed
 from sims.engine.compiler.programs import program_address
 from sims.engine.contract.game import Game
 from sims.engine.kernel.loop import CHANCE_STREAM
-from sims.engine.kernel.records import BOT, FACTS, JOB, MOST_FACTS, NO_BAN, NODE
+from sims.engine.kernel.records import BOT, CALLED, FACTS, JOB, MOST_FACTS, NO_BAN, NODE
+from sims.engine.lowering import Lowered
 from sims.engine.memory import plain
 from sims.engine.memory.layout import Layout
 from sims.engine.memory.records import Block
@@ -81,7 +82,9 @@ def compiled_job(game: Game, batch: Batch, stepping: bool = False) -> Block:
         bots.set(seat, workspace=workspaces[bot.name], **numbers, **programs)
     tools = _tools(game) if stepping or any(workspaces.values()) else {}
     nodes = np.empty(settings["node_limit"], NODE.dtype)
-    return Block(JOB, rules=plain.pack(batch.rules), bots=bots, nodes=nodes, **settings, **tools)
+    watched = stepping or any(bot.kind == CALLED for bot, _ in seats)
+    rules = game.pack_rules(batch.rules, watched) if isinstance(game, Lowered) else plain.pack(batch.rules)
+    return Block(JOB, rules=rules, bots=bots, nodes=nodes, **settings, **tools)
 
 
 def _plain(layout: Layout, **values: Any) -> Any:

@@ -1,0 +1,46 @@
+"""The hooks through which learners and solvers see a position."""
+
+from typing import Any
+
+from sims.engine.contract import observing
+from sims.engine.lowering.library.chance import GAME, is_watched
+from sims.engine.lowering.library.hooks import given, given_place
+from sims.engine.lowering.library.registry import TWINS
+from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.machine.codes import fold, give_fingerprint, value_code
+from sims.engine.lowering.machine.hooks import add_float_fact, add_whole_fact
+from sims.engine.lowering.model.constants import Singleton
+from sims.engine.lowering.translation.driving import read_header, table
+from sims.engine.lowering.translation.storage import item_at
+
+# Keys without their words.
+TWINS |= {
+    observing.named: lambda code, name: code,
+    observing.joined: lambda key, code, pattern: fold(key, code),
+    observing.with_value: lambda key, value: fold(key ^ 1, value_code(value)),
+    observing.of_seat: lambda key, distance: fold(key ^ 2, distance),
+}
+
+
+class Facts(Singleton):
+    def add(self, key: int, value: Any) -> None:
+        add_float_fact(key, value) if isinstance(value, float) else add_whole_fact(key, value)
+
+
+FACTS = Facts()
+
+
+def observe() -> None:
+    here, seat = table(), given()
+    sealed = GAME.has_secrets and here.memory is not None and here.memory.sealed
+    GAME.observe_state(here.state, seat, FACTS, here.memory if is_watched() else None, sealed)
+    observing.observe_question(seat, read_header(w.TURN), here.rules.players, here.about or "", FACTS)
+    observing.observe_locals(here.locals, FACTS)
+
+
+def describe_option() -> None:
+    GAME.describe_option(table().about or "", item_at(table().options, given_place()), FACTS)
+
+
+def fingerprint() -> None:
+    give_fingerprint(table().pause, table().state, set())

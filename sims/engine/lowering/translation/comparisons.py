@@ -1,0 +1,149 @@
+"""Truth, equality, identity and order."""
+
+import operator
+from typing import Any
+
+from sims.engine.lowering.errors import Unsupported
+from sims.engine.lowering.machine import comparing
+from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.model.constants import UNSET, Span
+from sims.engine.lowering.model.kinds import Kind
+from sims.engine.lowering.translation.arithmetic import number_sort
+from sims.engine.lowering.translation.calls import call, call_method, helper
+from sims.engine.lowering.translation.dispatch import class_member, fraction, is_library_class, split, whole
+from sims.engine.lowering.translation.storage import refuse_text_members
+from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Real, Static, Value, is_tuple
+from sims.engine.lowering.translation.writer import Writer
+
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+
+
+def _is_sure(value: Value) -> bool:
+    return value.known is None or isinstance(value.known, int | float | str) or isinstance(value, Static)
+
+
+def negated(t: Writer, bit: Bit) -> Bit:
+    return Bit(t.op(f"xor i1 {bit.ir}, true", "i1")) if bit.known is UNKNOWN else t.bit(t.constant(not bit.known))
+
+
+def truth(t: Writer, value: Value) -> Bit:
+    if isinstance(value, Bit):
+        return value
+    if _is_sure(value) or not (t.has_word(value) or isinstance(value, Group)):
+        return t.bit(t.constant(bool(value.known)))
+    if is_tuple(value):
+        return t.bit(t.constant(bool(value.items)))
+
+    def test_of(kind: Kind) -> Any:
+        shape = kind.shape
+        own = [each for name in ("__bool__", "__len__") if (each := class_member(t, kind, name)) is not UNSET]
+        if shape.cls is str:
+            return bool(shape.family) or str
+        return bool if shape.cls is bool else number_sort(kind) or (own[0] if own else shape.cls is not type(None))
+
+    def test(part: Value, how: Any) -> Value:
+        if isinstance(how, bool):
+            return t.constant(how)
+        if how is float:
+            return Bit(t.op(f"fcmp une double {t.real(part)}, 0.0", "i1"))
+        if how is str:
+            return t.compare("ne", t.word(part).ir, t.constants.symbol(""))
+        if how in (bool, int):
+            return t.bit(part) if how is bool else t.compare("ne", whole(t, part).ir, 0)
+        return truth(t, call(t, Static(how), [part]))
+
+    return t.bit(split(t, value, test_of, test))
+
+
+def _may_be_equal(one: Kind, other: Kind) -> bool:
+    """Whether two different words of these kinds can be equal."""
+    first, second = one.shape, other.shape
+    if number_sort(one) and number_sort(other):
+        return first is not second or first.cls is float
+    tables = {first.family, second.family} == {w.DICT, w.COUNTER}
+    return tables or (first.family == second.family and first.family not in (0, w.OBJECT))
+
+
+def equal(t: Writer, left: Value, right: Value) -> Bit:
+    if _is_sure(left) and _is_sure(right):
+        return t.bit(t.constant(bool(left.known == right.known)))
+    ones, others = t.kinds(left), t.kinds(right)
+    refuse_text_members(t, ones, others)
+    for kind in ones | others:
+        if is_library_class(kind.shape.cls) and kind.shape.family == w.TUPLE:
+            what = "a range" if kind.shape.cls is Span else "a dict's keys, values or items"
+            raise Unsupported(f"Comparing {what} with ==", "Make a list or a set of it first.")
+    sorts = {number_sort(kind) for kind in ones | others}
+    if sorts == {int}:
+        return t.compare("eq", whole(t, left).ir, whole(t, right).ir)
+    if (isinstance(left, Real) or isinstance(right, Real)) and None not in sorts:
+        return Bit(t.op(f"fcmp oeq double {fraction(t, left)}, {fraction(t, right)}", "i1"))
+    if isinstance(left, Group) and isinstance(right, Group):
+        result = t.bit(t.constant(len(left.items) == len(right.items)))
+        for one, other in zip(left.items, right.items, strict=False) if result.known else ():
+            result = Bit(t.op(f"and i1 {result.ir}, {equal(t, one, other).ir}", "i1"))
+        return result
+    if any(_may_be_equal(one, other) for one in ones for other in others):
+        return t.compare("ne", t.routine(comparing.equal, t.word(left).ir, t.word(right).ir), 0)
+    return identical(t, left, right)
+
+
+def identical(t: Writer, left: Value, right: Value) -> Bit:
+    if _is_sure(left) and _is_sure(right):
+        return t.bit(t.constant(type(left.known) is type(right.known) and bool(left.known == right.known)))
+    if not (t.has_word(left) and t.has_word(right)):
+        return t.bit(t.constant(left is right))
+    shared = t.kinds(left) & t.kinds(right)
+    if shared and (isinstance(left, Group | Real) or isinstance(right, Group | Real)):
+        raise Unsupported("`is` between tuples or floats", "Compare them with ==.")
+    return t.compare("eq", t.word(left).ir, t.word(right).ir) if shared else t.bit(t.constant(False))
+
+
+def ordered(t: Writer, how: str, left: Value, right: Value) -> Bit:
+    """`how` is lt, le, gt or ge."""
+    if isinstance(left.known, int | float) and isinstance(right.known, int | float):
+        return t.bit(t.constant(getattr(operator, how)(left.known, right.known)))
+    if isinstance(left, Group) and isinstance(right, Group) and len(left.items) == len(right.items) > 0:
+        first, rest = (left.items[0], right.items[0]), (t.group(left.items[1:]), t.group(right.items[1:]))
+        tail = (lambda: ordered(t, how, *rest)) if rest[0].items else lambda: t.constant(how[1] == "e")
+        return t.bit(t.choose(equal(t, *first), tail, lambda: ordered(t, how, *first)))
+
+    def way(kind: Kind, name: str) -> Any:
+        method = class_member(t, kind, f"__{name}__")
+        if method is UNSET and getattr(getattr(kind.shape.cls, f"__{name}__", None), "__module__", "") == "functools":
+            raise Unsupported("An order from total_ordering", "Write the method, or use `@dataclass(order=True)`.")
+        is_object = kind.shape.family > 0 or issubclass(kind.shape.cls, str)
+        return method if method is not UNSET else number_sort(kind) or (object if is_object else None)
+
+    def with_left(first: Value, sort: Any) -> Value:
+        def with_right(second: Value, other: Any) -> Value:
+            if other not in (int, float, object, None):
+                return truth(t, call(t, Static(other), [second, first]))
+            if sort is int is other:
+                return t.compare(f"s{how}", whole(t, first).ir, whole(t, second).ir)
+            if {sort, other} <= {int, float}:
+                return Bit(t.op(f"fcmp o{how} double {fraction(t, first)}, {fraction(t, second)}", "i1"))
+            if sort is object is other:
+                return t.compare(f"s{how}", t.routine(comparing.order, t.word(first).ir, t.word(second).ir, 0), 0)
+            return t.fail()  # type: ignore[no-any-return]
+
+        if sort in (int, float, object, None):
+            return split(t, right, lambda kind: way(kind, _MIRRORED[how]), with_right)
+        return truth(t, call(t, Static(sort), [first, right]))
+
+    return t.bit(split(t, left, lambda kind: way(kind, how), with_left))
+
+
+def contains(t: Writer, container: Value, item: Value) -> Bit:
+    if is_tuple(container) and len(container.items) <= 8:
+        found = t.bit(t.constant(False))
+        for each in container.items:
+            found = Bit(t.op(f"or i1 {found.ir}, {equal(t, each, item).ir}", "i1"))
+        return found
+    if isinstance(container, Static) or not t.has_word(container):
+        return truth(t, helper(t, "yields", container, item))
+
+    def search(part: Value, has_method: bool) -> Value:
+        return truth(t, call_method(t, part, "__contains__", [item]) if has_method else helper(t, "yields", part, item))
+
+    return t.bit(split(t, container, lambda kind: class_member(t, kind, "__contains__") is not UNSET, search))

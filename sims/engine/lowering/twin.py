@@ -1,0 +1,74 @@
+"""An everyday game as the kernel runs it compiled."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.engine.contract.game import MOST_VARIANTS, Game
+from sims.engine.lowering import kernel_hooks
+from sims.engine.lowering.building import ENTRIES, Build, entry_names
+from sims.engine.lowering.errors import OutOfRoom
+from sims.engine.memory.layout import SEATS, USED, Field, Layout
+
+CAPACITIES = (32 << 10, 128 << 10, 512 << 10)  # bytes; several states live on a thread's stack
+_NUMBERS = (SEATS, "players", "_start", "_constants", "_capacity", "_watched", *(f"_{name}" for name in ENTRIES))
+_RULES = Layout("Rules", tuple(Field(name, int) for name in _NUMBERS), read_only=True)
+
+
+def _state_layout(capacity: int) -> Layout:
+    header = Field(USED, int), Field("_turn", int), Field("_error", int), Field("_number", float)
+    return Layout("State", (*header, Field("_rest", int, (capacity // 8 - len(header),))))
+
+
+@lru_cache(maxsize=2 * MOST_VARIANTS)
+def _build(game: Game, watched: bool) -> Build:
+    return Build(game, watched)
+
+
+class Lowered(Game):
+    """Its rules are the written game's, which the kernel is given by `pack_rules`."""
+
+    written: Game
+    capacity: int
+
+    @property
+    def has_decisions(self) -> bool:
+        return self.written.has_decisions
+
+    def pack_rules(self, rules: Any, watched: bool = True) -> NDArray[np.uint8]:
+        """Only `watched` rules can re-deal or observe. Raises `CannotLower` or `OutOfRoom`."""
+        build = _build(self.written.for_rules(rules), watched)
+        vars(rules).setdefault("_builds", {})[id(build)] = build  # which owns all that the record points to
+        record = build.record(rules, self.written.as_read(rules), self.capacity)
+        if record is None:
+            raise OutOfRoom
+        return record
+
+    def grown(self) -> Lowered | None:
+        """The same game with a larger state, if there can be one."""
+        larger = [capacity for capacity in CAPACITIES if capacity > self.capacity]
+        return _twin(self.written, larger[0]) if larger else None
+
+
+@cache
+def _twin(game: Game, capacity: int) -> Lowered:
+    twin = Lowered.__new__(Lowered)
+    vars(twin).update(vars(game))
+    twin.written, twin.capacity, twin.everyday = game, capacity, False
+    twin.state_layout, twin.rules_layout = _state_layout(capacity), _RULES
+    names = {*entry_names(game), "turn", "redeal", "move_kind", "tie_break"} - {"own_move", "play_at_random"}
+    names |= set() if "random_move" in game.hooks or not game.has_decisions else {"play_on"}
+    names -= set() if game.has_decisions else {"moves", "random_move"}
+    twin.hooks = {name: getattr(kernel_hooks, name) for name in sorted(names)}
+    twin.bots = {name: kernel_hooks.own_bot(number, len(game.bots)) for number, name in enumerate(game.bots)}
+    twin.make_rules = game.make_rules  # type: ignore[method-assign]
+    return twin
+
+
+def lower(game: Game) -> Lowered:
+    """The twin of an everyday game. Nothing is compiled, or refused, before `pack_rules`."""
+    return _twin(game, CAPACITIES[0])
