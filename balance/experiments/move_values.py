@@ -16,25 +16,30 @@ from balance.stats.intervals import TOLERANCE, Interval, combined
 from balance.stats.measures import GAP, UNFINISHED, Schema, main_measure
 from balance.stats.pairing import PairedTally
 from balance.text.wording import note
-from sims.engine.checked_play import trace_moves
+from sims.engine.checked_play import route_of, trace_moves
 from sims.engine.contract.loading import GameLike
 from sims.engine.runtime.bots import any_search
 from sims.engine.runtime.interpreted.kinds import found_kinds
 from sims.errors import BalanceError, listing, players_text
 
 NEGLIGIBLE = 0.01
-MOST_UNNAMED_KINDS = 16
+MOST_UNNAMED_KINDS, MOST_NAMED_KINDS = 16, 100
 FEWEST_FOR_UNUSED = 100  # games; a kind that comes up in 3 games in 100 then goes unseen only 1 time in 20
 
 
 def move_kinds(run: Run) -> dict[int, str]:
-    """The kinds by number. A game that declares none has each of its moves as a kind, if they are few."""
+    """The kinds by number. Unless declared, they come from the options; or each move is a kind, if they are few."""
     game = run.game
     if not game.has_decisions:
         raise BalanceError(f"{game.name} has no decisions, so it has no moves to value. Use sweep on its parameters.")
     if game.move_kinds:
         return dict(enumerate(game.move_kinds))
-    if game.everyday and (kinds := found_kinds(game, run.rules)):
+    if (written := route_of(game).written).everyday:
+        kinds = found_kinds(written, run.rules)
+        most = MOST_UNNAMED_KINDS if any(name == f"move {kind}" for kind, name in kinds.items()) else MOST_NAMED_KINDS
+        if not 0 < len(kinds) <= most:
+            fault = "too many moves to value each" if kinds else "no choice between two kinds of move"
+            raise BalanceError(f"{game.name} has {fault}. Group its moves with MOVE_KINDS and move_kind.")
         return dict(kinds)
     at_random = replace(run, bots=("random",) * run.players, feel=False)
     moves = sorted({move for number in range(64) for move in trace_moves(game, batch_of(at_random, number, 1))[1]})

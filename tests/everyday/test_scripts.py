@@ -222,6 +222,11 @@ def test_kinds_of_move_come_from_the_question_and_the_option():
     assert (rows(game, games=20, banned=(rob, rob))["length"] == 8).all()
 
 
+def test_moves_that_are_all_of_one_kind_are_not_called_unused():
+    with pytest.raises(balance.BalanceError, match="no choice between two kinds"):
+        balance.move_values(script_of("", "for seat in range(2):\n    yield sims.ask(seat, [1, 2], 'bid')"), games=10)
+
+
 def test_a_replay_shows_the_options_in_the_designers_words():
     position = balance.start(MAGPIE)
     assert "Seat 1 is to play (action)." in str(position) and "players, seat 2: hand []; coins 2" in str(position)
