@@ -13,6 +13,7 @@ from balance.learning.solving.pairing.replies import solved_pairings
 from balance.learning.solving.pairing.sight import sees_moves
 from balance.learning.solving.pairing.trials import Arena, Played
 from balance.learning.solving.pairing.words import answered, strategy_of
+from balance.learning.solving.prove import prove
 from balance.learning.solving.solution import Solution, find_solution
 from balance.learning.solving.walker import Refusal
 from balance.runs.spec import Run
@@ -141,4 +142,5 @@ def find_pairings(run: Run, seat: int, work: float, workers: Any = None) -> list
     bots = [PairingBot.of(each.pairing, strategy_of(run, each.played, each.pairing)) for each in kept]
     for bot in bots:
         register(bot)
-    return list({bot.strategy: bot for bot in bots}.values())
+    # Where every reply can be tried at once, a pairing that one of them beats is only good against random play.
+    return [bot for bot in {bot.strategy: bot for bot in bots}.values() if prove(run, seat, bot, work / 30) != 0]

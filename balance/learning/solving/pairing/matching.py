@@ -11,7 +11,8 @@ import numpy as np
 from balance.learning.solving.pairing.relations import Grid
 from balance.learning.solving.pairing.trials import Numbers
 
-_HARDNESS = np.geomspace(0.5, 6, 40)
+_HARDNESS = np.geomspace(0.05, 3, 40)
+_KEPT = 0.1  # of the last step's weights, against swinging back and forth
 _SECONDS_A_PRODUCT = 1e-10  # of two numbers, within a product of tables
 _SECONDS_A_CALL = 3e-6
 
@@ -67,10 +68,10 @@ class Matcher:
         """Pairs of items. `aversion` is to an answer that the move itself rules out."""
         from scipy.optimize import linear_sum_assignment
 
-        weights = _balanced(rng.standard_normal((self.size, self.size), np.float32))
+        weights = _balanced(0.1 * rng.standard_normal((self.size, self.size), np.float32))
         for hardness in _HARDNESS.tolist():
             liking = hardness * (self._gain(weights) - self._unlike - aversion * self._ruled_out)
-            weights = (weights + _balanced(liking)) / 2
+            weights = _KEPT * weights + (1 - _KEPT) * _balanced(liking)
         rows, columns = linear_sum_assignment(liking, maximize=True)
         real = (rows < len(self._theirs)) & (columns < len(self._mine))
         return list(zip(self._theirs[rows[real]].tolist(), self._mine[columns[real]].tolist(), strict=True))

@@ -76,10 +76,10 @@ def _effects(items: Grid, result: NDArray[Any]) -> tuple[Grid, Grid]:
     """What each item adds to a result, and what each two add beyond that. `items` is centred."""
     centred = (result - result.mean()).astype(np.float32)
     ridge = np.eye(items.shape[1], dtype=np.float32) * len(items) * 1e-4
-    alone = np.linalg.solve(items.T @ items + ridge, items.T @ centred)
-    together = (items.T * (centred - items @ alone)) @ items / len(items)
+    overlaps, sums = items.T @ items + ridge, items.T @ centred
+    together = (items.T * (centred - items @ np.linalg.solve(overlaps, sums))) @ items / len(items)
     size = items.shape[1] // 2
-    return alone, together * np.tile(1 - np.eye(size, dtype=np.float32), (2, 2))
+    return sums / np.diag(overlaps), together * np.tile(1 - np.eye(size, dtype=np.float32), (2, 2))
 
 
 def score_effects(moves: Moves, played: Played) -> list[Grid]:
@@ -89,6 +89,8 @@ def score_effects(moves: Moves, played: Played) -> list[Grid]:
     items -= items.mean(axis=0)
     alone, lead = _effects(items, endings["my_score"] - endings["their_score"])
     alone[:size] *= -1
+    for side in (alone[:size], alone[size:]):  # to have moved at all is worth something
+        side[side != 0] -= side.sum() / max(np.count_nonzero(side), 1)
     lead[:size] *= -1
     results = endings["my_score"] + endings["their_score"], np.bincount(played.turns["game"], minlength=len(endings))
     return [alone, lead, *(_effects(items, result)[1] if np.ptp(result) else 0 * lead for result in results)]
