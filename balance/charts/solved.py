@@ -23,7 +23,10 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     by_points = frame["win_share"].isna().all()
     rows = []
     for name, table in tables:
-        where, alone = f"{name}, " * (len(tables) > 1), table["players"].iloc[0] in frame.attrs.get("one_side", ())
+        where, alone = (
+            f"{name}, " if len(tables) > 1 else "",
+            table["players"].iloc[0] in frame.attrs.get("one_side", ()),
+        )
         for row in table.head(1 if alone else None).to_dict("records"):
             label, value = name if alone else f"{where}Seat {row['seat']}", row["score" if by_points else "win_share"]
             remark = f"{value:.4g}" if by_points else exact_hundredths(value)

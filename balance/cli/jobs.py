@@ -74,7 +74,7 @@ def list_games(args: Namespace) -> None:
 def parameters(args: Namespace) -> None:
     frame = balance.parameters(args.game)
     shown = frame.drop(columns=["low", "high"]) if args.format == "table" else frame
-    show(shown, args, sentences=["This game has no parameters."] * frame.empty)
+    show(shown, args, sentences=["This game has no parameters."] if frame.empty else [])
 
 
 def simulate(args: Namespace) -> None:
@@ -195,7 +195,7 @@ def playtests(args: Namespace) -> None:
     frame = getattr(balance, name)(games, args.tolerance)
     tables = [rows for _, rows in by_table(frame) if (rows["verdict"] == "undecided").any()]
     limits = [few_games_sentence(int(rows["players"].iloc[0]), int(rows["games"].max())) for rows in tables]
-    show(frame, args, name, _verdicts(frame) + ["So few games decide very little."] * bool(limits) + limits)
+    show(frame, args, name, _verdicts(frame) + (["So few games decide very little.", *limits] if limits else []))
 
 
 def playtests_needed(args: Namespace) -> None:

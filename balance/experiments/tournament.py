@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Unpack
 
 import pandas as pd
@@ -37,28 +37,11 @@ def seated(base: Run, bot: str, opponent: str, games: int) -> list[Run]:
     ]
 
 
-@dataclass(frozen=True)
-class Match:
-    """One bot's games in every seat."""
-
-    by_seat: Sequence[Tally]
-
-    def share(self, together: float = 1) -> Interval:
-        wins = [tally.moments[f"win_{seat}"] for seat, tally in enumerate(self.by_seat, 1)]
-        return intervals.bounded(sum(wins, Moments()), together)
-
-    @property
-    def fair_share(self) -> float:
-        return sum(tally.fair_share for tally in self.by_seat) / len(self.by_seat)
-
-    @property
-    def unfinished(self) -> float:
-        return 1 - sum((tally.moments["finished"] for tally in self.by_seat), Moments()).mean
-
-
-def matches(workers: Workers, seatings: Sequence[Sequence[Run]]) -> list[Match]:
-    counted = iter(tallies(workers, [run for runs in seatings for run in runs]))
-    return [Match([next(counted) for _ in runs]) for runs in seatings]
+def _result(by_seat: Sequence[Tally]) -> tuple[Interval, float, float]:
+    """One bot's win share over every seat, its fair share, and the rate of unfinished games."""
+    wins = sum((tally.moments[f"win_{seat}"] for seat, tally in enumerate(by_seat, 1)), Moments())
+    finished = sum((tally.moments["finished"] for tally in by_seat), Moments())
+    return intervals.bounded(wins), sum(tally.fair_share for tally in by_seat) / len(by_seat), 1 - finished.mean
 
 
 def _pool(plan: Plan, given: bool) -> list[str]:
@@ -134,11 +117,11 @@ def tournament(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
             seatings.append(seated(base, bot, opponent, games))
     refuse_endless(plan, [each for runs in seatings for each in runs])
     with Workers(**plan.means) as workers:
-        played = matches(workers, seatings)
+        counted = iter(tallies(workers, [each for runs in seatings for each in runs]))
     rows = []
-    for (players, bot, opponent), match in zip(pairings, played, strict=True):
-        share, low, high, games = match.share()
-        rows.append((players, bot, opponent, share, low, high, games, match.fair_share, match.unfinished))
+    for players, bot, opponent in pairings:
+        (share, low, high, games), fair, unfinished = _result([next(counted) for _ in range(players)])
+        rows.append((players, bot, opponent, share, low, high, games, fair, unfinished))
         if players == 2:
             rows.append((2, opponent, bot, 1 - share, 1 - high, 1 - low, *rows[-1][6:]))
     rows.sort(key=lambda row: (plan.players.index(row[0]), pool.index(row[1]), pool.index(row[2])))

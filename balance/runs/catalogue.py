@@ -30,7 +30,7 @@ def list_games() -> pd.DataFrame:
     """
     rows = []
     for game in map(load_game, built_in_games()):
-        bots = ", ".join(["random", *game.bots, *["mcts:N"] * game.has_decisions])
+        bots = ", ".join(["random", *game.bots, *(["mcts:N"] if game.has_decisions else [])])
         rows.append((game.name, game.title, counts_text(game), bots, game.about))
     return pd.DataFrame(rows, columns=["game", "title", "players", "bots", "about"])
 

@@ -147,12 +147,6 @@ def bots_text(bots: Sequence[str]) -> str:
     return f"{lineup(bots)} bots"
 
 
-def who_played(attrs: Mapping[Any, Any]) -> str:
-    if attrs.get("source") == "playtests":
-        return "people"
-    return bots_text(attrs["bots"]) if attrs.get("bots") and attrs.get("has_decisions") else ""
-
-
 def side_name(side: Side, first: bool = False) -> str:
     """`first` is for a sentence's start. A role keeps the spelling that its designer gave it."""
     if not side.is_seat:

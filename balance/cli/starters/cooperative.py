@@ -29,7 +29,11 @@ class State(sims.State):
 
 def act(state, rules, seat):
     place = state.places[seat]
-    options = ["empty"] + ["left"] * (place > 0) + ["right"] * (place < len(ROOMS) - 1)
+    options = ["empty"]
+    if place > 0:
+        options.append("left")
+    if place < len(ROOMS) - 1:
+        options.append("right")
     if len(state.patched) < rules.slates:
         options.append("patch")
     action = yield sims.ask(seat, options, "action")
