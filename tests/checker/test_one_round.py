@@ -114,6 +114,33 @@ def test_a_sound_script_has_no_problems(tmp_path):
     assert short(draft(tmp_path, {"sims.Hidden[list[str]]": "list[str]  # face up", DAY: "print(state.days)"})[0]) == []
 
 
+def test_everyday_habits_raise_no_alarm(tmp_path):
+    top = """
+import enum, functools, typing
+class Spot(typing.NamedTuple):
+    x: int
+    def add(self, other): return Spot(self.x + other.x)
+class Sky(enum.Flag):
+    SUN = 1
+    RAIN = 2
+EAST, WEIGHTS = Spot(1), {"carp": lambda state: state.days, "eel": lambda pond: 2}
+@functools.cache
+def worth(state): return len(state.upper())
+def each_fish(me):
+    yield from me.hand
+def choose(seat, options): return sims.ask(seat, options)
+def wait(seat):
+    question = sims.ask(seat, [None])
+    yield question
+PRICES ="""
+    day = """state.days += EAST.add(EAST).x + worth("ab") + WEIGHTS["carp"](state) * (Sky.SUN | Sky.RAIN).value
+        fish = each_fish(state.anglers[0])
+        later = wait(0)
+        yield from later
+        yield choose(1, [len(list(fish))])"""
+    assert short(draft(tmp_path, {"\nPRICES =": top, DAY: day})[0]) == []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "path", sorted(Path(__file__).parents[1].glob("everyday/games/*.py")), ids=lambda each: each.stem

@@ -111,6 +111,34 @@ def redeal(state, rules, seat, rng):
         if rival != seat:
             state.die[rival] = rng.roll(6)
 """
+# A script with lists of cards, whose own redeal stands in for the engine's.
+SCRIPT = """
+from dataclasses import dataclass, field
+@dataclass
+class Player:
+    hand: list[str] = field(default_factory=list)
+class State(sims.State):
+    deck: list[str]
+    players: sims.PerSeat[Player]
+    won: sims.PerSeat[int]
+    step: int
+@sims.script
+def game(state, rules, rng):
+    state.deck = list("abcdefghijkl")
+    rng.shuffle(state.deck)
+    for me in state.players:
+        me.hand = [state.deck.pop() for _ in range(3)]
+    for state.step in range(3 * rules.players):
+        me = state.players[turn(state, rules)]
+        me.hand.remove((yield sims.ask(turn(state, rules), me.hand)))
+def redeal(state, rules, seat, rng):
+    # first
+    for rival, player in enumerate(state.players):
+        if rival != seat:
+            state.deck += player.hand
+            rng.shuffle(state.deck)
+            player.hand[:] = [state.deck.pop() for _ in player.hand]
+"""
 SWAP = "state.hand[rival, slot], state.pile[other] = state.pile[other], state.hand[rival, slot]"
 GIVE_BACK = "state.deck.add(card, state.hand[rival, card])"
 LAST_ROUND = "state.step >= 2 * rules.players"
@@ -123,6 +151,12 @@ def skip(test):
 
 
 FAULTY = {
+    "a script skips a phase": (LEAK, SCRIPT, skip("state.step == 1")),
+    "a script copies cards": (
+        CARDS,
+        SCRIPT,
+        {"[state.deck.pop() for _ in player.hand]": "state.deck[: len(player.hand)]"},
+    ),
     "skips the bidding": (LEAK, COUNTED, skip("state.step < rules.players")),
     "skips the middle": (LEAK, COUNTED, skip("state.step // rules.players == 1")),
     "skips the end": (LEAK, COUNTED, skip(LAST_ROUND)),
@@ -147,6 +181,7 @@ FAULTY = {
     ),
 }
 SOUND = {
+    "a script": (SCRIPT, {}),
     "counted hands": (COUNTED, {}),
     "listed hands": (LISTED, {}),
     "dice": (DICE, {}),
@@ -214,6 +249,6 @@ def test_a_second_pack_is_told_by_the_totals():
 
 
 def test_a_leak_warns_before_the_first_run_and_shows_in_check():
-    with pytest.warns(UserWarning, match="leaves the secret"):
+    with pytest.warns(UserWarning, match="leaves a secret"):
         balance.simulate(SAMPLES / "redeal_leak.py", games=10)
     assert list(balance.check(SAMPLES / "redeal_leak.py")["problem"]) == [LEAK]

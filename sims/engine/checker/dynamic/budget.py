@@ -57,7 +57,8 @@ class Budget:
             name = frame.f_code.co_filename
             own = name in files
             # Libraries are free and never cut short: what they run depends on caches and on the garbage collector.
-            if own or name.startswith(_ENGINE):
+            # The garbage collector also closes old scripts, which runs none of their lines.
+            if event == "line" or (not own and name.startswith(_ENGINE)):
                 self.left = left = left - 1
                 if left < 0 and (own or frame.f_code.co_name == "next_seat"):
                     raise _Spent

@@ -22,7 +22,8 @@ FEW_GAMES, MANY_GAMES, MOST_GAMES = 3, 12, 24
 MOST_LINES = 2000
 NEARBY = 12  # moments before and after a skip
 _SHOWN = re.compile(r"(?i)reveal|show|peek|seen|know|face.?up|public|visible|expos|look|(?<![a-z])open(?!ing)")
-_NAMED_SECRET = re.compile(r"(^|[_.])((hands?|racks?|secrets?)$|(secret|hidden)_)")
+_HELD = re.compile(r"(^|[_.])(hand|rack)$")
+_NAMED_SECRET = re.compile(r"(^|[_.])(secrets?$|(secret|hidden)_(?!count|size|total))")
 
 
 class _Secret:
@@ -119,8 +120,8 @@ def _text(samples: Samples, line: Line) -> str:
 
 def _leak(sample: Sample, samples: Samples, what: str, advice: str, line: Line | None = None) -> Problem:
     message = (
-        f"redeal() leaves the secret {what}. So search sees it, and a fair game can look unfair. Deal it afresh "
-        f"whenever the seat can't see it. {advice}"
+        f"redeal() leaves a secret in place: {what}. So search sees it, and a fair game can look unfair. Deal it "
+        f"afresh whenever the seat can't see it. {advice}"
     )
     place = samples.game.source.place(*line) if line else samples.game.place_of("redeal")
     where = f"{samples.trial.name(sample.moment.game)}, before move {sample.moment.made + 1}"
@@ -144,8 +145,8 @@ def _skipped(secret: _Secret) -> Problem | None:
         if any(_SHOWN.search(_text(samples, line)) for line in [*exits, *tests]):
             continue
         if (len(skips) >= MANY_GAMES and _is_hidden_later(secret, skips)) or _was_never_shown(secret, skips):
-            what = f"state.{secret.name} as it is in one phase of seat {seat + 1}'s, though it hides that in others"
-            advice = "If the seat has been shown it by then, say so in a comment on the test that skips it: `# shown`."
+            what = f"it hides state.{secret.name} in some phases, but not here, with seat {seat + 1} to move"
+            advice = "If the seat has been shown it by then, write `# shown` on the line that skips it."
             return _leak(skips[0], samples, what, advice, exits[0] if exits else None)
     return None
 
@@ -161,9 +162,7 @@ def _never_hidden(samples: Samples, name: str) -> Problem | None:
         for owner in sorted((seat + step) % players for step in steps):
             held = {each.moment.parts.get(Key(name, owner)) for each in own}
             if (seat, owner) not in hidden and len(held) > 1 and len(own) >= MANY_GAMES:
-                what = (
-                    f"state.{name} of seat {owner + 1} as it is for seat {seat + 1}, though it hides it for other seats"
-                )
+                what = f"seat {seat + 1} always sees state.{name} of seat {owner + 1}, unlike other seats in its place"
                 return _leak(own[0], samples, what, "If the seats do differ in this, name their ROLES.")
     return None
 
@@ -180,7 +179,8 @@ def leaks(samples: Samples) -> Iterator[Problem]:
             yield problem
             return
     for name in samples.varying_fields if samples.secret_fields and samples.trial.players > 1 else ():
-        chosen_blind = "simultaneous" in hooks and not re.search("hand|rack", name)
-        if name not in samples.secret_fields and _NAMED_SECRET.search(name) and not chosen_blind:
+        is_held = _HELD.search(name) and (forms.get(name) != "value" or Key(name, 0) in samples.all[0].redealt)
+        is_secret = _NAMED_SECRET.search(name) and "simultaneous" not in hooks  # the engine hides a blind choice
+        if name not in samples.secret_fields and (is_held or is_secret):
             advice = "If it lies open, give it a name that doesn't sound secret."
-            yield _leak(samples.all[0], samples, f"state.{name} as it is in every phase", advice)
+            yield _leak(samples.all[0], samples, f"it never changes state.{name}", advice)

@@ -112,8 +112,10 @@ def shared_memory(outline: Outline) -> Iterator[Problem]:
         names = node.names if isinstance(node, ast.Global) else []
         if (target := _written(node)) is not None:
             value = outline.value_of(function, root := root_of(target))
-            is_library = isinstance(node, ast.Call) and type(value).__name__ == "module" and target is root
-            names = [ast.unparse(root)] if value is not MISSING and not is_library else []
+            # A method such as `add` may well change nothing, unless it is a container's. Play shows if it does.
+            is_method = isinstance(node, ast.Call) and getattr(node.func, "value", None) is target
+            is_sure = not is_method or (target is root and hasattr(value, "__len__") and not isinstance(value, tuple))
+            names = [ast.unparse(root)] if value is not MISSING and is_sure else []
         for name in names:
             if function in outline.compiled or name in constants:
                 place = _place(outline, function, node.lineno)
