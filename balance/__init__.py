@@ -22,6 +22,7 @@ from balance.experiments.summary import estimate, summary
 from balance.experiments.sweep import sweep
 from balance.experiments.tournament import tournament
 from balance.experiments.tune import tune
+from balance.learning.solving.solve import solve
 from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext
 from balance.notebook.cell_magic import register_magic
 from balance.playtests import read_playtests
@@ -65,6 +66,7 @@ __all__ = [
     "seat_advantage",
     "sensitivity",
     "simulate",
+    "solve",
     "start",
     "summary",
     "sweep",
