@@ -1,7 +1,6 @@
 """Play as all callers want it: after the short check, compiled if it can be, and with any fault told at its line."""
 
 import threading
-import warnings
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,14 @@ from sims.engine.checker.dynamic.watching import watched
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
-from sims.engine.diagnostics.problems import EVERYDAY_MOVES
+from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES
 from sims.engine.kernel.records import Lines
+from sims.engine.lowering import Lowered
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch
-from sims.engine.runtime.position import CompiledTable, Table
-from sims.engine.runtime.routes import Obstacle, Route
+from sims.engine.runtime.position import CompiledTable, PairedTable, Table
+from sims.engine.runtime.routes import Obstacle, Route, lowered_route
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
@@ -30,9 +30,11 @@ _checking = threading.RLock()
 def _find_route(game: Game) -> Route:
     problem = check_once(game)
     if problem is None:
-        return Route(game, None if game.everyday else game)
+        return lowered_route(game) if game.everyday else Route(game, game)
     if problem.kind == EVERYDAY_MOVES:
         return _find_route(game.as_everyday())
+    if problem.kind == CANNOT_COMPILE and lowered_route(game).program:
+        return lowered_route(game)
     return Route(game, None, Obstacle(problem.where[0], problem.where[1] or 0, problem.message))
 
 
@@ -43,7 +45,7 @@ def route_of(game: Game) -> Route:
             if game not in _routes:
                 route = _routes[game] = _find_route(game)
                 if route.obstacle:
-                    warnings.warn(route.warning, stacklevel=2)
+                    route.warn(route.obstacle)
     return _routes[game]
 
 
@@ -58,18 +60,23 @@ def interpreted(game: Game) -> Game:
 
 def compiled(game: Game, batch: Batch | None = None) -> None:
     """Give the game its short check, and have the programs ready for `batch`."""
-    program = route_of(game).program
+    route = route_of(game)
     try:
-        if batch and program:
-            compile_for(program, batch)
+        if batch and route.program is game:
+            compile_for(game, batch)
+        elif batch and route.program:
+            route.prepare(batch)
     except CompileFault as fault:
         raise explain(game, fault) from None
 
 
 def _run(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
+    route = route_of(game)
+    if route.program is None:
+        return run_interpreted(route.written, batch, trace)
+    if isinstance(route.program, Lowered):
+        return route.play_lowered(batch, trace)
     compiled(game, batch)
-    if is_interpreted(game):
-        return run_interpreted(interpreted(game), batch, trace)
     try:
         lines, job = run_program(game, batch, trace)
     except Crash as crash:
@@ -106,8 +113,18 @@ def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameEr
 
 def table_of(game: Game, rules: Any, to_read: bool = False) -> Table:
     """Where the game's positions are played one at a time. `to_read` asks for states that a person can change."""
-    compiled(game)
+    route = route_of(game)
+
+    def lowered_table() -> CompiledTable | None:
+        obstacle = route.prepare(Batch(rules, ()), watched=True)
+        return CompiledTable(route.program, rules) if route.program and not obstacle else None
+
+    if route.program is None:
+        return Table(route.written, rules)
+    if isinstance(route.program, Lowered):
+        paired = PairedTable(route.written, rules, lowered_table) if route.written.everyday else Table(game, rules)
+        return paired if to_read else lowered_table() or Table(route.written, rules)
     try:
-        return Table(interpreted(game), rules) if is_interpreted(game) else CompiledTable(game, rules)
+        return CompiledTable(game, rules)
     except CompileFault as fault:
         raise explain(game, fault) from None

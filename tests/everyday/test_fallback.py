@@ -1,5 +1,7 @@
 """What can't be compiled still plays, with one warning."""
 
+import warnings
+
 import pandas as pd
 import pytest
 
@@ -8,8 +10,9 @@ from balance.runs import workers
 from balance.runs.cost import DEFAULT_GAMES
 from balance.runs.spec import Plan
 from sims.engine.checked_play import is_interpreted
+from sims.engine.runtime import routes
 from tests.chance import is_near
-from tests.everyday.writing import game_of, script_of
+from tests.everyday.writing import game_of, rows, script_of
 
 HOOKS = """
 from fractions import Fraction
@@ -28,6 +31,7 @@ def play(state, rules, move, rng):
 def score(state, rules, seat):
     return state.points[seat]
 """
+TURNS = "for seat in range(2):\n    yield sims.ask(seat, [0, 1])\n"
 SCRIPT = """
 for seat in range(2):
     take = yield sims.ask(seat, [1, 2], "take")
@@ -46,6 +50,55 @@ def test_hooks_that_cant_be_compiled_play_with_one_warning():
     assert len(caught) == 1 and is_near((frames[0]["score_1"] == 2).mean(), 0.5, 200)
     assert set(balance.simulate(game, games=3, bots="mcts:20")["score_2"]) == {2}
     assert Plan.of(game, {"bots": "mcts:1000"}).runs()[0].games < 1000
+
+
+def test_a_script_that_cant_be_compiled_plays_with_one_warning():
+    game = slow_script("warns")
+    with pytest.warns(UserWarning, match=r"(?s)line \d+:\n    state.points.*Fraction.*about \d+ times") as caught:
+        frames = [balance.simulate(game, games=20, bots=bots) for bots in ("random", "mcts:5")]
+    assert len(caught) == 1 and all(frame["finished"].all() for frame in frames)
+
+
+def test_hooks_over_numbers_with_a_dict_and_a_key_are_compiled():
+    gain = "max({'low': 1, 'high': 2 * move}.items(), key=lambda each: each[1])[1]"
+    game = game_of(HOOKS.format(moves="range(2)", gain=gain))
+    with warnings.catch_warnings(action="error"):
+        assert set(balance.simulate(game, games=50)["score_1"]) == {1, 2}
+    assert not is_interpreted(game) and balance.start(game).play(1).scores == (2, 0)
+
+
+def test_a_rare_game_that_compiled_play_cant_follow_is_played_as_written():
+    game = script_of("", f"{TURNS}state.points[0] = (rng.roll(9) ** (30 if rng.below(40) == 7 else 1)) % 1000")
+    with pytest.warns(UserWarning, match="those games are played in plain Python") as caught:
+        frame = balance.simulate(game, games=300)
+    assert len(caught) == 1 and not is_interpreted(game) and frame["score_1"].max() > 9
+    assert list(frame["score_1"]) == list(rows(game, games=300)["score_1"])
+
+
+def test_a_rare_fault_in_compiled_play_is_told_at_its_line():
+    game = script_of("", f"{TURNS}state.points[0] = [1][rng.below(2000) == 7]")
+    with pytest.raises(balance.GameError, match=r"(?s)state.points\[0\] = .*IndexError.*in game \d+ of seed 0"):
+        balance.simulate(game, games=50_000)
+
+
+def test_a_list_grows_as_long_as_it_must():
+    fill = "state.pile = list(range(20_000 if rng.below(40) == 7 else 3))"
+    body = f"{TURNS}{fill}\n{TURNS}state.points[0] = len(state.pile)"
+    game = script_of("pile: list[int]", body)
+    with warnings.catch_warnings(action="error"):
+        assert set(balance.simulate(game, games=300)["score_1"]) == {3, 20_000}
+
+
+def test_a_compiled_game_that_departs_from_the_file_is_never_used(monkeypatch):
+    game, compiled = script_of("", f"{TURNS}state.points[0] = 77"), routes.run_program
+
+    def faulty(*given):
+        lines, job = compiled(*given)
+        return lines + 1, job
+
+    monkeypatch.setattr(routes, "run_program", faulty)
+    with pytest.warns(UserWarning, match="goes another way than the file says"):
+        assert set(balance.simulate(game, games=5)["score_1"]) == {77}
 
 
 @pytest.mark.filterwarnings("ignore:(?s).*plain Python")

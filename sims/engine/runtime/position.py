@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any, Self
 
@@ -14,12 +15,16 @@ import numpy as np
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel import steps
+from sims.engine.kernel.records import CALLED
+from sims.engine.lowering import Lowered
 from sims.engine.memory import plain
 from sims.engine.memory.records import Block
 from sims.engine.pieces.rng import RNG
 from sims.engine.runtime.binding import bind, position_layout
+from sims.engine.runtime.bots import bot_named
 from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch, compiled_job, plain_job, stream
+from sims.errors import GameError
 
 
 class Table:
@@ -95,7 +100,7 @@ class CompiledTable(Table):
         try:
             answer = self._enter(step, (job or self.job).address, memory.ctypes.data, number, self._rng.address)
         except Exception as error:
-            if step != steps.CHOOSE:  # compiled code knows no lines
+            if step != steps.CHOOSE and not isinstance(self.game, Lowered):  # compiled code knows no lines
                 Table(self.game, self.rules).step(step, self.opened(before), number, counter)
             raise self.game.fault(error, "`balance check` may find the line.") from None
         return answer, int(self._stream[0])
@@ -109,6 +114,24 @@ class CompiledTable(Table):
 
     def numbers(self) -> tuple[float, ...]:
         return tuple(self.job["numbers"][: self.rules.players].tolist())
+
+
+class PairedTable(Table):
+    """An everyday game as written, for a person to read, whose searching and learned bots think in the compiled one."""
+
+    def __init__(self, game: Game, rules: Any, compiled: Callable[[], CompiledTable | None]) -> None:
+        super().__init__(game, rules)
+        self._compiled = cache(compiled)
+
+    def choice(self, bot: str, memory: Any, counter: int) -> int:
+        history = memory.state.step.history()
+        if history and bot_named(self.game, bot).kind == CALLED and (table := self._compiled()):
+            with contextlib.suppress(GameError):  # the file as written decides whether that is a fault
+                twin = table.blank()
+                for made, (move, chance) in enumerate(history):
+                    table.step(steps.PLAY if made else steps.START, twin, move, chance)
+                return table.choice(bot, twin, counter)
+        return super().choice(bot, memory, counter)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from sims.engine.compiler.instructions import signed
 from sims.engine.contract.game import Game
 from sims.engine.kernel.hooks import UNFINISHED
 from sims.engine.pieces.options import hook_move, move_of
@@ -111,6 +112,18 @@ class Step:
             if not (self.guessed and self.seat == UNFINISHED):
                 raise
             play.question, play.ending, play.step = None, UNFINISHED, self
+
+    @property
+    def move(self) -> int:
+        """The answer that led here."""
+        return next(move for move, index in self.before.places.items() if index == self.index) if self.before else 0
+
+    def history(self) -> list[tuple[int, int]] | None:
+        """Each step's move and its chance, from the setup on; None if the state was ever changed from outside."""
+        steps = [self]
+        while before := steps[-1].before:
+            steps.append(before)
+        return None if any(step.edit for step in steps) else [(step.move, signed(step.counter)) for step in steps[::-1]]
 
     def options(self) -> dict[int, Any]:
         """The options by move, as objects of the game under way."""

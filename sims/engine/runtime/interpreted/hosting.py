@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from sims.engine.contract.game import Game
+from sims.engine.contract.observing import observe_question, senses_of
 from sims.engine.kernel.hooks import HookError
 from sims.engine.memory.layout import Field, Layout
 from sims.engine.pieces.moves import MOST_MOVES
@@ -19,6 +20,7 @@ from sims.engine.runtime.interpreted.playing import Play
 from sims.engine.runtime.interpreted.redealing import redealt
 from sims.engine.runtime.interpreted.replacing import replacer
 from sims.engine.runtime.interpreted.telling import move_text, state_text
+from sims.engine.runtime.interpreted.watching import known_at
 
 _STATE = Layout("State", (Field("step", int, link=True),))
 _READERS = ("score", "tie_break", "length", "columns", "role", "team", "lead", "simultaneous", "describe_state")
@@ -107,6 +109,19 @@ def _describe_move(before: Any, after: Any, rules: Any, move: int) -> str:
     return str(later.hooks["describe_move"](step.live().state, later.state, later.rules, step.options()[move]))
 
 
+def _observe(state: Any, rules: Any, seat: int, facts: Any) -> None:
+    step = state.step
+    known = known_at(step, live=True) if step.game.secrecy else None
+    play, memory = (known.play, known.memory) if known else (step.live(), None)
+    senses_of(play.game).observe_state(play.state, seat, facts, memory, memory is not None and memory.sealed)
+    observe_question(seat, step.seat, rules.players, step.question.about if step.question else "", facts)
+
+
+def _describe_option(state: Any, rules: Any, move: int, facts: Any) -> None:
+    step = state.step
+    senses_of(step.live().game).describe_option(step.question.about, step.options()[move], facts)
+
+
 class Hosted(Game):
     """The twin of an everyday game that the kernel runs in plain Python."""
 
@@ -151,6 +166,8 @@ def hosted(game: Game) -> Game:
         "play": _play,
         "redeal": _redeal,
         "move_kind": _move_kind if game.move_kinds else lambda state, rules, move: kind_of(move),
+        "observe": _observe,
+        "describe_option": _describe_option,
         "describe_move": _describe_move,
         "describe_state": lambda state, rules: state_text(live_state(state)),
         **({"moves": _moves} if game.has_decisions else {}),

@@ -91,7 +91,7 @@ def _blind_to(step: Step, changed: dict[Local, Any], rng: Chance) -> dict[Local,
     """For each local that `step` set, the seats to whom it might as well have been another."""
     before, blind = step.before, {local: set[int]() for local in changed}
     assert before is not None and before.question is not None
-    real = next(move for move, index in before.places.items() if index == step.index)
+    real = step.move
     for seat in range(step.rules.players):
         view = view_of(step, seat)
         for _ in range(3):

@@ -67,7 +67,7 @@ def _answered_afresh(checkpoint: Step, since: list[Step], seat: int, rng: Chance
         real, question = step.before.question, at.question
         if question is None or (question.seat, question.about) != (real.seat, real.about):
             return None
-        move = next(move for move, index in step.before.places.items() if index == step.index)
+        move = step.move
         if real.secret and real.seat != seat:
             move = rng.choice(at.moves)
         elif move not in at.places:
