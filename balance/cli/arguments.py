@@ -84,7 +84,8 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--kind": {"metavar": "GENRE", "default": KINDS[0], "help": ", ".join(KINDS)},
     "--name": {"help": "the files' name"},
     "--effort": {"default": "standard", "help": "quick, standard or thorough"},
-    "--playtests": {"metavar": "FILE", "help": "people's results, to show beside the bots'"},
+    "--playtests": {"metavar": "FILE", "help": "people's results, to report on alone or beside a game's bots"},
+    "--anonymous": {"action": "store_true", "help": "leave people's names out"},
     "--seat": {"metavar": "N", "default": "1", "help": "your seat; or several, for people who share the keyboard: 1,3"},
     "--log": {"metavar": "FILE", "help": "add each finished game to this CSV"},
     "--port": {"type": int, "help": "on this computer only"},
@@ -105,7 +106,12 @@ _POSITIONALS: dict[str, tuple[str, dict[str, Any]]] = {
 _JUDGED = "GAMES --column --tolerance --format --chart RUN"
 # A subcommand's name, its job, a line of help, and its arguments. RUN stands for the flags that say what is played.
 _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
-    ("report", jobs.report, "write a balance report", "GAME? --all --out --name --effort --playtests --column RUN"),
+    (
+        "report",
+        jobs.report,
+        "write a balance report",
+        "GAME? --all --out --name --effort --playtests --column --anonymous RUN",
+    ),
     ("app", jobs.app, "open the explorer in a browser", "GAME? --port --no-browser RUN"),
     ("play", play, "play against the bots", "GAME --seat --log RUN"),
     ("new", jobs.new, "write a small game to edit", "FILE --kind"),

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import Any
 
 from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, say
-from balance.cli.values import column_flags
+from balance.playtests.columns.options import column_flags
 from balance.runs.remote.clusters import connected
 from sims.errors import BalanceError, unknown
 from sims.sheets.sheet import Question
@@ -50,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BalanceError as error:
         say(error, aside=True)
         if isinstance(error, Question) and error.answers and "columns=" in str(error):
-            say(f"On the command line, an answer looks like: {column_flags(error.answers[0])}", aside=True)
+            say(f"On the command line, an answer looks like: {shlex.join(column_flags(error.answers[0]))}", aside=True)
         return BAD_INPUT
     except KeyboardInterrupt:
         say("Stopped.", aside=True)

@@ -46,6 +46,12 @@ def run_options(args: Namespace) -> Any:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def _refuse_changes(args: Namespace, path: object) -> None:
+    for flag in ("games", "players", "bots", "rules", "set", "counted", "feel"):
+        if getattr(args, flag):
+            raise BalanceError(f"{path} holds games that were already played, so --{flag} can't change them.")
+
+
 def _stored(args: Namespace) -> pd.DataFrame | None:
     """The games in a recorded folder or a sheet; or None, if a game was named."""
     path = Path(args.game)
@@ -54,9 +60,7 @@ def _stored(args: Namespace) -> pd.DataFrame | None:
         if getattr(args, "column", None):
             raise BalanceError(f"--column says how to read a log of people's games, and {args.game} isn't one.")
         return None
-    for flag in ("games", "players", "bots", "rules", "set", "counted", "feel"):
-        if getattr(args, flag):
-            raise BalanceError(f"{path} holds games that were already played, so --{flag} can't change them.")
+    _refuse_changes(args, path)
     return balance.load(path) if is_folder else balance.read_playtests(path, column_values(getattr(args, "column", ())))
 
 
@@ -228,14 +232,23 @@ def report(args: Namespace) -> None:
     from balance.reporting.files import write_index
     from balance.studies import own_study
 
+    pages, people = [], args.playtests and ExplainedSheet(args.playtests, column_values(args.column), args.column or ())
+    if people and not args.game and not args.all:
+        _refuse_changes(args, args.playtests)
+        say(balance.report(None, args.out, args.name, args.effort, people, anonymous=args.anonymous))
+        return
     if args.all == bool(args.game) or (args.all and (args.name or args.playtests)):
         raise BalanceError(
-            "Name one game, as in `balance report my_game.py`; or give --all, without --name or --playtests."
+            "Name one game, as in `balance report my_game.py`, or a log, as in `balance report --playtests club.csv`; "
+            "or give --all, without --name or --playtests."
         )
-    pages, people = [], args.playtests and ExplainedSheet(args.playtests, column_values(args.column), args.column or ())
     for game in [name for name in built_in_games() if own_study(load_game(name))] if args.all else [args.game]:
         args.game = game
-        pages.append(balance.report(args.game, args.out, args.name, args.effort, people, **run_options(args)))
+        pages.append(
+            balance.report(
+                args.game, args.out, args.name, args.effort, people, anonymous=args.anonymous, **run_options(args)
+            )
+        )
         say(pages[-1])
     if args.all:
         say(write_index(pages))

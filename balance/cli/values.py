@@ -1,11 +1,9 @@
 """What people type after a flag, as the values that the functions take."""
 
-import json
 import math
 import re
-import shlex
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -100,11 +98,3 @@ def target_values(texts: Iterable[str]) -> dict[str, Any]:
 
 def column_values(texts: Iterable[str] | None) -> dict[str, Any] | None:
     return {name: literal(text) if text[0] == "[" else text for name, text in pairs(texts, "--column").items()} or None
-
-
-def column_flags(columns: Mapping[str, object]) -> str:
-    """The flags that `column_values` reads as `columns`."""
-    texts = {
-        name: json.dumps(own, ensure_ascii=False) if isinstance(own, list) else own for name, own in columns.items()
-    }
-    return shlex.join(word for name, text in texts.items() for word in ("--column", f"{name}={text}"))

@@ -27,7 +27,7 @@ from balance.playtests.shapes.reshaping import reshaped
 from balance.playtests.shapes.turned import right_way_up
 from balance.runs.progress import in_notebook
 from sims.errors import BalanceError, listing
-from sims.sheets import Sheet, read_sheet
+from sims.sheets import Column, Sheet, read_sheet
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Reading:
 
     frame: pd.DataFrame
     layout: Layout
+    columns: tuple[Column, ...]  # as the file has them
+    is_high_score_assumed: bool
 
 
 def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] | None = None) -> pd.DataFrame:
@@ -105,7 +107,8 @@ def read_log(path: str | os.PathLike[str], columns: Mapping[str, object] | None 
     """`read_playtests`, with its remarks left in the sheet and not yet passed on."""
     if not isinstance(path, str | os.PathLike):
         raise BalanceError(f"read_playtests takes the path of a CSV or xlsx file, not a {type(path).__name__}.")
-    layout = _layout(open_log(path, parse_options(columns)))
+    log = open_log(path, parse_options(columns))
+    layout = _layout(log)
     games = find_games(layout)
     _sort_result_column(games)
     together = is_cooperative(games)
@@ -132,7 +135,7 @@ def read_log(path: str | os.PathLike[str], columns: Mapping[str, object] | None 
     remarks.remark_on_oddities(games, frame["finished"].to_numpy())
     remarks.remark_on_versions(games)
     remarks.remark_on_hidden_results(games, frame, list(extras))
-    return Reading(frame, layout)
+    return Reading(frame, layout, log.sheet.columns, bool(games.caveat))
 
 
 def open_log(path: str | os.PathLike[str], options: Options) -> Log:

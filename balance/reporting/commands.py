@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.experiments.calibrate import ExplainedSheet
+from balance.playtests.columns.options import column_flags
 from balance.runs.rule_files import COUNTED
 from balance.runs.spec import Plan
 from sims.engine.contract.loading import reference
@@ -48,3 +49,22 @@ def command_for(plan: Plan, options: Mapping[str, Any], effort: str, playtests: 
         for name, value in sorted(table.items()):
             words += [flag, f"{name}={value if isinstance(value, str) else _toml(value)}"]
     return shlex.join(words)
+
+
+def nameless(columns: Mapping[str, object] | None) -> dict[str, object]:
+    """A list of headers may be one of people."""
+    return {key: "…" if isinstance(own, list) else own for key, own in (columns or {}).items()}
+
+
+def log_command(playtests: object, columns: Mapping[str, object] | None, anonymous: bool) -> str:
+    """For a report from a log alone."""
+    if not isinstance(playtests, str | os.PathLike):
+        return f"balance.report(playtests=playtests{', anonymous=True' * anonymous})"
+    words = [
+        "balance",
+        "report",
+        "--playtests",
+        _nearby(playtests),
+        *column_flags(nameless(columns) if anonymous else columns or {}),
+    ]
+    return shlex.join(words + ["--anonymous"] * anonymous)

@@ -3,20 +3,26 @@
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+import pandas as pd
+
 from balance.charts.canvas import narrow_charts
-from balance.experiments.calibrate import Playtests, playtest_frame
+from balance.experiments.calibrate import ExplainedSheet, Playtests, playtest_frame
 from balance.experiments.tables import tables_of
 from balance.findings.guesses import ask_again
 from balance.findings.questions import STEPS, ask
 from balance.findings.runner import EFFORTS, Runner
-from balance.reporting.commands import command_for
+from balance.playtests.columns.options import column_flags
+from balance.playtests.reading import Reading, read_log
+from balance.reporting.commands import command_for, log_command, nameless
 from balance.reporting.document import document, replays_of, sections_of
 from balance.reporting.files import checked_folder, publish
+from balance.reporting.log_alone.names import without_names
+from balance.reporting.log_alone.report import write_log_report
 from balance.reporting.plain_words import first_page
 from balance.runs.progress import progress_bar
 from balance.runs.spec import Plan, RunOptions
@@ -61,19 +67,40 @@ def _default_name(plan: Plan) -> str:
     return f"{plan.game.name}_changed_{words}"
 
 
+def _log_report(
+    playtests: Playtests | None,
+    out: str | os.PathLike[str],
+    name: str | None,
+    anonymous: bool,
+    run: Mapping[str, object],
+) -> Path:
+    if playtests is None:
+        raise BalanceError("A report needs a game, or a log of people's games as playtests=, or both.")
+    for key in (key for key, value in run.items() if value is not None and key not in ("progress", "workers")):
+        raise BalanceError(f"These games were already played, so {key}= can't change them. Give it with a game.")
+    columns = playtests.columns if isinstance(playtests, ExplainedSheet) else None
+    log = playtests if isinstance(playtests, pd.DataFrame) else read_log(playtests, columns)
+    if isinstance(log, Reading):
+        log.layout.sheet.warn()
+    return write_log_report(log, out, name, log_command(playtests, columns, anonymous), anonymous)
+
+
 def report(
-    game: GameLike,
+    game: GameLike | None = None,
     out: str | os.PathLike[str] = "reports",
     name: str | None = None,
     effort: str = "standard",
     playtests: Playtests | None = None,
+    *,
+    anonymous: bool = False,
     **run: Unpack[RunOptions],
 ) -> Path:
     """Write a balance report: what is wrong, how sure that is, what to change, and proof that the change works.
 
     Parameters
     ----------
-    game : str or path
+    game : str or path, optional
+        Without it, the report is on `playtests` alone.
     out : str or path
         The folder, which is made if it is missing.
     name : str, optional
@@ -82,6 +109,8 @@ def report(
         About 10 seconds or a minute on two cores; "thorough" has about seven times the budget of "standard".
     playtests : pandas.DataFrame or path, optional
         People's results, to show beside the bots'.
+    anonymous : bool
+        Leave people's names out: they become Player A, Player B and so on.
     **run
         As for `simulate`. `players` defaults to every count; `bots` joins the levels of skill, and plays the
         questions that are asked at one level only; `games` is the most that a run plays, the search for
@@ -101,6 +130,8 @@ def report(
     """
     if not isinstance(effort, str) or effort not in EFFORTS:
         raise BalanceError(unknown("effort", effort, EFFORTS))
+    if game is None:
+        return _log_report(playtests, out, name, anonymous, run)
     plan = Plan.of(game, run)
     plan = replace(plan, players=_counts(plan) if run.get("players") is None else _comparable(plan, plan.players))
     for players in plan.players:
@@ -124,5 +155,9 @@ def report(
         ask_again(answers.runner, answers.grounds)
         begin("writing")
         sections = sections_of(answers, study)
-        data = document(answers, study, sections, command_for(plan, run, effort, playtests))
+        if anonymous and isinstance(playtests, ExplainedSheet):
+            playtests = replace(playtests, typed=column_flags(nameless(playtests.columns))[1::2])
+        command = command_for(plan, run, effort, playtests)
+        command = without_names(people)[1](command) if anonymous and people is not None else command
+        data = document(answers, study, sections, command)
         return publish(folder, name, first_page(answers, study), sections, data, replays_of(answers).values())

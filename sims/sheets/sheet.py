@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from sims.errors import BalanceError, listing
@@ -24,6 +25,11 @@ class Question(BalanceError):
     def __init__(self, message: str, *answers: Mapping[str, object]) -> None:
         super().__init__(message)
         self.answers = answers
+
+    @property
+    def problem(self) -> str:
+        """The message without its advice on what to type, for those who choose from `answers`."""
+        return ". ".join(takewhile(lambda part: "columns=" not in part, str(self).split(". "))).rstrip(".") + "."
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from tornado import web
 from voila.app import Voila
 
 from balance.notebook.widgets.links import APP_LINKS
+from balance.playtests.exports.reading import LARGEST_EXPORT
 
 HOST = "127.0.0.1"
 # Seconds without a sign of life. A page that closes says so, but not if its browser crashes or it was still loading.
@@ -71,6 +72,7 @@ def server(notebook: Path, template: str, port: int, token: str) -> Any:
     # Set last, so that no configuration file of the user's can open the app to others.
     app.ip, app.port, app.port_retries, app.open_browser, app.token = HOST, port, 0, False, token
     app.tornado_settings = {"allow_remote_access": False}  # nor can a web site whose name points at this one
+    app.tornado_settings["websocket_max_message_size"] = 2 * LARGEST_EXPORT  # an uploaded log comes as one message
     app.voila_configuration.prelaunch_hook = _allow_shutdown
     app.voila_configuration.multi_kernel_manager_class = _Kernels
     app.config.MappingKernelManager.update(

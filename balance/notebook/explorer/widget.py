@@ -1,6 +1,7 @@
 """`explore`, and the widget that it gives."""
 
 import contextlib
+import os
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -14,9 +15,11 @@ from balance.notebook.explorer.board import Board
 from balance.notebook.explorer.chooser import Chooser
 from balance.notebook.explorer.saving import Saver
 from balance.notebook.explorer.settings import Settings
+from balance.notebook.playtest_log import LogPanel
 from balance.notebook.rules.house_rules import rules_that_fit
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import in_background
+from balance.notebook.widgets.links import APP_LINKS
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, RunOptions
 from balance.text.wording import BalanceWarning
@@ -58,7 +61,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._chooser = None if plan else Chooser(self._choose)
         self._place, self._saver = markup.column("place"), Saver(background)
         parts = [markup.style(), *([self._chooser.box] if self._chooser else []), self._remark]
-        super().__init__([*parts, self._place, self._saver.box], _dom_classes=["tb-explorer", *markup.NO_MATHS])
+        # The app has no other way to take a log. A notebook that names a game has `read_playtests`.
+        self._log = LogPanel(background) if not plan or APP_LINKS in os.environ else None
+        below = [self._place, self._saver.box, *([self._log.box] if self._log else [])]
+        super().__init__([*parts, *below], _dom_classes=["tb-explorer", *markup.NO_MATHS])
         # Each of these is shown beside its chart. `catch_warnings` would do it for the other threads too.
         warnings.filterwarnings("ignore", category=BalanceWarning, module=r"balance\.(notebook|studies)")
         self._stop_watching = after_every_cell(self._look_for_edit)
@@ -87,6 +93,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         if self.comm is not None:
             self._stop_watching()
             self._saver.task.close()
+            if self._log:
+                self._log.close()
             for board in self._boards.values():
                 board.close()
             for part in self.children:

@@ -24,6 +24,7 @@ class Layout:
     seated: dict[str, list[Column]] = field(default_factory=dict)  # a column for each seat, in turn order
     game_ids: list[Column] = field(default_factory=list)
     dates: list[Column] = field(default_factory=list)
+    turn_order: list[Column] = field(default_factory=list)  # what has put the rows of each game in order
     notes: list[Column] = field(default_factory=list)
     extras: list[Column] = field(default_factory=list)
     chosen: dict[Column, Meaning] = field(default_factory=dict)  # what columns= or a reshaping step settled

@@ -1,5 +1,6 @@
 """The `columns=` argument: which column holds what, and the settings that settle an ambiguous sheet."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -62,6 +63,12 @@ def parse_options(columns: Mapping[str, object] | None) -> Options:
         else:
             _add_headers(options, key, value)
     return options
+
+
+def column_flags(columns: Mapping[str, object]) -> list[str]:
+    """The same as the command's flags."""
+    texts = {key: json.dumps(own, ensure_ascii=False) if isinstance(own, list) else own for key, own in columns.items()}
+    return [word for key, text in texts.items() for word in ("--column", f"{key}={text}")]
 
 
 def _seat_order(value: object) -> tuple[str, ...]:

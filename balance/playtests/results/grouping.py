@@ -27,6 +27,7 @@ def find_games(layout: Layout) -> Games:
     is_one_row_each = layout.winner_kind and layout.game_ids and 1 < len(layout.sheet) == len(layout.game_ids[0].values)
     _drop_row_numbers(layout)
     column = layout.single.pop("seat", None)
+    layout.turn_order += [column] if column else []
     if column and "position" in layout.single:
         layout.single.setdefault("rank", layout.single.pop("position"))
     if layout.log.is_export and column:
@@ -108,6 +109,7 @@ def _without_seats(layout: Layout) -> Games:
         f"took {position.label} for the turn order, as it doesn't follow the results. "
         f"Confirm that with columns={{'seat': {position.header!r}}}."
     )
+    layout.turn_order.append(position)
     return _group(layout, position, _seats(layout, position))
 
 
