@@ -4,7 +4,7 @@ import pytest
 
 import balance
 from tests.notebook import servers
-from tests.notebook.driving import DASH, Driver
+from tests.notebook.driving import DASH, Driver, Player
 
 
 @pytest.fixture
@@ -19,6 +19,20 @@ def opened():
     yield open_one
     for explorer in made:
         explorer.close()
+
+
+@pytest.fixture
+def seated():
+    """Opens games to play, and closes them afterwards."""
+    made = []
+
+    def open_one(game, **run):
+        made.append(balance.play(game, **{"background": False, **run}))
+        return Player(made[-1])
+
+    yield open_one
+    for table in made:
+        table.close()
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import html
 import re
 import threading
+import time
 
 import ipywidgets as widgets
 
@@ -92,3 +93,25 @@ class Driver:
         """The words beside a parameter's input."""
         (control,) = [box for box in self.all("control") if self[key] in visible(box)]
         return plain(control.children[0].children[0].value)
+
+
+class Player(Driver):
+    """For `play`, or the explorer's tab."""
+
+    @property
+    def options(self):
+        return [each.description for each in self.all("option")]
+
+    def choose(self, *words):
+        for each in words:
+            next(button for button in self.all("option") if each in button.description).click()
+
+    def click(self, title):
+        """The spot in the picture whose title has these words, as the page reports a click."""
+        picture = self["picture"].value
+        moves = re.search(rf'data-play="([^"]*)" aria-label="[^"]*{re.escape(title)}', picture)[1]
+        self["clicks"] = f"{re.search('data-turn=.([0-9]+)', picture)[1]} {moves} {time.time()}"
+
+    def finish(self):
+        while self.options:
+            self["option"].click()

@@ -3,7 +3,7 @@
 import html
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import resources
 from itertools import groupby
@@ -42,9 +42,28 @@ def _name(part: Part, note: str = "") -> str:
     return f'<span class="tp-name">{html.escape(name + note)}</span>' if name else ""
 
 
+def _piles(part: Part, viewer: int | None) -> Iterator[Pile]:
+    """The viewer's own, and then the table's."""
+    if isinstance(part, Pile):
+        yield part
+    elif isinstance(part, Group) and part.seat in (None, viewer):
+        for each in sorted(part.parts, key=lambda each: getattr(each, "seat", None) is None):
+            yield from _piles(each, viewer)
+
+
+def _is_chosen_from(pile: Pile, offers: Sequence[Offer]) -> bool:
+    """Whether it holds every option, bar a pass. A bare number may mean anything, so those must match exactly."""
+    cards, options = [card for card in pile.cards if card], {str(each.option) for each in offers}
+    held = {card.option for card in cards}
+    if all(card.face.lstrip("-").isdecimal() for card in cards):
+        return held == options - {"None"}
+    return len(options - held) <= 1 and not held.isdisjoint(options)
+
+
 class _Drawing:
-    def __init__(self, viewer: int | None, mover: int, offers: Sequence[Offer]) -> None:
+    def __init__(self, shown: Part, viewer: int | None, mover: int, offers: Sequence[Offer]) -> None:
         self._viewer, self._mover, self._offers = viewer, mover, offers
+        self._source = next((pile for pile in _piles(shown, viewer) if _is_chosen_from(pile, offers)), None)
 
     def html(self, part: Part, path: tuple[str, ...] = ()) -> str:
         match part:
@@ -69,7 +88,7 @@ class _Drawing:
         kind = "tp-group" if group.seat is None else f"tp-group tp-seat tp-{group.seat % 4 + 1}"
         notes = {" (you)": self._viewer, ", to play": self._mover}
         note = "".join(words for words, seat in notes.items() if seat == group.seat is not None)
-        return f'<div class="{kind}">{_name(group, note)}<div class="tp-row">{inside}</div></div>'
+        return f'<div class="{kind}">{_name(group, note)}<div class="tp-row">{inside or "none"}</div></div>'
 
     def _card(self, card: Card | None, copies: int, offers: Sequence[Offer]) -> str:
         count = f"<small>×{copies}</small>" if copies > 1 else ""
@@ -79,18 +98,10 @@ class _Drawing:
         return f'<span class="tp-card"{_clickable(own)}>{html.escape(card.face)}{count}</span>'
 
     def _pile(self, pile: Pile) -> str:
-        faces = {card.option for card in pile.cards if card}
-        # A plain number may mean anything, so it is taken for a card only where the pile is just what is offered.
-        numbers = {str(each.option) for each in self._offers if isinstance(each.option, int)}
-        is_named = any(card and card.face != card.option for card in pile.cards)
-        offers = [each for each in self._offers if not isinstance(each.option, int) or is_named or numbers == faces]
-        is_long = len(pile.cards) > LONG_PILE or (len(pile.cards) > 7 and not faces)
-        runs = (
-            [(card, len(list(run))) for card, run in groupby(pile.cards)] if is_long else [(c, 1) for c in pile.cards]
-        )
-        cards = (
-            "".join(self._card(card, copies, offers) for card, copies in runs) or '<span class="tp-name">none</span>'
-        )
+        offers = self._offers if pile is self._source else ()
+        is_long = len(pile.cards) > (LONG_PILE if any(pile.cards) else LONG_PILE // 2)
+        runs = [list(run) for _, run in groupby(pile.cards)] if is_long else [[card] for card in pile.cards]
+        cards = "".join(self._card(run[0], len(run), offers) for run in runs) or '<span class="tp-name">none</span>'
         return f'<div class="tp-pile">{_name(pile)}<div class="tp-cards">{cards}</div></div>'
 
     def _board(self, board: Board, path: tuple[str, ...]) -> str:
@@ -131,5 +142,5 @@ def position_html(position: Position, viewer: int | None = None, offers: Sequenc
     if own_picture(position):
         inside = _own_html(position, viewer, offers)
     else:
-        inside = _Drawing(viewer, position.mover, offers).html(seen(position, viewer))
+        inside = _Drawing(shown := seen(position, viewer), viewer, position.mover, offers).html(shown)
     return f'<div class="tp-position">{inside}</div>'

@@ -112,7 +112,7 @@ class FieldReader:
         return seats, table
 
     def _numbered(self, card: int) -> Card:
-        return Card(self._card_names.get(card, str(card)), str(card) if self._card_names else "")
+        return Card(self._card_names.get(card, str(card)), str(card))
 
     def _parts(self, name: str, value: Any, path: str, owner: int | None) -> Iterator[Part]:
         secrecy = self._secrets.get(path)

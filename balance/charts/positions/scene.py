@@ -64,7 +64,7 @@ def _deals(position: Position, viewer: int) -> Iterator[Position]:
     """Re-deals. Compiled ones are cheap, so all are made, and those that change no new byte are passed over."""
     yield (first := position.as_seen(viewer, 0))
     changed = np.zeros(len(first.memory), bool) if isinstance(first.memory, np.ndarray) else None
-    for counter in range(1, MOST_DEALS):
+    for counter in range(1, MOST_DEALS if changed is not None else MOST_DEALS // 5):
         deal = position.as_seen(viewer, counter)
         if changed is None or counter < QUIET_DEALS or ((deal.memory != first.memory) > changed).any():
             yield deal

@@ -27,7 +27,7 @@ from sims.engine.runtime.seated import Seated
 
 FEWEST_GAMES, MOST_GAMES, PATIENCE = 20, 640, 3.0  # for each option; no further round starts after so many seconds
 AFFORDABLE = 0.04  # seconds for one game after every option
-SEARCHER = "mcts:100"
+SEARCH, LIGHT_SEARCH = "mcts:1000", "mcts:100"
 SUSPECTS = 3
 _FRESH = 2**32
 
@@ -58,13 +58,12 @@ class Advice:
 def _stand_ins(run: Run, people: frozenset[int], options: int) -> tuple[str, ...]:
     """The opponents themselves and a sound player for each person; or lesser bots, if those would take too long."""
     game, usual = run.game, default_bot(run.game)
-    own = usual if usual in game.bots else SEARCHER
-    actual = tuple(own if seat in people else bot for seat, bot in enumerate(run.bots))
-    capped = tuple(SEARCHER if simulations_of(bot) > simulations_of(SEARCHER) else bot for bot in actual)
-    unsearching = tuple(usual if simulations_of(bot) else bot for bot in actual)
-    choices = actual, capped, unsearching
-    is_quick = (bots for bots in choices if options * seconds_a_game(game, run.rules, bots) / 2 <= AFFORDABLE)
-    return next(is_quick, (usual,) * run.players)
+    sound = usual if usual in game.bots else LIGHT_SEARCH
+    choices = [tuple(own if seat in people else bot for seat, bot in enumerate(run.bots)) for own in (SEARCH, sound)]
+    choices.append(tuple(LIGHT_SEARCH if simulations_of(bot) > 100 else bot for bot in choices[-1]))
+    choices.append(tuple(usual if simulations_of(bot) else bot for bot in choices[-1]))
+    quick = (bots for bots in choices if options * seconds_a_game(game, run.rules, bots) / 2 <= AFFORDABLE)
+    return next(quick, (usual,) * run.players)
 
 
 class Adviser:
@@ -72,7 +71,7 @@ class Adviser:
         self._run = replace(match.run, bots=_stand_ins(match.run, match.people, options))
         schema = Schema.of(self._run)
         self._measure = None if schema.is_contest else main_measure(self._run.outputs)
-        self._is_share = self._measure is None or schema.is_share(self._measure)
+        self.is_share = self._measure is None or schema.is_share(self._measure)
 
     def _outcome(self, end: Position, seat: int) -> float:
         if self._measure:
@@ -98,9 +97,9 @@ class Adviser:
             return workers.call(play, self._run)
 
     def advice(self, moves: Sequence[int], outcomes: Any) -> Advice:
-        estimate = intervals.bounded if self._is_share else intervals.mean
+        estimate = intervals.bounded if self.is_share else intervals.mean
         worth = {move: estimate(Moments.of(outcomes[:, place])) for place, move in enumerate(moves)}
-        return Advice(worth, self._measure, self._is_share, self._run.bots)
+        return Advice(worth, self._measure, self.is_share, self._run.bots)
 
 
 def hints(match: Match) -> Iterator[Advice]:
@@ -143,7 +142,7 @@ def worst_move(match: Match, seat: int) -> Mistake | None:
         # The best of many options looks better than it is, so the two are measured again on fresh games.
         outcomes = adviser.outcomes(turn.before, [turn.move, better], range(_FRESH, _FRESH + MOST_GAMES))
         cost = intervals.mean(Moments.of(outcomes[:, 1] - outcomes[:, 0]), SUSPECTS)
-        if better != turn.move and cost.low > 0:
+        if better != turn.move and cost.low > intervals.room_around(outcomes.mean(), adviser.is_share):
             found.append((cost.estimate, Mistake(turn, better, adviser.advice([turn.move, better], outcomes))))
     return max(found, key=lambda each: each[0])[1] if found else None
 

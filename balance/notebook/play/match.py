@@ -84,7 +84,10 @@ class Match:
         position = self.position
         if not has_secrets(position.table.game):
             return True
-        return not is_mid_round(position) and len({seen(position, seat) for seat in self.people}) == 1
+        asked = [position, *(turn.before for turn in self.turns[-1:])]
+        if "simultaneous" in position.table.game.hooks or any(each.question[1] for each in asked):
+            return False
+        return len({seen(position, seat) for seat in self.people}) == 1
 
     def is_like(self, other: "Match") -> bool:
         return (self.run, self.people) == (other.run, other.people)

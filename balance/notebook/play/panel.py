@@ -1,5 +1,7 @@
 """A game in play. Clicks come on the kernel's thread, and all of the game's own work is done in the task."""
 
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -22,6 +24,7 @@ from balance.runs.spec import Plan
 from sims.engine.kernel.hooks import OVER
 from sims.errors import BalanceError
 
+SECONDS_A_PICTURE = 0.5
 _OTHER_SETTINGS = "This game goes on as it began. Press Restart to play with the new settings."
 
 
@@ -137,11 +140,16 @@ class Panel:
         """Make `moves`, then let the bots play until a person is asked or the game ends."""
         for move in moves:
             yield partial(match.turns.append, match.turn(move))
+        drawn = -math.inf
         while (position := match.position).mover >= 0 and position.mover not in match.people:
-            picture = position_html(position, self._viewer)
-            yield partial(self._screen.show, f"Seat {position.mover + 1} is thinking…", picture)
-            yield partial(self._screen.tell, match.story(self._viewer))
-            yield self._allow
+            # A click is answered at once. Bots that need no time to think are then drawn together.
+            may_take_long = match.run.bots[position.mover] not in ("random", *match.run.game.bots)
+            if may_take_long or time.monotonic() > drawn + SECONDS_A_PICTURE:
+                picture, drawn = position_html(position, self._viewer), time.monotonic()
+                yield partial(self._screen.show, f"Seat {position.mover + 1} is thinking…", picture)
+                yield self._allow
+            if may_take_long:
+                yield partial(self._screen.tell, match.story(self._viewer))
             yield partial(match.turns.append, match.bots_turn())
         yield self._moved
         if position.mover < 0:

@@ -11,6 +11,7 @@ from balance.charts.positions.drawing import Cell, Offer, own_picture
 from balance.charts.positions.fields import face
 from balance.charts.positions.parts import GAP, boards, merged, shared_words
 from balance.charts.positions.scene import describes, has_secrets, scene, seen
+from balance.runs.workers import stop_if_cancelled
 from balance.text.wording import capital
 from sims.engine.kernel.steps import GUESS_ROUND
 from sims.engine.pieces.rng import branch
@@ -120,6 +121,7 @@ def _look_alikes(turns: Sequence[Turn], viewer: int) -> Iterator[str]:
     hands = [] if is_mid_round(first) else [first.as_seen(viewer, counter) for counter in range(2)]
     for world in [first, *(hand for hand in hands if hand.mover == first.mover)]:
         for move in world.moves[:MOST_TRIED]:
+            stop_if_cancelled()
             end = after = world.after(move)
             for turn in turns[1:]:
                 end = end.after(turn.move) if turn.move in end.moves else end

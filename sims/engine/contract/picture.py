@@ -4,8 +4,6 @@ import inspect
 from collections.abc import Callable
 from typing import TypeVar
 
-from sims.engine.contract.declarations import DeclarationError
-
 F = TypeVar("F", bound=Callable[..., str])
 
 
@@ -20,7 +18,6 @@ def picture(function: F) -> F:
     ...     return "".join(f'<button data-option="{option}">{option}</button>' for option in options)
     """
     if len(inspect.signature(function).parameters) != 4:
-        name = function.__name__
-        raise DeclarationError(name, f"A picture is written `def {name}(state, rules, seat, options):`.")
+        raise TypeError(f"A picture is written `def {function.__name__}(state, rules, seat, options):`.")
     function.is_picture = True  # type: ignore[attr-defined]
     return function
