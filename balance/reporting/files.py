@@ -96,7 +96,8 @@ def publish(
 def write_index(pages: Iterable[Path]) -> Path:
     """One page that links to the given reports, which share a folder. Each then links back to it."""
     reports = {page: json.loads(page.with_suffix(".json").read_text("utf-8")) for page in pages}
-    text = index_html({page.name: data for page, data in reports.items()})
+    copies = {page.name: page.read_text("utf-8") for page in reports if page.exists()}
+    text = index_html({page.name: data for page, data in reports.items()}, copies)
     index = write_whole(next(iter(reports)).with_name("index.html"), text.encode())
     for file in (page.with_suffix(ending) for page in reports for ending in _INDEX_LINKS):
         if file.exists():

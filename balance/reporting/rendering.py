@@ -118,6 +118,7 @@ def as_markdown(data: Mapping[str, Any]) -> str:
     return _templates(markdown=True).get_template("report.md").render(data)
 
 
-def index_html(reports: Mapping[str, Mapping[str, Any]]) -> str:
-    """`reports` maps each report's file name to its data."""
-    return _templates(markdown=False).get_template("index.html").render(reports=reports)
+def index_html(reports: Mapping[str, Mapping[str, Any]], copies: Mapping[str, str]) -> str:
+    """Each maps a report's file name: to its data, and to its page."""
+    inside = {name: page.replace("<head>", '<head><base href="about:srcdoc">', 1) for name, page in copies.items()}
+    return _templates(markdown=False).get_template("index.html").render(reports=reports, copies=inside)

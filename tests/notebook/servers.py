@@ -69,11 +69,12 @@ def running(arguments, port, folder: Path):
 
 @contextlib.contextmanager
 def jupyter_lab(folder: Path, *arguments, theme="JupyterLab Light"):
-    """Gives the address of `folder`, with places for a workspace and a file's path."""
+    """Gives the address of `folder`, with a place for a file's path."""
     settings = folder / ".jupyter" / "jupyter_config_dir" / "lab" / "user-settings" / "@jupyterlab"
     for name, values in {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
         "apputils-extension/themes": {"theme": theme},
+        "notebook-extension/tracker": {"windowingMode": "none"},
         "extensionmanager-extension/plugin": {"enabled": False},
     }.items():
         (settings / name).parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +82,7 @@ def jupyter_lab(folder: Path, *arguments, theme="JupyterLab Light"):
     port = free_port()
     where = [f"--ip={HOST}", f"--port={port}", "--ServerApp.port_retries=0", f"--IdentityProvider.token={TOKEN}"]
     with running(["-m", "jupyterlab", "--no-browser", "--allow-root", *where, *QUIET_LAB, *arguments], port, folder):
-        yield f"http://{HOST}:{port}/lab/workspaces/{{workspace}}/tree/{{path}}?token={TOKEN}"
+        yield f"http://{HOST}:{port}/lab/tree/{{}}?token={TOKEN}"
 
 
 @dataclass
@@ -134,5 +135,5 @@ def new_page(browser, height=900):
 
 def run_cell(page, number):
     page.locator(".jp-StatusBar-Widget").get_by_text("| Idle").wait_for()  # a cell run any sooner is dropped
-    page.locator(".jp-CodeCell .cm-content").nth(number).click()
+    page.locator(".jp-Notebook:visible .jp-CodeCell .jp-InputPrompt").nth(number).click()
     page.keyboard.press("Shift+Enter")

@@ -31,10 +31,15 @@ def _attributes(value: Any) -> dict[str, Any] | None:
     return dict(value._asdict()) if hasattr(value, "_asdict") else None
 
 
+def _members(value: Any) -> dict[Any, Any]:
+    fields: dict[Any, Any] | None = _attributes(value)
+    return fields or dict(enumerate(value if isinstance(value, tuple) else ()))
+
+
 def _is_single(value: Any) -> bool:
     if isinstance(value, list | set | frozenset | Mapping | np.ndarray | collections.deque | Plain):
         return False
-    parts = _attributes(value) or dict(enumerate(value if isinstance(value, tuple) else ()))
+    parts = _members(value)
     return all(map(_is_single, parts.values()))
 
 
@@ -46,8 +51,8 @@ def face(value: Any) -> str:
     """
     if isinstance(value, float):
         return f"{value:.4g}"
-    parts = _attributes(value) or dict(enumerate(value if isinstance(value, tuple) else ()))
-    if not parts or type(value).__str__ is not object.__str__:
+    parts = _members(value)
+    if not parts or any("__str__" in vars(kind) for kind in type(value).__mro__[:-1]):
         return in_words(value)
     if "name" in parts:
         return face(parts["name"])

@@ -77,7 +77,7 @@ def shared_words(one: str, other: str) -> str:
 def _merged_piles(one: Pile, other: Pile) -> Pile:
     if one.in_order:
         return replace(one, cards=tuple(a if a == b else None for a, b in zip(one.cards, other.cards, strict=True)))
-    known = collections.Counter(filter(None, one.cards)) & collections.Counter(other.cards)
+    known = collections.Counter(filter(None, one.cards)) & collections.Counter(filter(None, other.cards))
     return replace(one, cards=(*known.elements(), *[None] * (len(one.cards) - known.total())))
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-import balance
+from balance.experiments.save_rules import save_rules
 from balance.notebook.explorer.board import Board
 from balance.notebook.explorer.question import Question
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
 from balance.notebook.widgets.links import link
 from balance.notebook.widgets.task import Task
+from balance.reporting.report import report
 from balance.runs.rules import RuleSet
 from balance.runs.storage.files import csv_text, write_whole
 from balance.text.wording import lineup
@@ -25,7 +26,7 @@ MOST_LISTED = 12
 
 
 def _write_rules(question: Question, path: Path) -> None:
-    balance.save_rules(question.rules, path)
+    save_rules(question.rules, path)
 
 
 def _write_games(question: Question, path: Path) -> None:
@@ -38,7 +39,7 @@ def _write_games(question: Question, path: Path) -> None:
 
 
 def _write_report(question: Question, path: Path) -> None:
-    balance.report(question.game, out=path.parent, name=path.stem, effort="quick", **question.keywords())
+    report(question.game, out=path.parent, name=path.stem, effort="quick", **question.keywords())
 
 
 @dataclass(frozen=True)

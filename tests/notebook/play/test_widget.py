@@ -84,7 +84,8 @@ def test_new_rules_wait_for_a_restart_once_a_move_is_made(seated):
 def test_people_with_secrets_pass_the_screen(seated):
     table = seated("campo4", players=2, seat=[1, 2])
     table.choose("Passes")
-    assert table.text("screen").strip() == "Pass the screen to seat 2." and not table.options and not table.text("story")
+    assert table.text("screen").strip() == "Pass the screen to seat 2."
+    assert not table.options and not table.text("story")
     table["Show my side"].click()
     assert "Seat 2, blue (you)" in table.text("picture") and table.options
 
