@@ -210,6 +210,7 @@ def test_a_game_with_hooks_gets_all_its_faults_at_once_in_a_screenful(tmp_path, 
     assert len(re.findall(r"line \d+:", str(raised.value))) == 16
 
 
+@pytest.mark.slow
 def test_a_fault_at_the_end_of_a_range_is_a_note_unless_the_value_is_plausible(tmp_path, capsys):
     path, _ = draft(tmp_path, {"high=6": "high=600"})
     assert main(["check", str(path)]) == 0
@@ -224,6 +225,17 @@ def test_what_can_only_be_interpreted_is_no_fatal_problem(tmp_path, capsys):
     with warnings.catch_warnings(action="error"):
         obstacle = checker.check_once(load_game(path))
     assert (obstacle.where[1], obstacle.fatal, capsys.readouterr().out) == (line, False, "")
+
+
+@pytest.mark.slow
+def test_compiled_play_finds_a_scripts_rare_fault(tmp_path):
+    path, lines = draft(tmp_path, {DAY: "state.days += 1 // rng.below(3000)"})
+    assert balance.check(path)[["problem", "line"]].to_numpy().tolist() == [["crash", *lines]]
+
+
+def test_check_names_the_line_that_keeps_a_script_interpreted(tmp_path):
+    path, lines = draft(tmp_path, {DAY: "state.days += len(repr(random))"})
+    assert balance.check(path)[["problem", "fatal", "line"]].to_numpy().tolist() == [["can't compile", False, *lines]]
 
 
 def test_a_game_of_numbers_may_offer_tuples(tmp_path):

@@ -6,90 +6,32 @@ import re
 import numpy as np
 import pytest
 
-import balance
 from sims.engine.checked_play import play_compiled
+from sims.engine.checker.examination import Examination
 from sims.engine.contract.loading import load_game
 from sims.engine.contract.rewriting import rewritten
-from sims.engine.runtime.batches import compile_for
 from sims.engine.runtime.jobs import Batch
 from tests.sims.slips import planted
 
-ENUM = "import enum\nclass Suit(enum.IntEnum):\n    RED = 0"
 SLIPS = {
-    "dict": ("COST = {0: 1}", "state.made = COST[0]", "use a list"),
-    "list of dicts": ("CARDS = [{'cost': 1}]", "state.made = CARDS[0]['cost']", "sims.Cards"),
-    "ragged": ("NEXT = [[1], [0, 2]]", "state.made = NEXT[state.made][0]", "differ in length"),
-    "functions": ("EFFECTS = (abs, int)", "EFFECTS[state.made](1)", "`if` and `elif`"),
-    "generator": ("", "each = (point for point in state.points)", "square brackets"),
-    "recursion": ("def fall(n):\n    return fall(n - 1) if n else 0  # here", "fall(2)", "Use a loop"),
-    "enum loop": (ENUM, "for suit in Suit: pass", "range(2)"),
-    "walrus": ("", "if state.made: pass\nelif (n := state.made + 1) > 2: state.made = n", "line of its own"),
-    "text": ("", "state.made = 'draw'", "Store a number"),
-    "format": ("", "label = f'{state.made:2d}'", "everything is a number"),
+    "dict": ("COST = {0: 1}", "state.made = COST[0]", "Declare those as lists"),
+    "library": ("import math", "state.made = math.comb(5, 2)", "Declare those as lists"),
     "print": ("", "print(state.made)", "balance.replay"),
-    "no return": ("def more(n):\n    n + 1", "state.made = more(1) + 1", "`return`"),
-    "two returns": ("def find(n):\n    if n: return 1  # here\n    return 1, 2", "find(state.made)", "one kind"),
-    "mixed": (
-        "",
-        "row = state.points if state.made else 0  # here\nwhile len(row): pass",
-        "an array in",
-    ),
-    "try": ("", "try:  # here\n    state.made = state.track[20]\nexcept IndexError: pass", "with an `if`"),
-    "with": ("", "with open('cards.txt'): pass", "top of the game"),
-    "class": ("class Card:\n    cost = 1", "state.made = Card().cost", "arrays in the State"),
-    "declaration": ("", "state.made = Rules.rounds", "small letter"),
-    "math": ("import math", "state.made = math.comb(5, 2)", "math.comb can't"),
-    "numpy": ("import numpy as np", "np.pad(state.track, 1)", "np.pad can't"),
-    "dtype": ("import numpy as np", "np.zeros(3, int)", "np.int64"),
-    "axis": ("", "state.hand.max(axis=0)", "Loop over the rows"),
-    "itertools": ("import itertools", "for a in itertools.permutations((1, 2)): pass", "loops out"),
-    "cache": ("import functools\n@functools.cache\ndef f(n): return n", "f(1)", "Remove it"),
-    "key": ("", "sorted(range(2), key=lambda seat: state.points[seat])", "best so far"),
-    "append": ("", "state.track.append(1)", "keeps its size"),
-    "empty list": ("", "found = []", "empty list"),
-    "float index": ("", "state.track[state.made / 2] = 1", "//"),
-    "float range": ("", "for n in range(state.made / 2): pass", "//"),
-    "float die": ("", "rng.below(state.made / 2)", "//"),
-    "field read": ("", "if state.made > 99: state.made = state.pionts[0]", "Did you mean 'points'?"),
-    "field written": ("", "if state.made > 99: state.mad = 1", "Did you mean 'made'?"),
-    "parameter": ("", "state.made = rules.round", "Did you mean 'rounds'?"),
-    "bare field": ("", "state.flag = made > 1", "state.made"),
-    "method": ("", "rng.randint(1, 6)", "below, roll"),
-    "arguments": ("", "rng.below()", "'count'"),
-    "rules written": ("", "rules.rounds = 2", "in the State"),
-    "None as index": ("", "b = None\nfor k in range(2):\n    if b is None or state.track[b]: b = k  # here", "use -1"),
-    "range in a slice": ("", "state.track[:] = range(16)", "np.arange"),
+    "text": ("", "state.made = 'draw'", "Store a number"),
     "fraction": ("", "state.made = 7 / 2", "//"),
-    "array in a number": ("", "state.made = state.points", "an array"),
-    "array replaced": ("", "state.points = [0, 0]", "points[:]"),
+    "float range": ("", "for n in range(state.made / 2): pass", "//"),
+    "rules written": ("", "rules.rounds = 2", "in the State"),
 }
 JARGON = re.compile(r"(?i)numba|nopython|unituple|literal|signature|\$\w|(?<!np\.)(int|float)64")
 
 
-def complaint(path, line):
-    with pytest.raises(balance.GameError) as raised:
-        compile_for(load_game(path))
-    place, _, message = str(raised.value).split("\n")
-    assert place == f"{path}, line {line}:" and not JARGON.search(message)
-    return message
-
-
 @pytest.mark.parametrize(("top", "code", "remedy"), SLIPS.values(), ids=SLIPS)
-def test_what_cannot_be_compiled_gets_its_line_and_a_remedy(tmp_path, top, code, remedy):
-    code += "" if "# here" in top + code else "  # here"
-    body = code.replace("\n", "\n    ")
-    assert remedy in complaint(*planted(tmp_path, top=top, end=f"def setup(state, rules, rng):\n    {body}"))
-
-
-@pytest.mark.parametrize(
-    ("hook", "remedy"),
-    [
-        ("def turn(state, rules):  # here\n    return 'over'", "the seat to move"),
-        ("def moves(state, rules, legal):\n    legal.add(state.made / 1)  # here", "one whole number"),
-    ],
-)
-def test_a_hook_that_hands_the_engine_the_wrong_kind_of_value_is_blamed(tmp_path, hook, remedy):
-    assert remedy in complaint(*planted(tmp_path, end=f"def setup(state, rules, rng):\n    pass\n{hook}"))
+def test_what_cannot_be_compiled_beside_arrays_gets_its_line_and_a_remedy(tmp_path, top, code, remedy):
+    path, line = planted(tmp_path, top=top, end=f"def setup(state, rules, rng):\n    {code}  # here")
+    examination = Examination(load_game(path), cells=False)
+    assert not examination.compiles()
+    (obstacle,) = (each for each in examination.problems if each.is_obstacle)
+    assert obstacle.where[1] == line and remedy in obstacle.message and not JARGON.search(obstacle.message)
 
 
 TABLES = "COSTS = [3, 1, 2]\nODDS = [1, 0.5]\nLINES = [[0, 1], [1, 2]]\nSAFE = {1, 5}\nCELLS = range(3)\n"

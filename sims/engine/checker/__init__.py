@@ -2,9 +2,10 @@
 
 import contextlib
 import hashlib
+import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from sims.engine.checker.dynamic.referee import Playthrough
@@ -94,7 +95,7 @@ def find_problems(game: Game, tables: Sequence[Trial]) -> list[Problem]:
     examination.review_redeals(outer, REDEAL_STEPS * FULL_STEPS)
     if trials and not examination.failed and examination.compiles():
         searches = [trial.with_bot(SEARCH) for trial in trials if trial.bot == "random" and game.has_decisions]
-        if examination.play_compiled(trials, COMPILED_STEPS):
+        if examination.play_compiled(trials, COMPILED_STEPS) and not examination.route:
             examination.play_compiled(searches, COMPILED_STEPS)
     if trials and not examination.failed:
         _try_ends(examination, outer)
@@ -110,7 +111,7 @@ def short_check(game: Game, compiling: bool = True) -> tuple[list[Problem], Prob
     examination.review_turns()
     examination.review_redeals([each.trial for each in examination.played[:1]], REDEAL_STEPS * SHORT_STEPS)
     if compiling and not examination.failed:
-        examination.compiles()
+        examination.compiles(lowering=False)
     # Every result shows its rate of unfinished games, so only a game that seems never to end needs a warning too.
     some_end = any(played.row is not None and played.row[1, 0] for played in examination.played)
     obstacles = [each for each in examination.problems if each.is_obstacle]
@@ -127,7 +128,7 @@ def slips_of(game: Game) -> list[Problem]:
 
 def _record_of(game: Game) -> Path:
     # The program's key misses what is never compiled: defaults, card sheets, derive(), and a misspelt hook.
-    key = f"{game.source.digest} {'everyday' if game.everyday else kernel_key(game)}"
+    key = f"{game.source.filename} {game.source.digest} {'everyday' if game.everyday else kernel_key(game)}"
     return cache_folder() / "checked" / hashlib.sha256(key.encode()).hexdigest()[:40]
 
 
@@ -139,18 +140,18 @@ def check_once(game: Game) -> Problem | None:
     if game.source.path.is_relative_to(BUILT_IN):  # the test suite gives these the full check
         return None
     record = _record_of(game)
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, ValueError, TypeError):
         if record.exists():
-            return None
+            return Problem(**fields) if (fields := json.loads(record.read_text() or "{}")) else None
     problems, obstacle = short_check(game)
     if fatal := [problem for problem in problems if problem.fatal]:
         raise GameError(screenful(fatal))
     for problem in problems:
         warnings.warn(str(problem), stacklevel=2)
     with contextlib.suppress(OSError):
-        if not problems and not obstacle:
+        if not problems:
             record.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            record.touch()
+            record.write_text(json.dumps(asdict(obstacle) if obstacle else {}))
             for old in sorted(record.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-MOST_RECORDS]:
                 old.unlink()
     return obstacle

@@ -24,8 +24,10 @@ from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES, LIKELY, Problem
+from sims.engine.memory.layout import Layout
 from sims.engine.runtime.batches import compile_for
 from sims.engine.runtime.interpreted.leaks import leaks
+from sims.engine.runtime.routes import EVERYDAY_GAIN, FLAT_GAIN, Route, lowered_route
 
 _ENOUGH_GAMES = 10
 _FEWEST_MOVES, _MOST_MOVES = 8, 200  # of each game that is re-dealt
@@ -61,6 +63,7 @@ class Examination:
         self.unplayable: dict[Problem, Trial] = {}
         self.steps_a_move: dict[str, float] = {}
         self.is_compiled = False
+        self.route: Route | None = None  # if it is lowered
 
     @property
     def problems(self) -> list[Problem]:
@@ -136,21 +139,31 @@ class Examination:
             if found:
                 return
 
-    def compiles(self) -> bool:
-        """Whether a flat game compiles, and then plays as it did for the referee."""
-        if self.game.everyday:
-            return False
-        obstacles = list(hazards.uncompilable(self.outline))
-        try:
-            if not obstacles:
+    def compiles(self, lowering: bool = True) -> bool:
+        """Whether the game compiles, and then plays as it did for the referee. `lowering` tries the second way too."""
+        obstacle = None
+        if not self.game.everyday:
+            try:
                 compile_for(self.game)
-        except CompileFault as fault:
-            obstacles.append(replace(Problem.of(CANNOT_COMPILE, explain(self.game, fault)), fatal=False))
-        self.found += [(obstacle, None) for obstacle in obstacles]
-        self.is_compiled = not obstacles and self.add(
-            each for one in self.played for each in compare_with_compiled(one)
-        )
+            except CompileFault as fault:
+                obstacle = replace(Problem.of(CANNOT_COMPILE, explain(self.game, fault)), fatal=False)
+            else:
+                self.is_compiled = self.add(each for one in self.played for each in compare_with_compiled(one))
+                return self.is_compiled
+        if (lowering or obstacle) and not (obstacle and self._has_arrays):
+            self.route = lowered_route(self.game)
+            if self.route.obstacle:
+                filename, line, message = self.route.obstacle
+                obstacle = Problem(CANNOT_COMPILE, self.game.source.place(filename, line), message, fatal=False)
+            elif lowering:
+                obstacle, self.is_compiled = None, True
+        self.found += [(obstacle, None)] if obstacle else []
         return self.is_compiled
+
+    @property
+    def _has_arrays(self) -> bool:
+        fields = self.game.state_layout.fields
+        return any(len(field.shape) > field.per_seat or isinstance(field.kind, Layout) for field in fields)
 
     def add(self, found: Iterator[Finding]) -> bool:
         """Take findings, and give False at the first fatal one: each costs a slow rerun of much the same fault."""
@@ -163,6 +176,6 @@ class Examination:
     def play_compiled(self, trials: Sequence[Trial], steps: int) -> bool:
         def moves_for(trial: Trial) -> float:
             pace = self.steps_a_move.get(trial.bot) or max(self.steps_a_move.values())
-            return steps / len(trials) / pace
+            return steps / len(trials) / pace * (EVERYDAY_GAIN / FLAT_GAIN if self.route else 1)
 
-        return self.add(finding for trial in trials for finding in play_many(trial, moves_for(trial)))
+        return self.add(finding for trial in trials for finding in play_many(trial, moves_for(trial), self.route))

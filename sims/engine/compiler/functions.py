@@ -101,13 +101,6 @@ def _part(function: FunctionType, args: tuple[Any, ...]) -> _Compiled:
     return _Compiled(result, 0)
 
 
-def return_type(function: FunctionType, args: tuple[Any, ...]) -> Any:
-    """The type that `function` gives for arguments of these types. All that it calls must be `compilable`."""
-    with global_compiler_lock, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return _part(function, args).result.signature.return_type
-
-
 @cache
 def compilable(function: FunctionType) -> Any:
     """Let compiled code call `function`, which may be a method of a layout. Gives its typing template."""

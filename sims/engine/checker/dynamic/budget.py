@@ -1,6 +1,7 @@
 """A limit on interpreted play. It counts lines and calls, since a clock would give another verdict on every run."""
 
 import contextlib
+import inspect
 import io
 import sys
 from collections.abc import Iterator
@@ -57,10 +58,13 @@ class Budget:
             name = frame.f_code.co_filename
             own = name in files
             # Libraries are free and never cut short: what they run depends on caches and on the garbage collector.
-            # The garbage collector also closes old scripts, which runs none of their lines.
             if event == "line" or (not own and name.startswith(_ENGINE)):
                 self.left = left = left - 1
-                if left < 0 and (own or frame.f_code.co_name == "next_seat"):
+                # Not in a script itself, which the garbage collector may be closing: the next move is soon enough.
+                can_stop = (
+                    not frame.f_code.co_flags & inspect.CO_GENERATOR if own else frame.f_code.co_name == "next_seat"
+                )
+                if left < 0 and can_stop:
                     raise _Spent
                 if spins and left % SPINNING == 0:
                     _stop_spinning(self._source, frame)

@@ -8,12 +8,14 @@ import numpy as np
 from sims.engine.checker.dynamic.budget import Budget, quietly
 from sims.engine.checker.dynamic.referee import CLOSE_MOVES, Playthrough, Referee, never_ends
 from sims.engine.checker.dynamic.trials import Trial
+from sims.engine.contract.game import Game
 from sims.engine.contract.rewriting import ENDLESS_LOOP
 from sims.engine.diagnostics.problems import DIFFERS, Problem, kind_of
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.batches import Crash, run_program
 from sims.engine.runtime.bots import simulations_of
 from sims.engine.runtime.results import outputs
+from sims.engine.runtime.routes import Route
 from sims.errors import BalanceError, GameError
 
 RERUN_STEPS = 6_000_000  # for one game that is known to fail
@@ -53,16 +55,17 @@ def referee_games(
     return games, budget.spent / max(1, sum(len(each.moves) for each in games))
 
 
-def _traced(trial: Trial, number: int) -> tuple[Lines, list[int]]:
+def _traced(trial: Trial, number: int, program: Game | None = None) -> tuple[Lines, list[int]]:
     trace = np.empty(trial.game.move_limit, np.int64)
-    row, job = run_program(trial.game, trial.batch(number), trace)
+    row, job = run_program(program or trial.game, trial.batch(number), trace)
     return row, trace[: job["moves_made"]].tolist()
 
 
-def _rerun(trial: Trial, crash: Crash) -> Iterator[Finding]:
+def _rerun(trial: Trial, crash: Crash, is_lowered: bool = False) -> Iterator[Finding]:
     """Compiled code knows no lines, so the game that failed is played again under the referee."""
     (played,), _ = referee_games(trial, [crash.number], RERUN_STEPS, spins=str(crash.error) == ENDLESS_LOOP)
-    if not any(problem.fatal for problem in played.problems):
+    # A lowered game also stops when it merely needs more room.
+    if not is_lowered and not any(problem.fatal for problem in played.problems):
         played.problems.append(Problem.of(kind_of(crash.error), trial.game.fault(crash.error)))
     yield from findings(played)
 
@@ -102,24 +105,27 @@ def compare_with_compiled(played: Playthrough) -> Iterator[Finding]:
         yield from findings(Playthrough(trial, played.number, moves, row, [never_ends(trial)]))
 
 
-def play_many(trial: Trial, most_moves: float) -> Iterator[Finding]:
+def play_many(trial: Trial, most_moves: float, route: Route | None) -> Iterator[Finding]:
     """Compiled games, of about `most_moves` moves in all; for search, that counts the moves of its playouts."""
+    if route and route.prepare(trial.batch(0)):
+        return
+    program = (route and route.program) or trial.game
     try:
         pilot = trial.with_bot("random") if simulations_of(trial.bot) else trial
-        length = max(CLOSE_MOVES, *(len(_traced(pilot, number)[1]) for number in range(3)))
+        length = max(CLOSE_MOVES, *(len(_traced(pilot, number, program)[1]) for number in range(3)))
     except Crash as crash:
-        yield from _rerun(pilot, crash)
+        yield from _rerun(pilot, crash, bool(route))
         return
     searched = trial is not pilot
     count = min(MOST_COMPILED_GAMES, int(most_moves / length / (int(trial.bot[5:]) * length / 2 if searched else 1)))
     try:
-        rows, _ = run_program(trial.game, trial.batch(0, max(count, not searched)), np.empty(0, np.int64))
+        rows, _ = run_program(program, trial.batch(0, max(count, not searched)), np.empty(0, np.int64))
         unfinished = np.flatnonzero(rows[1] == 0).tolist()
         for number in unfinished[:3]:  # a game may also have given up by itself, which is no fault
-            row, moves = _traced(trial, number)
+            row, moves = _traced(trial, number, program)
             if len(moves) == trial.game.move_limit:
                 problem = never_ends(trial, f"{len(unfinished):,} of {rows.shape[1]:,} games did not end. This one was")
                 yield from findings(Playthrough(trial, number, moves, row, [problem]))
                 break
     except Crash as crash:
-        yield from _rerun(trial, crash)
+        yield from _rerun(trial, crash, bool(route))

@@ -6,8 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from sims.engine.contract.outline import MISSING, Outline, root_of
-from sims.engine.diagnostics.problems import CANNOT_COMPILE, Problem
-from sims.engine.diagnostics.uncompilable import suspects
+from sims.engine.diagnostics.problems import Problem
 from sims.errors import unknown
 
 _CHANCE = ("random.", "numpy.random.", "secrets.", "os.urandom", "uuid.")
@@ -179,11 +178,3 @@ def shuffled_rows(outline: Outline) -> Iterator[Problem]:
                     advice = f"Shuffle one row, as in `state.{name}[0, :]`, or all cells with `state.{name}.ravel()`."
                     message = f"rng.shuffle would copy some rows of state.{name} over others. {advice}"
                     yield Problem("shuffled rows", _place(outline, function, node.lineno), message)
-
-
-def uncompilable(outline: Outline) -> Iterator[Problem]:
-    for each in suspects(outline):
-        if each.certain:
-            yield Problem(
-                CANNOT_COMPILE, outline.game.source.place(each.filename, each.line), each.message, fatal=False
-            )
