@@ -21,6 +21,7 @@ GAMES = [[("Al", 0), ("Bo", 1)], [("Al", 1), ("Cy", 0)], [("Cy", 1), ("Bo", 0)]]
 LISTED = {
     "scores under names": "Date,Al,Bo,Cy / 1 May,4,9, / 2 May,8,,3 / 3 May,,2,7",
     "scores under names, and a winner": "Al,Bo,Cy,Total,Winner / 4,9,,13,Bo / 8,,8,16,Al / -,2,7,9,Cy",
+    "and a count": "Players,Al,Bo,Cy,Max / 2,4,9,,9 / 2,8,,3,8 / 2,,2,7,7 / 1,,,1,1",
     "places under names": "Game,Al,Bo,Cy / 1,2,1, / 2,1,,2 / 3,,2,1",
     "marks under names": "Game,Al,Bo,Cy / 1,L,W, / 2,W,,L / 3,,L,W",
     "ticks under names": "Game,Al,Bo,Cy,Winner / 1,x,x,,Bo / 2,x,,x,Al / 3,,x,x,Cy",
@@ -57,6 +58,7 @@ LISTED = {
 }
 SEATED = {
     "one score": ("Player 1,Player 2,Score / Al,Bo,4-9 / Al,Cy,8–3 / Cy,Bo,7 - 2", {}),
+    "a score after each name": ("P1,P2 / Al (4),Bo (9) / Al (8),Cy (3) / Cy (7),Bo (2)", {}),
     "one result": ("P1,P2,Result / Al,Bo,1-2 / Al,Cy,2-0 / Cy,Bo,1-0", {}),
     "first player won": ("P1,P2,First player won? / Al,Bo,no / Al,Cy,yes / Cy,Bo,yes", {}),
     "whoever was first": ("P1,P2,Went first,First player won? / Bo,Al,Al,no / Cy,Al,Al,yes / Cy,Bo,Cy,yes", {}),
@@ -132,6 +134,25 @@ def test_sides_with_no_order_are_judged_as_roles(read):
     frame = read("Red,Blue,Winner / Al,Bo,Blue / Al,Cy,Red")
     assert results(frame, "role") == [[("Red", 0), ("Blue", 1)], [("Red", 1), ("Blue", 0)]]
     assert "'seat_order': ['Red', 'Blue']" in frame.attrs["turn_order"]
+
+
+@pytest.mark.parametrize("names", ["Max,Mia,Tom", "A,B,K", "N Score,L Score,W Score", "Me,Wife,Son"])
+def test_a_name_that_sounds_like_something_else_is_still_a_player(read, names):
+    frame = read(f"Date,{names} / 1.5.,5,4,3 / 2.5.,4,6,3 / 3.5.,4,1,8")
+    assert [max(game, key=lambda seat: seat[1])[0] for game in results(frame)] == names.replace(" Score", "").split(",")
+
+
+@pytest.mark.parametrize(
+    "text", ["Team A,Team B,Score A,Score B / Al & Bo,Cy & Di,10,4", "Winners,Losers / Al & Bo,Cy & Di"]
+)
+def test_names_that_share_a_cell_on_each_side_are_teams(read, text):
+    assert results(read(text)) == [[("Al", 1), ("Bo", 1), ("Cy", 0), ("Di", 0)]]
+
+
+@pytest.mark.parametrize("titles", ["1830,Azul,1830,1830", "7 Wonders,7 Wonders Duel,7 Wonders", "Go,Go,9 Moths"])
+def test_titles_with_digits_are_not_pooled(read, titles):
+    with pytest.raises(BalanceError, match="2 titles"):
+        read("Game,P1,P2" + "".join(f" / {title},4,9" for title in titles.split(",")))
 
 
 def test_a_draw_beside_winner_and_loser_is_shared(read):

@@ -75,10 +75,10 @@ def places(sheet: Sheet, column: Column) -> Floats:
 
     def value_of(cell: str) -> float:
         text = re.sub(
-            r"^(t|=|#|tied?|joint)[ -]?(?=[0-9])| ?(=|\(?tied?\)?|(?<=[0-9])t)$| ?(/|of) ?[0-9]+$", "", cell.lower()
+            r"^(t|=|#|tied?|joint)[ -]?(?=[0-9])| ?(=|\(?tied?\)?|(?<=[0-9])t)$| ?(/|of|-|–) ?[0-9]+$", "", cell.lower()
         )
         number: float | None = _MEDALS.get(text) or seat_number(text)
-        number = float(text.replace(",", ".")) if re.fullmatch(r"[0-9]+[.,]50*", text) else number
+        number = next((half for half in readings(text).values() if half > 0 and half % 1 == 0.5), number)
         if number is None and fold(cell) in UNKNOWN | UNFINISHED:
             return np.nan
         if number is None or number > MOST_SEATS:

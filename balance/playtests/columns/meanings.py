@@ -53,7 +53,7 @@ def read_columns(sheet: Sheet, chosen: dict[Column, Meaning], is_saved_frame: bo
         elif meant.kind == "penalty":
             found[column] = Meaning("score", meant.seat)
             reading.penalties.append(column)
-        elif meant == Meaning("seat") and _names_seats(column):
+        elif meant in (Meaning("seat"), Meaning("position")) and _names_seats(column, meant):
             found[column] = Meaning("side")
         elif meant == Meaning("win") and column not in chosen:
             found[column] = _result_kind(
@@ -62,9 +62,10 @@ def read_columns(sheet: Sheet, chosen: dict[Column, Meaning], is_saved_frame: bo
     return reading
 
 
-def _names_seats(column: Column) -> bool:
+def _names_seats(column: Column, meant: Meaning) -> bool:
     """Whether a column of seats holds such as "amber" and "teal", and neither numbers nor lists of players."""
     words = [cell for cell in column.values if seat_number(cell) is None and len(split_names(cell)) == 1]
+    words = [cell for cell in words if meant.kind == "seat" or (cell.isalpha() and win_mark(cell) is None)]
     return 1 < len(words) == len(column.values) <= MOST_SEATS
 
 
@@ -83,7 +84,7 @@ def _guess(column: Column, said: Meaning | None, is_saved_frame: bool) -> Meanin
     if meant.kind == "player" and snake_case(column.header) == "spieler" and column.is_numeric:
         return Meaning("players")  # German has one word for a player and for players
     if meant.kind == "title":
-        return Meaning("notes")  # of plays: titles that come back were dealt with before
+        return Meaning("keep")  # of plays: titles that come back were dealt with before
     if meant.kind == "length" and any(re.search(r"[0-9] ?(m(?!ove|anche)|h(?!and)|:)", cell) for cell in column.values):
         return Meaning("minutes")
     return meant

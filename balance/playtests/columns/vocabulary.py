@@ -24,7 +24,8 @@ def _words(text: str) -> frozenset[str]:
 # The words of a header are sorted and its filler is dropped, so "seat_winning" also stands for "The winning seat".
 _PHRASES = {
     "game": """game match play playtest test partida juego partie jeu spiel id no nr num number n unnamed index""",
-    "title": """title game_title game_name boardgame board_game boardgame_name titulo titre titel spielname""",
+    "title": """title game_title game_name boardgame board_game boardgame_name titulo titre titel spielname
+        played game_played we_played""",
     "date": """date day timestamp session night event table group fecha dia sesion mesa jour seance datum tag tisch
         played_date round ronda manche runde""",
     "players": """players player_count players_count playercount numplayers nplayers n_players n_player table_size seats

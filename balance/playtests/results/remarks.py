@@ -68,7 +68,8 @@ def remark_on_oddities(games: Games, finished: cells.Mask) -> None:
     """Note what was read as it stands, but deserves a second look."""
     layout, sheet = games.layout, games.sheet
     for column in layout.game_ids:
-        if not any(map(str.isdigit, "".join(column.values))) and 1 < len(column.values) <= len(games) / 2:
+        words = [cell for cell in column.values[:200] if re.fullmatch(r"[^\W\d_]{3}[\D]*", cell)]
+        if len({word.split()[0] for word in words}) > 1 and 2 * len(words) > len(column.values[:200]):
             sheet.remarks.append(
                 f"{column.label} names {listing(column.values, most=4)}, and they were read together. If they are "
                 f"different games or versions, use columns={{'version': {column.header!r}}}."

@@ -6,8 +6,8 @@ from balance.playtests.columns import cells
 from balance.playtests.columns.log import Log
 from balance.playtests.columns.options import WINNERS
 from balance.playtests.columns.vocabulary import seat_number
-from balance.playtests.shapes.headed import columns_of, opposite, slot_of
 from balance.playtests.shapes.owners import COLOURS, Owner
+from balance.playtests.shapes.owners_slots import columns_of, opposite, slot_of
 from balance.playtests.shapes.packed import mostly, score_lists, split_scores
 from balance.playtests.shapes.slots import Slot, row_for_each_player
 from sims.errors import BalanceError
@@ -76,6 +76,14 @@ def _unowned(log: Log, owned: list[Column]) -> dict[str, Column]:
             kind = "seat" if kind == "position" and name in ("turn", "order") else kind
         if kind == "seat" and not mostly(column, lambda cell: seat_number(cell) is not None):
             kind = "side"
+        if column.place not in log.settled and (cells.is_chess(column.values[:9]) and kind not in (*WINNERS, "win")):
+            kind = "side"
+        if (
+            kind == "score"
+            and log.options.best_score is None
+            and set(column.values) <= {"1", "0", "0.5", "1.0", "0.0", "½"}
+        ):
+            kind = "win"
         is_result = kind == "win" and mostly(column, lambda cell: _own_mark(cell) is not None)
         is_mine = kind in ("player", "role", "side", "seat", "starter") or (kind == "score" and column.is_numeric)
         if column.values and column not in owned and (is_result or is_mine):
@@ -92,7 +100,12 @@ def _is_own_log(log: Log, me: Owner, rivals: list[Owner]) -> bool:
         is_numbered = any(len(own.values) == len(log.sheet) for own in log.of("game", "date") if own.header)
         if len(column.values) > 2 and not is_numbered and not rivals:
             return False
-        if not is_numbered and len(log.sheet) % 2 == 0 and all(one != other for one, other in pairs):
+        if (
+            not is_numbered
+            and len(log.sheet) % 2 == 0
+            and all(one != other for one, other in pairs)
+            and _come_in_pairs(me)
+        ):
             return False
     if rivals:
         return bool(has_result)
@@ -100,6 +113,12 @@ def _is_own_log(log: Log, me: Owner, rivals: list[Owner]) -> bool:
     is_coloured = not side or seat or cells.is_chess(side.values) or log.options.seat_order or not log.of("players")
     is_mine = "win" in me.columns or (side and cells.is_chess(side.values) and has_result)
     return bool(is_mine and is_two_sided and is_coloured and not (names and len(names.values) > 1))
+
+
+def _come_in_pairs(me: Owner) -> bool:
+    """Whether the results could be those of two rows to a game. Without any, they could."""
+    marks = [_own_mark(cell) or 0 for cell in me.columns["win"].cells[:400]] if "win" in me.columns else []
+    return 10 * sum(one + other != 1 for one, other in zip(marks[::2], marks[1::2], strict=False)) <= len(marks) / 2
 
 
 def _have_scores(me: Owner, rivals: list[Owner]) -> bool:

@@ -12,13 +12,13 @@ from sims.sheets.words import fold, snake_case
 
 Sort = Literal["me", "opponent", "winner", "loser", "place", "side", "person"]
 _SORTS: dict[Sort, str] = {
-    "me": "my me i own our us mine self you your mi mon ma mein meine ich yo moi",
+    "me": "my me own our us mine self you your user mein meine ich yo moi",
     "opponent": """opp opps oppo opponent opponents their them enemy rival vs versus against gegner adversaire oponente
         contrincante""",
-    "winner": "winner winners winning victor ganador ganadores gagnant vainqueur sieger gewinner w",
-    "loser": "loser losers losing defeated perdedor perdedores perdant verlierer l runner_up others other_players last",
+    "winner": "winner winners winning victor ganador ganadores gagnant vainqueur sieger gewinner",
+    "loser": "loser losers losing defeated perdedor perdedores perdant verlierer runner_up others other_players last",
     "side": """white black red blue green yellow purple orange pink brown grey gray teal home away north south east west
-        attacker defender light dark good evil axis allies corp runner left right a b c d x o weiss schwarz rot blau
+        attacker defender light dark good evil axis allies corp runner left right weiss schwarz rot blau
         grun gelb blanc noir blancs noirs rouge bleu vert jaune blancas negras rojo azul verde amarillo sente gote""",
 }
 _SORT_OF = {word: sort for sort, words in _SORTS.items() for word in words.split()}
@@ -84,7 +84,9 @@ def find_owners(log: Log) -> list[Owner]:
             continue
         splits = [(name, kind) for name, rest in _splits(column.header) if (kind := _kind(rest))]
         splits.sort(key=lambda split: _sort(split[0]) == "person")
-        if splits and (meant is None or _sort(splits[0][0]) != "person"):
+        # The N of "N score" is an initial, though a header may use it for "number".
+        is_initial = splits and len(splits[0][0]) <= 2 and splits[0][0].isupper() and splits[0][0].isalpha()
+        if splits and (meant is None or is_initial or _sort(splits[0][0]) != "person"):
             add(*splits[0], column)
         elif meant is None:
             left.append(column)

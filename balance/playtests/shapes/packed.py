@@ -54,6 +54,23 @@ def unpack_scores(log: Log) -> Log | None:
     return log.changed([column], [(column.header, own, Meaning("score", seat)) for seat, own in scores])
 
 
+def unpack_seats(log: Log) -> Log | None:
+    """ "Ana (57)" under "Player 1" is a name and a score."""
+    used = [own for own in log.numbered if own.values]
+    names = {label_key(cell) for own in log.of(*WINNERS) for cell in own.values}
+    if not used or any(log.meanings[own].kind not in ("seated", "player") for own in used) or log.of("score"):
+        return None
+    if any(not mostly(own, lambda cell: entry(cell).score and label_key(cell) not in names) for own in used):
+        return None
+    if any(seat_number(name) is not None for name in names):  # the winner is plain as it is
+        return None
+    new = []
+    for column in used:
+        parts = _filled([entry(cell) for cell in column.cells])
+        new += [(column.header, own, Meaning(kind, log.meanings[column].seat)) for kind, own in parts.items()]
+    return log.changed(log.numbered, new)
+
+
 def unpack_players(log: Log) -> Log | None:
     """A list of names, with their scores or roles in the same cell or in lists beside it."""
     if log.numbered:

@@ -3,18 +3,26 @@
 from balance.playtests.columns.log import Log
 from balance.playtests.columns.options import WINNERS
 from balance.playtests.columns.vocabulary import seat_number
-from balance.playtests.shapes.headed import by_finish, by_name
+from balance.playtests.shapes.by_finish import by_finish
+from balance.playtests.shapes.by_name import by_name
 from balance.playtests.shapes.lone_result import lone_seat_result, table_result
 from balance.playtests.shapes.own_log import own_log
 from balance.playtests.shapes.owners import find_owners
-from balance.playtests.shapes.packed import mostly, unpack_players, unpack_results, unpack_scores
+from balance.playtests.shapes.packed import mostly, unpack_players, unpack_results, unpack_scores, unpack_seats
 from balance.playtests.shapes.titles import one_title
 
 
 def reshaped(log: Log) -> Log:
     """One title's games, with a row for each player or with columns for numbered seats."""
     log = one_title(log)
-    found = unpack_players(log) or _by_headers(log) or lone_seat_result(log) or unpack_scores(log) or table_result(log)
+    found = (
+        unpack_players(log)
+        or _by_headers(log)
+        or lone_seat_result(log)
+        or unpack_scores(log)
+        or unpack_seats(log)
+        or table_result(log)
+    )
     return unpack_results(found or log)
 
 

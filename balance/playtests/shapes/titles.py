@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
 
+from balance.playtests.columns.cells import win_mark
 from balance.playtests.columns.log import Log
 from balance.playtests.columns.vocabulary import Meaning
 from sims.errors import listing, nearest
@@ -79,14 +80,19 @@ def _holds_titles(log: Log, column: Column) -> bool:
     if not any(cell[-1] > "9" or cell[0] > "9" for cell in column.values[:1000]):
         return False
     uses = Counter(filter(None, column.cells))
-    if 10 * len(uses) > 9 * uses.total() and len(uses) > 1:
+    is_plain = log.meanings[column] == Meaning("title") and "game" in fold(column.header)  # "Board game"
+    if 1 < len(uses) == uses.total() and not is_plain:
+        return False
+    if all(win_mark(cell) is not None for cell in column.values):
         return False
     worded = [cell for cell in column.values if (_WORD.search(cell) or not cell.isascii()) and not is_date(cell)]
     stems = {re.sub(r"\b\w$|[\W\d_]", "", _VERSION.sub("", fold(cell))) for cell in worded}
     is_numbered = len(stems) == 1 and len(worded) > 1 and all(re.search(r"[0-9]|\b\w$", cell) for cell in worded)
     is_versioned = len(stems) == 1 and any(_VERSION.search(fold(cell)) for cell in worded)
-    if 3 * sum(uses[cell] for cell in worded) < uses.total() or not worded or is_numbered or is_versioned:
+    if not worded or is_numbered or is_versioned or (2 * len(worded) < len(uses) and 3 * len(uses) > 2 * uses.total()):
         return False
+    if is_plain:
+        return True
     if not (per_player := log.of("player", "seat", "rank", "position", "role")) or log.numbered:
         return uses.total() > 1 and (len(uses) == 1 or not log.of("score", "win") or _spans_games(log, column, []))
     return _spans_games(log, column, per_player[:1])

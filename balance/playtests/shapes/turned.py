@@ -39,5 +39,5 @@ def right_way_up(grid: Grid, knows: Callable[[str], bool]) -> Grid:
 def _is_header(row: Sequence[str], knows: Callable[[str], bool]) -> bool:
     """A row of a log on its side may have known words, such as "Win", but it has the same few again and again."""
     filled = [cell for cell in row[:_MOST_HEADERS] if cell]
-    known = [cell for cell in filled if knows(cell)]
-    return len(set(known)) > 1 and (2 * len(set(known)) > len(known) or len({meaning(cell) for cell in known}) > 4)
+    known = [meaning(cell) or cell for cell in filled if knows(cell)]
+    return len(set(known)) > 1 and (2 * len(set(known)) > len(known) + 1 or len(set(known)) > 4)
