@@ -13,11 +13,11 @@ from balance.learning.solving.pairing.replies import solved_pairings
 from balance.learning.solving.pairing.sight import sees_moves
 from balance.learning.solving.pairing.trials import Arena, Played
 from balance.learning.solving.pairing.words import answered, strategy_of
+from balance.learning.solving.positions import as_compiled
 from balance.learning.solving.prove import prove
 from balance.learning.solving.solution import Solution, find_solution
 from balance.learning.solving.walker import Refusal
 from balance.runs.spec import Run
-from sims.engine.checked_play import compiled, is_interpreted
 from sims.engine.runtime.bots import register
 
 MOST_CANDIDATES = 3
@@ -55,7 +55,7 @@ def _solution(arena: Arena, seconds: float) -> Solution | None:
     began = arena.spent
     try:
         return find_solution(
-            run.game, run.rules, limit=min(_MOST_SOLVED, int(most_work)), most_work=most_work, tell=tell
+            arena.game, run.rules, limit=min(_MOST_SOLVED, int(most_work)), most_work=most_work, tell=tell
         )
     except Refusal:
         return None
@@ -117,11 +117,10 @@ def find_pairings(run: Run, seat: int, work: float, workers: Any = None) -> list
     in core-seconds, counted and not timed, and most hunts need far less. It all runs on this thread, so `workers` is
     unused.
     """
-    game = run.game
-    compiled(game)
-    if game.cooperative or run.players == 1 or not game.has_decisions or is_interpreted(game):
+    has_rivals = run.players > 1 and not run.game.cooperative
+    if not (has_rivals and run.game.has_decisions and (game := as_compiled(run.game, run.rules))):
         return []
-    arena = Arena(run, seat)
+    arena = Arena(run, game, seat)
     pilot = arena.play(Pairing(), 3000, work / 20, turns=30_000, options=2_000_000)
     lags = _lags(pilot)
     if not (lags and pilot.lost and len(Moves.of(pilot)) <= MOST_MOVES and sees_moves(run, seat)):

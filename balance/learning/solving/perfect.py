@@ -43,7 +43,7 @@ PERFECT = PerfectBot(f"perfect{HASH_MARK}solved")
 
 def make_perfect(run: Run, workers: Any = None) -> Bot:
     """Solves here, where Ctrl-C and a progress bar work, and where a refusal stops the run before it is sent."""
-    solution_of(run.game, run.rules)
+    solution_of(run.game, run.rules, getattr(workers, "progress", None))
     return PERFECT
 
 

@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from balance.learning.solving.idle_fields import names_read
+from sims.engine.checked_play import table_of
 from sims.engine.compiler.programs import program_address
 from sims.engine.contract.game import Game
+from sims.engine.contract.idle_fields import names_read
+from sims.engine.kernel.solving.draws import listed_draw
 from sims.engine.kernel.solving.records import LISTER
 from sims.engine.memory.layout import Layout
 from sims.engine.memory.records import Block
 from sims.engine.pieces.decks import Deck
 from sims.engine.pieces.listed_rng import LISTED_RNG
 from sims.engine.runtime.binding import bind, position_layout
+from sims.engine.runtime.position import CompiledTable
 
 WORD = 8
-_RULES_OF_PLAY = ("turn", "moves", "play", "score", "tie_break", "team", "redeal", "simultaneous")
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,7 @@ def _decks(layout: Layout, start: int) -> Iterator[tuple[str, int, Layout]]:
 @cache
 def _flat_parts(game: Game, identity: Identity) -> dict[str, Any]:
     layout, position = game.state_layout, position_layout(game)
-    roots = [game.hooks[name] for name in _RULES_OF_PLAY if name in game.hooks]
-    read = names_read(game, roots + [game.bots[name] for name in filter(None, [identity.own_bot])])
-    read |= {*layout.by_name, "reshuffles"} if identity.whole else set()
+    read = {*layout.by_name, "reshuffles"} if identity.whole else names_read(game, identity.own_bot)
     start, counted = position.offset("state"), np.zeros(position.dtype.itemsize, np.uint8)
     for name in read & layout.by_name.keys():
         counted[start + layout.offset(name) :][: layout.dtype[name].itemsize] = 255
@@ -63,9 +63,24 @@ def _flat_parts(game: Game, identity: Identity) -> dict[str, Any]:
 
 def lister_of(game: Game, identity: Identity) -> Block:
     """One for each thread, as it holds the outcome that is being played."""
-    parts = {"by_hook": True} if "fingerprint" in game.hooks else _flat_parts(game, identity)
-    program = program_address(bind(game).take_listed_step)
-    return Block(LISTER, program=program, rng=Block(LISTED_RNG), timed=identity.timed, **parts)
+    lister = Block(LISTER, program=program_address(bind(game).take_listed_step), timed=identity.timed)
+    if "fingerprint" in game.hooks:
+        rng = Block(LISTED_RNG, _program=program_address(listed_draw))
+        lister.set(rng=rng, by_hook=True, whole=identity.whole or bool(identity.own_bot))
+    else:
+        lister.set(rng=Block(LISTED_RNG), **_flat_parts(game, identity))
+    return lister
+
+
+def as_written(game: Game) -> Game:
+    written: Game = getattr(game, "written", game)
+    return written
+
+
+def as_compiled(game: Game, rules: Any) -> Game | None:
+    """The game that the kernel plays, which for everyday Python is a twin; or None if it isn't compiled."""
+    table = table_of(as_written(game), rules)
+    return table.game if isinstance(table, CompiledTable) else None
 
 
 def position_size(game: Game) -> int:

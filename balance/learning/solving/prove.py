@@ -1,12 +1,11 @@
 """`prove`: a bot against every reply."""
 
 from balance.learning.solving.bot_walks import bot_walker
-from balance.learning.solving.positions import Identity
+from balance.learning.solving.positions import Identity, as_compiled
 from balance.learning.solving.solution import DIGITS, might_meet_limit, walked
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.learning.solving.work import seconds_an_outcome
 from balance.runs.spec import Run
-from sims.engine.checked_play import is_interpreted
 from sims.engine.kernel.records import CALLED
 from sims.engine.runtime.bots import Bot, bot_named, register
 
@@ -20,9 +19,8 @@ def prove(run: Run, seat: int, bot: Bot | str, work: float = 10.0) -> float | No
     on the position and the last move. Gives None if that takes more than about `work` core-seconds, if seats choose at
     the same time or have no rivals, or if the game's chance can't be listed.
     """
-    game = run.game
-    player = bot_named(game, bot if isinstance(bot, str) else register(bot))
-    if game.cooperative or run.players == 1 or player.simulations or is_interpreted(game):
+    game, player = as_compiled(run.game, run.rules), bot_named(run.game, bot if isinstance(bot, str) else register(bot))
+    if game is None or game.cooperative or run.players == 1 or player.simulations:
         return None
     most_work = work / seconds_an_outcome(run)
     limit = min(MOST_POSITIONS, int(most_work / _OUTCOMES_A_POSITION))

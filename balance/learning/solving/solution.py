@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.learning.solving import walker
-from balance.learning.solving.positions import Identity
+from balance.learning.solving.positions import Identity, as_compiled, as_written
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.runs.cost import round_down
 from balance.runs.progress import progress_bar
-from sims.engine.checked_play import is_interpreted, table_of
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
 from sims.engine.kernel.solving.listed_steps import OPENING
 from sims.engine.kernel.steps import SIDE
+from sims.engine.lowering import Lowered
 from sims.engine.memory import plain
 from sims.engine.memory.records import Block
-from sims.engine.runtime.position import Position
+from sims.engine.runtime.position import CompiledTable, Position
 from sims.errors import BalanceError, players_text
 
 USUAL_MOVE_LIMIT = 10_000
@@ -41,6 +41,7 @@ _solving = threading.RLock()
 
 @dataclass(frozen=True)
 class Solution:
+    game: Game  # as compiled
     table: Block
     identity: Identity
     allies: int  # seat 1's side, as a set of bits
@@ -54,7 +55,7 @@ class Solution:
 def sides_of(game: Game, rules: Any) -> list[int]:
     if game.cooperative:
         return [1] * rules.players
-    table = table_of(game, rules)
+    table = CompiledTable(game, rules)
     start = Position.start(table)
     return [table.step(SIDE, start.memory, seat)[0] for seat in range(rules.players)]
 
@@ -83,13 +84,14 @@ def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_PO
 
 
 def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
-    """`limits` are for `Walker.run`. Raises `Refusal`."""
+    """`game` is as compiled, and `limits` are for `Walker.run`. Raises `Refusal`."""
     sides = sides_of(game, rules)
     if len(set(sides)) > 2:
         raise Refusal(records.OTHER_SIDES, 0)
     by_score, allies = len(set(sides)) == 1, sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
     has_teams = "team" in game.hooks and not game.cooperative
-    asked = {"allies": allies, "by_score": by_score, "has_teams": has_teams, "may_hide": "redeal" in game.hooks}
+    may_hide = "redeal" in as_written(game).hooks or (as_written(game).everyday and game.secrecy is not None)
+    asked = {"allies": allies, "by_score": by_score, "has_teams": has_teams, "may_hide": may_hide}
 
     def walk_with(timed: bool, floor: float = 0) -> Walker:
         walk = Walker(game, rules, Identity(timed), floor=floor, **asked)
@@ -102,11 +104,13 @@ def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
     first, second = walk.start["first"] + walk.walk["floor"], walk.start["second"]
     sure_of = round(float(first), DIGITS), round(float(second), DIGITS)
     has_points, ignores_limit = bool(walk.walk["has_points"]), might_meet_limit(walk)
-    return Solution(walk.table, Identity(timed), allies, walk.positions, sure_of, by_score, has_points, ignores_limit)
+    return Solution(
+        game, walk.table, Identity(timed), allies, walk.positions, sure_of, by_score, has_points, ignores_limit
+    )
 
 
-def _reason(game: Game, rules: Any, progress: bool | None) -> Solution | str:
-    if is_interpreted(game):
+def _solution_or_reason(game: Game | None, rules: Any, progress: bool | None) -> Solution | str:
+    if game is None:
         return "it runs as plain Python, and only a compiled game's positions can be listed"
     if game.cooperative and "score" not in game.hooks:
         return "it has no score, so there is nothing to play for"
@@ -122,9 +126,12 @@ def _reason(game: Game, rules: Any, progress: bool | None) -> Solution | str:
 
 def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
     """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
-    key = game, plain.pack(rules).tobytes()
+    played = as_compiled(game, rules)
+    # A lowered game's fingerprints hold only for one build of its code, whose addresses are in its packed rules.
+    build = played.pack_rules(rules).tobytes() if isinstance(played, Lowered) else b""
+    key = as_written(game), plain.pack(rules).tobytes() + build
     with _solving:
-        found = _solved[key] = _solved.pop(key, None) or _reason(game, rules, progress)
+        found = _solved[key] = _solved.pop(key, None) or _solution_or_reason(played, rules, progress)
         while sum(getattr(each, "positions", 0) for each in _solved.values()) > MOST_POSITIONS:
             del _solved[next(iter(_solved))]
     if isinstance(found, str):

@@ -21,7 +21,7 @@ def _played_out(run: Run, solution: Solution) -> tuple[float, float]:
     if sum(solution.sure_of) > 1 - 10.0 ** (1 - DIGITS):
         return solution.sure_of
     register(PERFECT)
-    walk = bot_walker(run.game, run.rules, solution.identity, PERFECT, (1 << run.players) - 1)
+    walk = bot_walker(solution.game, run.rules, solution.identity, PERFECT, (1 << run.players) - 1)
     walk.run()
     return round(float(walk.start["first"]), DIGITS), round(float(walk.start["second"]), DIGITS)
 

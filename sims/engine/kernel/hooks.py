@@ -85,8 +85,8 @@ def describe_option(state: State, rules: Rules, move: int, facts: Facts) -> None
     """The parts of an option, such as a card's suit and rank."""
 
 
-def fingerprint(state: State, rules: Rules) -> int:
-    """The same for equal positions. A flat state needs no such hook, as the solver reads its words."""
+def fingerprint(state: State, rules: Rules, whole: int) -> int:
+    """The same for positions that play alike; or, if `whole`, that are equal. The solver reads a flat state itself."""
     return 0
 
 

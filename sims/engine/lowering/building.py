@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sims.engine.contract.functions import HOOKS
 from sims.engine.contract.game import Game
+from sims.engine.contract.idle_fields import names_read
 from sims.engine.contract.observing import senses_of
 from sims.engine.contract.reading import ReadRules
 from sims.engine.lowering import linking
@@ -47,6 +48,7 @@ def _given(game: Game) -> dict[str, Any]:
         "script": game.script,
         "bots": list(game.bots.values()),
         "row": [(each.name, layout.offset(each.name), each.kind, each.per_seat) for each in game.columns],
+        "fields": [(name, name in names_read(game)) for name in game.fields],
         "has_secrets": secrecy is not None,
         "has_redeal": "redeal" in game.hooks,
         "redeals": secrecy is not None or "redeal" in game.hooks,

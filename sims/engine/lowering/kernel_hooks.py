@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sims.engine.compiler.addresses import call
+from sims.engine.compiler.addresses import address_of, call
 from sims.engine.lowering.errors import Failed, OutOfRoom
 from sims.engine.lowering.machine.words import NO_ROOM
 
@@ -16,8 +16,13 @@ def checked(state: Any, answer: int) -> int:
     return answer
 
 
+def marked(rng: Any) -> Any:
+    """Its address, made odd if it lists chance."""
+    return address_of(rng) + rng._is_listed()
+
+
 def setup(state: Any, rules: Any, rng: Any) -> None:
-    checked(state, call(rules._setup, state, rules, 0, 0, rng))
+    checked(state, call(rules._setup, state, rules, 0, 0, marked(rng)))
 
 
 def turn(state: Any, rules: Any) -> Any:
@@ -29,7 +34,7 @@ def moves(state: Any, rules: Any, legal: Any) -> None:
 
 
 def play(state: Any, rules: Any, move: int, rng: Any) -> None:
-    checked(state, call(rules._play, state, rules, move, 0, rng))
+    checked(state, call(rules._play, state, rules, move, 0, marked(rng)))
 
 
 def play_on(state: Any, rules: Any, most: int, streams: Any, rng: Any) -> int:
@@ -37,7 +42,7 @@ def play_on(state: Any, rules: Any, most: int, streams: Any, rng: Any) -> int:
 
 
 def random_move(state: Any, rules: Any, rng: Any) -> int:
-    return checked(state, call(rules._random_move, state, rules, 0, 0, rng))
+    return checked(state, call(rules._random_move, state, rules, 0, 0, marked(rng)))
 
 
 def playout_move(state: Any, rules: Any, rng: Any) -> int:
@@ -98,12 +103,13 @@ def describe_option(state: Any, rules: Any, move: int, facts: Any) -> None:
     checked(state, call(rules._describe_option, state, rules, move, facts, 0))
 
 
-def fingerprint(state: Any, rules: Any) -> int:
-    return checked(state, call(rules._fingerprint, state, rules, 0, 0, 0))
+def fingerprint(state: Any, rules: Any, whole: int) -> int:
+    return checked(state, call(rules._fingerprint, state, rules, whole, 0, 0))
 
 
 def own_bot(number: int, bots: int) -> Callable[..., int]:
     def bot(state: Any, rules: Any, legal: Any, rng: Any) -> int:
-        return checked(state, call(rules._own_move, state, rules, legal.ctypes.data, len(legal) * bots + number, rng))
+        which = len(legal) * bots + number
+        return checked(state, call(rules._own_move, state, rules, legal.ctypes.data, which, marked(rng)))
 
     return bot

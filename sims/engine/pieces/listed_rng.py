@@ -9,6 +9,7 @@ from sims.engine.pieces.rng import Rng
 
 FIRST_OUTCOME, NO_OUTCOME = 0, -1
 CONTINUOUS, ENDLESS = 1, 2  # why a move's chance can't be listed
+YES_OR_NO, A_FRACTION = 0, -1  # what a lowered game may ask for, in place of a count
 NEGLIGIBLE = 1e-13  # a less likely run of draws, such as the 17th six in a row, is finished at random
 _MOST_SPAN = 2**62
 
@@ -20,6 +21,11 @@ class ListedRng(Rng):
     _next: int
     _fault: int
     _probability: float
+    _program: int  # `listed_draw`, through which a lowered game draws
+    _asked: float  # the probability of its yes or no
+
+    def _is_listed(self) -> int:
+        return 1
 
     def _begin(self, outcome: int) -> None:
         self._digits, self._drawn, self._span, self._next = outcome, 0, 1, NO_OUTCOME
@@ -73,5 +79,5 @@ class ListedRng(Rng):
     choice, sample, shuffle = Rng.choice, Rng.sample, Rng.shuffle
 
 
-_NUMBERS = (Field(name, int) for name in ("_counter", "_digits", "_drawn", "_span", "_next", "_fault"))
-LISTED_RNG = Layout("Rng", (*_NUMBERS, Field("_probability", float)), methods=ListedRng)
+_NUMBERS = (Field(name, int) for name in ("_counter", "_digits", "_drawn", "_span", "_next", "_fault", "_program"))
+LISTED_RNG = Layout("Rng", (*_NUMBERS, Field("_probability", float), Field("_asked", float)), methods=ListedRng)

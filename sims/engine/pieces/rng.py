@@ -30,6 +30,9 @@ class Rng:
         self._counter = wrapping_add(self._counter, STEP)
         return folded_product(self._counter, self._counter ^ SALT)
 
+    def _is_listed(self) -> int:
+        return 0
+
     def below(self, count: int) -> int:
         """One of 0 to `count` − 1, each as likely."""
         if count < 1:

@@ -38,7 +38,7 @@ def _voted(played: Played, pairing: Pairing, rng: np.random.Generator) -> tuple[
 
 
 def solved_pairings(arena: Arena, solution: Solution, lag: int, seconds: float) -> Iterator[Pairing]:
-    oracle = oracle_of(arena.run.game, solution, _AS_GOOD)
+    oracle = oracle_of(solution.game, solution, _AS_GOOD)
     rng, a_round = np.random.default_rng(arena.run.seed), seconds / _ATTEMPTS / _ROUNDS
     for _ in range(_ATTEMPTS):
         pairing = Pairing(lag=lag)

@@ -13,6 +13,7 @@ from balance.learning.solving.work import seconds_a_step, seconds_an_outcome
 from balance.runs.spec import Run
 from balance.runs.workers import stop_if_cancelled
 from sims.engine.compiler.programs import program
+from sims.engine.contract.game import Game
 from sims.engine.kernel.solving.trials import ENDING, TRIALS, TURN, play_trials
 from sims.engine.memory.records import Block
 from sims.engine.runtime.jobs import Batch, compiled_job
@@ -61,11 +62,11 @@ class Played:
 class Arena:
     """One seat's trials. `spent` is in core-seconds, counted from the moves played."""
 
-    def __init__(self, run: Run, seat: int) -> None:
-        self.run, self.seat, self.spent = run, seat, 0.0
+    def __init__(self, run: Run, game: Game, seat: int) -> None:
+        self.run, self.game, self.seat, self.spent = run, game, seat, 0.0  # `game` is the run's, as compiled
         self.step, self.outcome = seconds_a_step(run), seconds_an_outcome(run)
-        self._job = compiled_job(run.game, Batch(run.rules, (), run.seed), stepping=True)
-        self._position, self._next = np.zeros(position_size(run.game), np.uint8), FIRST_TRIAL
+        self._job = compiled_job(game, Batch(run.rules, (), run.seed), stepping=True)
+        self._position, self._next = np.zeros(position_size(game), np.uint8), FIRST_TRIAL
 
     def play(
         self,

@@ -12,7 +12,7 @@ from sims.engine.memory.plain import reset
     LISTED_START,  # as START and PLAY, with the outcome that the rng has begun
     LISTED_PLAY,
     UNTIMED_PLAY,  # the same, with no move limit
-    FINGERPRINT,
+    FINGERPRINT,  # of the whole state, if `move` isn't 0
     IS_SIMULTANEOUS,
 ) = range(5)
 OPENING = 2  # moves that are counted even with no limit, as a bot may have an opening of one turn
@@ -22,7 +22,7 @@ def take_listed_step(step: int, job_address: int, address: int, move: int, strea
     position, rules, rng = position_at(address), rules_at(job_at(job_address).rules), listed_at(stream)
     state = position.state
     if step == FINGERPRINT:
-        return fingerprint(state, rules)
+        return fingerprint(state, rules, move)
     if step == IS_SIMULTANEOUS:
         return 1 if HAS_SIMULTANEOUS and position.made > 0 and simultaneous(state, rules) else 0
     if step == LISTED_START:

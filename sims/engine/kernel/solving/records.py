@@ -28,6 +28,7 @@ class Lister(Record):
     rng: Address
     timed: bool  # whether the moves made so far are part of a position
     by_hook: bool  # whether the game gives its own fingerprint, in place of these words and decks
+    whole: int  # whether that is of every field
     word_count: int
     words: Many[int]
     masks: Many[int]

@@ -32,7 +32,7 @@ def key_of(lister: Lister, job: Job, position: Address) -> int:
     words = words_at(position).at
     key = mixed(0, words[MADE]) if lister.timed else 0
     if lister.by_hook:
-        return mixed(key, call(lister.program, FINGERPRINT, job, position, 0, 0))
+        return mixed(key, call(lister.program, FINGERPRINT, job, position, lister.whole, 0))
     for index in range(lister.word_count):
         key = mixed(key, words[lister.words[index]] & lister.masks[index])
     for index in range(lister.deck_count):

@@ -6,6 +6,7 @@ from typing import Any
 
 from sims.engine.lowering.library.registry import only_reads
 from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.machine.listed_chance import listed_below, listed_chance, listed_fraction, listed_shuffle
 from sims.engine.lowering.machine.numbers import draw, draw_below, drawn_bits, shuffle_list
 from sims.engine.lowering.machine.primitives import outlined
 from sims.engine.lowering.model.constants import Singleton
@@ -23,6 +24,11 @@ QUANTILES = _QUANTILES.tolist()
 def is_watched() -> bool:
     """Whether the engine follows who knows what, as it does in real play that some bot may re-deal."""
     return GAME.has_secrets and read_header(w.WATCHED) != 0 and read_header(w.IMAGINED) == 0
+
+
+def is_listed() -> bool:
+    """Whether the solver is listing this move's chance. Code that isn't watched never asks."""
+    return GAME.watched and read_header(w.LISTING) != 0  # type: ignore[no-any-return]
 
 
 @outlined
@@ -47,23 +53,30 @@ class Chance(Singleton):
     def below(self, count: int) -> int:
         assert count >= 1
         has_effect()
-        return draw_below(count)
+        return listed_below(count) if is_listed() else draw_below(count)
 
     def roll(self, sides: int = 6) -> int:
         return self.below(sides) + 1
 
     def uniform(self) -> float:
         has_effect()
+        if is_listed():
+            listed_fraction()
         draw()
         return drawn_bits(0, 53) * 2.0**-53
 
     def chance(self, probability: float) -> bool:
+        if is_listed():
+            has_effect()
+            return listed_chance(float(probability))
         return self.uniform() < probability
 
     def exponential(self) -> float:
         return -math.log(1.0 - self.uniform())
 
     def normal(self) -> float:
+        if is_listed():
+            listed_fraction()
         return bell_curve()
 
     @only_reads(0)
@@ -89,7 +102,7 @@ class Chance(Singleton):
         assert isinstance(items, list | deque)
         has_effect()
         changing(items)
-        shuffle_list(items)
+        listed_shuffle(items) if is_listed() else shuffle_list(items)
         if is_watched():
             note_shuffle(items)
 

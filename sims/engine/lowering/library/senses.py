@@ -43,4 +43,10 @@ def describe_option() -> None:
 
 
 def fingerprint() -> None:
-    give_fingerprint(table().pause, table().state, set())
+    """Of all that the rest of the game depends on. With a true argument, of the fields that play never reads too."""
+    here = table()
+    parts = [here.pause, here.about, here.options] if read_header(w.TURN) >= 0 else []
+    for name, is_read in GAME.fields:
+        if is_read or given():
+            parts.append(getattr(here.state, name))
+    give_fingerprint(parts, here.state, set())

@@ -154,6 +154,7 @@ def _digest(total: int, value: Word, met: Word) -> int:
     return total
 
 
-def give_fingerprint(pause: Word, state: Word, met: Word) -> None:
-    """Answer with a hash of all that the rest of the game depends on. `met` is an empty set."""
-    put(w.ANSWER, _digest(_digest(get(w.TURN), state, met), pause, met))
+def give_fingerprint(parts: Word, state: Word, met: Word) -> None:
+    """Answer with a hash of `parts`, in which the state itself is only a name. `met` is an empty set."""
+    add_key(met, state - 1)
+    put(w.ANSWER, _digest(get(w.TURN), parts, met))

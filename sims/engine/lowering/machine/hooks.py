@@ -40,8 +40,9 @@ def begin_hook(first: int, second: int, rng: int) -> None:
     open_state()
     put(w.FIRST_GIVEN, first)
     put(w.SECOND_GIVEN, second)
+    put(w.LISTING, pick(rng & 1, rng - 1, 0))  # an odd address marks a `ListedRng`
     if rng:
-        put(w.COUNTER_AT, peek(rng, 0))
+        put(w.COUNTER_AT, peek(rng & -2, 0))
 
 
 def end_hook(failed: int, rng: int, plays: int) -> int:
@@ -50,7 +51,7 @@ def end_hook(failed: int, rng: int, plays: int) -> int:
     if plays and get(w.IMAGINED) and get(w.ERROR) == w.FAILED:  # a re-deal made a position that the game can't play
         put(w.ERROR, 0)
         put(w.TURN, UNFINISHED)
-    if rng:
+    if rng and not rng & 1:
         poke(rng, 0, get(w.COUNTER_AT))
     close_state(plays)
     return get(w.ANSWER)

@@ -49,6 +49,10 @@ borrow = _instruction("$p = call ptr @malloc(i64 $0); $r = ptrtoint ptr $p to i6
 give_back = _instruction("$p = inttoptr i64 $0 to ptr; call void @free(ptr $p)")
 scratch = _instruction("$p = alloca [256 x i64]; $r = ptrtoint ptr $p to i64")
 take = _instruction("$r = call i64 @take(ptr %c, i64 $0)")
+call_program = _instruction(
+    "$f = inttoptr i64 $0 to ptr; $a = alloca i64; $e = alloca ptr; "
+    "$s = call i32 $f(ptr $a, ptr $e, i64 $1, i64 $2, i64 0, i64 0, i64 0); $r = load i64, ptr $a"
+)
 is_below = _instruction("$a = icmp ult i64 $0, $1; $r = zext i1 $a to i64")
 pick = _instruction("$a = icmp ne i64 $0, 0; $r = select i1 $a, i64 $1, i64 $2")
 shift_down = _instruction("$r = lshr i64 $0, $1")
