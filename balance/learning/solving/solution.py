@@ -84,7 +84,7 @@ def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_PO
 
 
 def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
-    """`game` is as compiled, and `limits` are for `Walker.run`. Raises `Refusal`."""
+    """`game` is as compiled; `limits` are for `Walker.run`. Raises `Refusal`."""
     sides = sides_of(game, rules)
     if len(set(sides)) > 2:
         raise Refusal(records.OTHER_SIDES, 0)

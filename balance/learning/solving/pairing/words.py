@@ -55,7 +55,7 @@ def _examples(run: Run, played: Played, pairing: Pairing) -> list[Example]:
     return [Example((int(moves[turn - lag]), int(moves[turn])), texts[0], texts[-1]) for turn, texts in told]
 
 
-def _rules(examples: list[Example], room: int, lag: int) -> list[str]:
+def rules_of(examples: list[Example], room: int, lag: int) -> list[str]:
     patterns = patterns_in(examples)
     each = "each move of your rival's" if lag == 1 else "each part of your rival's turn, in order"
     if patterns is None or len(patterns) > room or not any(pattern.ties for pattern in patterns):
@@ -89,5 +89,5 @@ def strategy_of(run: Run, played: Played, pairing: Pairing) -> tuple[str, ...]:
     if pairing.spare != NO_MOVE:
         turn = np.flatnonzero(mine & (moves == pairing.spare))[0]
         instead.insert(0, f'"{_described(run, played, int(turn))[0]}"')
-    rules = _rules(_examples(run, played, pairing), MOST_SENTENCES - len(opening) - 1, pairing.lag)
+    rules = rules_of(_examples(run, played, pairing), MOST_SENTENCES - len(opening) - 1, pairing.lag)
     return (*opening, *rules, f"If you can't, play {', or else '.join(instead)}.")
