@@ -2,7 +2,7 @@
 
 from balance.learning.solving.bot_walks import bot_walker
 from balance.learning.solving.positions import Identity, as_compiled
-from balance.learning.solving.solution import DIGITS, might_meet_limit, walked
+from balance.learning.solving.solution import values_of, walked
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.learning.solving.work import seconds_an_outcome
 from balance.runs.spec import Run
@@ -34,7 +34,7 @@ def prove(run: Run, seat: int, bot: Bot | str, work: float = 10.0) -> float | No
         return walk
 
     try:
-        walk = walked(walk_with, game, limit)
+        walk, ignores_limit = walked(walk_with, game, limit)
     except Refusal:
         return None
-    return None if might_meet_limit(walk) else round(float(walk.start["first"]), DIGITS)
+    return None if ignores_limit else values_of(walk)[0]

@@ -1,5 +1,6 @@
 """A game solved under one set of rules: each position's value, or why there is none."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -60,27 +61,34 @@ def sides_of(game: Game, rules: Any) -> list[int]:
     return [table.step(SIDE, start.memory, seat)[0] for seat in range(rules.players)]
 
 
-def might_meet_limit(walk: Walker) -> bool:
-    """The usual limit matters only where values took very long to settle."""
-    limit = walk.game.move_limit
-    return bool(walk.start["longest"] - 1 > limit and (limit < USUAL_MOVE_LIMIT or walk.walk["most_sweeps"] >= limit))
+def might_meet_limit(walk: Walker, moves_a_sweep: int = 4) -> bool:
+    """The usual limit is so far off that it matters only where values took very many sweeps to settle."""
+    limit, is_slow = walk.game.move_limit, walk.walk["most_sweeps"] * moves_a_sweep >= USUAL_MOVE_LIMIT
+    return bool(walk.start["longest"] - 1 > limit and (limit < USUAL_MOVE_LIMIT or is_slow))
 
 
-def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_POSITIONS) -> Walker:
-    """Leave the count of moves out of a position where the move limit allows, as it multiplies their number."""
+def values_of(walk: Walker) -> tuple[float, float]:
+    first, second = walk.start["first"] + walk.walk["floor"], walk.start["second"]
+    return round(float(first), DIGITS), round(float(second), DIGITS)
+
+
+def walked(walk_with: Callable[[bool], Walker], game: Game, limit: int = MOST_POSITIONS) -> tuple[Walker, bool]:
+    """The count of moves multiplies the positions, so it is left out unless the move limit changes the result.
+
+    Also says whether a limit that might matter had to be ignored.
+    """
     try:
         untimed = walk_with(game.move_limit <= OPENING)
     except Refusal as refusal:
         if game.move_limit < min(refusal.depth, USUAL_MOVE_LIMIT):  # perhaps only the limit ends it
-            return walk_with(True)
+            return walk_with(True), False
         raise
     has_cycles = untimed.start["longest"] == records.ENDLESS_LENGTH
-    if not might_meet_limit(untimed) or (has_cycles and untimed.positions * game.move_limit > limit):
-        return untimed
-    try:
-        return walk_with(True)
-    except Refusal:
-        return untimed
+    if might_meet_limit(untimed, 40) and not (has_cycles and untimed.positions * game.move_limit > limit):
+        with contextlib.suppress(Refusal):
+            timed = walk_with(True)
+            return untimed if values_of(timed) == values_of(untimed) else timed, False
+    return untimed, might_meet_limit(untimed)
 
 
 def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
@@ -99,13 +107,17 @@ def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
         lowest = float(walk.walk["lowest_score"])
         return walk if lowest >= floor else walk_with(timed, lowest)  # so that stalling is never better than losing
 
-    walk = walked(walk_with, game, limits.get("limit", MOST_POSITIONS))
-    timed = bool(walk.walk["lister"]["timed"])
-    first, second = walk.start["first"] + walk.walk["floor"], walk.start["second"]
-    sure_of = round(float(first), DIGITS), round(float(second), DIGITS)
-    has_points, ignores_limit = bool(walk.walk["has_points"]), might_meet_limit(walk)
+    walk, ignores_limit = walked(walk_with, game, limits.get("limit", MOST_POSITIONS))
     return Solution(
-        game, walk.table, Identity(timed), allies, walk.positions, sure_of, by_score, has_points, ignores_limit
+        game=game,
+        table=walk.table,
+        identity=Identity(timed=bool(walk.walk["lister"]["timed"])),
+        allies=allies,
+        positions=walk.positions,
+        sure_of=values_of(walk),
+        by_score=by_score,
+        has_points=bool(walk.walk["has_points"]),
+        ignores_limit=ignores_limit,
     )
 
 

@@ -43,38 +43,37 @@ def test_nim_is_lost_by_the_starter_exactly_when_the_heaps_are_equal():
 
 
 def test_a_counter_that_play_never_reads_adds_no_positions():
-    # Of 4 x 4 heaps and 2 seats, the full heaps are only seat 1's, and those with one stone gone only seat 2's.
-    assert balance.solve(toy("heaps"), rules={"left": 3, "right": 3})["positions"][0] == 2 * 16 - 3
+    # Of 4 x 4 heaps and 2 seats, only one seat can meet heaps that each lack at most one stone.
+    assert balance.solve(toy("heaps"), rules={"left": 3, "right": 3})["positions"][0] == 2 * 16 - 4
 
 
-def sure_of(plan, slippery, side, sides=2):
-    """The maze by plain value iteration, from nothing."""
-    pays = np.array(maze.PAYS) if side == 0 else 1 - np.array(maze.PAYS)
-    slips, values = maze.SLIPS[plan] * slippery, np.tile([0.0] * maze.ROOMS + list(pays), (sides, 1))
-    for _ in range(3000):
-        for mover in range(sides):
-            after = values[(mover + 1) % sides][maze.LEADS_TO[plan]]
-            doors = (1 - slips) * after[..., 0] + slips * after[..., 1]
-            values[mover, : maze.ROOMS] = doors.max(axis=1) if mover == side else doors.min(axis=1)
-    return values[0, 0]
+def sure_of(slippery, side, sides=2, plans=16):
+    """Each maze's value, worked back from the move limit."""
+    slips, leads_to = maze.SLIPS[:plans] * slippery, maze.LEADS_TO[:plans]
+    values = np.tile([0.0] * maze.ROOMS + [1 - paid if side else paid for paid in maze.PAYS], (plans, 1))
+    for made in reversed(range(10_000)):
+        after = values[np.arange(plans)[:, None, None, None], leads_to]
+        doors = (1 - slips) * after[..., 0] + slips * after[..., 1]
+        values[:, : maze.ROOMS] = (np.maximum if made % sides == side else np.minimum)(doors[..., 0], doors[..., 1])
+    return values[:, 0]
 
 
 @pytest.mark.parametrize("slippery", [False, True])
-def test_values_with_cycles_and_chance_agree_with_plain_value_iteration(slippery):
-    for plan in range(12):
+def test_values_with_cycles_and_chance_agree_with_plain_backward_induction(slippery):
+    for plan, expected in enumerate(zip(sure_of(slippery, 0), sure_of(slippery, 1), strict=True)):
         run = run_of("maze", plan=plan, slippery=slippery)
-        expected = [sure_of(plan, slippery, side) for side in range(2)]
         assert solution_of(run.game, run.rules).sure_of == pytest.approx(expected, abs=1e-8), plan
 
 
 def test_a_table_of_perfect_wins_what_solve_says_and_an_unfinished_game_is_nobodys():
-    games, stalled = 150, 0
+    games, odds, stalled = 300, math.log(2e5), 0
     for plan in range(16):
         solved = balance.solve(toy("maze"), rules={"plan": plan})
         played = balance.simulate(toy("maze"), rules={"plan": plan}, bots="perfect", games=games)
         for seat, share in zip(solved["seat"], solved["win_share"], strict=True):
-            error = math.sqrt(share * (1 - share) / games)  # the most that a share from 0 to 1 can have
-            assert abs(played[f"win_{seat}"].fillna(0).mean() - share) <= ERRORS * error + 1e-9, plan
+            # Bernstein's bound, which holds for rare results too.
+            error = math.sqrt(2 * share * (1 - share) * odds / games) + 2 * odds / (3 * games)
+            assert abs(played[f"win_{seat}"].fillna(0).mean() - share) <= error, plan
         stalled += "unfinished" in solved
         assert solved["win_share"].sum() + solved.get("unfinished", [0])[0] == pytest.approx(1)
     assert 0 < stalled < 16
@@ -86,7 +85,7 @@ def test_teammates_share_their_sides_value():
 
 
 def test_one_side_plays_for_its_score_and_never_stalls_to_dodge_a_negative_one():
-    best = sure_of(3, True, 0, sides=1)
+    best = sure_of(True, 0, sides=1, plans=4)[3]
     frame = balance.solve(toy("maze"), players=1, rules={"plan": 3, "toll": 2})
     assert frame["score"][0] == pytest.approx(best - 2) and np.isnan(frame["win_share"][0])
     played = balance.simulate(toy("maze"), players=1, rules={"plan": 3, "toll": 2}, bots="perfect", games=50)
@@ -117,7 +116,7 @@ def test_each_kind_of_chance_is_listed(game, stall, column, expected):
 
 
 def test_neither_a_decks_order_nor_a_scripts_log_makes_a_new_position():
-    # 4 x 4 counts of cards left, with a stop or without, but for the empty deck. A script's endings differ only in score.
+    # 4 x 4 counts of cards left, with a stop or without, but for the empty deck. A script ends in 7 scores.
     counts = [balance.solve(toy(game), rules={"stall": "deck"})["positions"][0] for game in ("stall", "stall_script")]
     assert counts == [2 * 16 - 1, 15 + 7]
 
@@ -216,7 +215,7 @@ class Rules(sims.Rules):
 class State(sims.State):
     rung: int
 def turn(state, rules):
-    return sims.OVER if state.rung == rules.top else 0
+    return sims.OVER if state.rung == rules.top else state.rung % 2
 def moves(state, rules, legal):
     legal.add(0)
 def play(state, rules, move, rng):

@@ -45,7 +45,7 @@ def describe_option() -> None:
 def fingerprint() -> None:
     """Of all that the rest of the game depends on. With a true argument, of the fields that play never reads too."""
     here = table()
-    parts = [here.pause, here.about, here.options] if read_header(w.TURN) >= 0 else []
+    parts = [here.about, here.options] if read_header(w.TURN) >= 0 else []
     for name, is_read in GAME.fields:
         if is_read or given():
             parts.append(getattr(here.state, name))

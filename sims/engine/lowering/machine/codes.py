@@ -155,6 +155,7 @@ def _digest(total: int, value: Word, met: Word) -> int:
 
 
 def give_fingerprint(parts: Word, state: Word, met: Word) -> None:
-    """Answer with a hash of `parts`, in which the state itself is only a name. `met` is an empty set."""
+    """Answer with a hash of `parts` and the pause, in which the state itself is only a name. `met` is an empty set."""
     add_key(met, state - 1)
-    put(w.ANSWER, _digest(get(w.TURN), parts, met))
+    pause = pick(get(w.TURN) >= 0, get(w.PAUSE_AT), w.NONE)
+    put(w.ANSWER, _digest(_digest(get(w.TURN), parts, met), pause, met))

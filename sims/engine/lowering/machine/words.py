@@ -43,6 +43,7 @@ USED, TURN, ERROR, NUMBER, HOME, TOP, END, CHUNKS, SPILLED, CAPACITY, TIDY_AT, C
 COUNTER_AT, KEPT_COUNTER, STREAMS, STRIDE, DRAWN, BUDGET, BANKED = range(96, 152, 8)
 FIRST_GIVEN, SECOND_GIVEN, ANSWER, WATCHED, IMAGINED, LISTING, ARENA = range(152, 208, 8)
 FAILED, NO_ROOM = 1, 2
+PAUSE_AT = ARENA + 16  # the first field of the arena's first object: where the script stands, or None at the start
 
 # The constants begin with columns, which have an entry for each symbol.
 RANKS, SPELLINGS, CODES, CLASS_CODES, KNOWN_TEXTS, FIRST_FREE_CONSTANT = range(0, 48, 8)

@@ -9,7 +9,6 @@ from collections import defaultdict
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.code import Block, Code
 
-PAUSE_AT = w.ARENA + 16  # the first field of the arena's first object: that tuple, or None at the start
 _NAME = re.compile(r"%[vs]\d+")
 _DEFINES = re.compile(r"(%v\d+) = |store .*, ptr (%s\d+)$")
 
@@ -81,7 +80,7 @@ def add_pauses(code: Code) -> None:
     slots = _move_to_slots(code, list(dict.fromkeys(name for names in alive for name in names if name[1] == "v")))
     start, entry, resume = code.blocks[0], code.new_block(), code.new_block()
     code.block = entry
-    kept, cases = code.load("%c", PAUSE_AT, ".pause"), []
+    kept, cases = code.load("%c", w.PAUSE_AT, ".pause"), []
     code.branch(code.op(f"icmp eq i64 {kept}, {w.NONE}", "i1"), start, resume)
     for number, ((stop, after), names) in enumerate(zip(code.pauses, alive, strict=True)):
         code.block = stop
@@ -89,7 +88,7 @@ def add_pauses(code: Code) -> None:
         saved = code.allocate(16 + 8 * len(words), w.TUPLE_HEAD, 8 * len(words))
         for place, word in enumerate(["0", *words]):
             code.store(word, saved, w.HASH + 8 * place, "item")
-        code.store(saved, "%c", PAUSE_AT, ".pause")
+        code.store(saved, "%c", w.PAUSE_AT, ".pause")
         code.leave(str(w.NONE))
         code.block = code.new_block()
         cases.append(f"i64 {8 * number}, label %{code.block.label}")
