@@ -19,10 +19,10 @@ from balance.stats.measures import Schema, main_measure
 from balance.stats.moments import Moments
 from balance.text.wording import lineup, measure_name, sentences, with_range
 from sims.engine.kernel.hooks import OVER
-from sims.engine.kernel.steps import SHARES_WON
+from sims.engine.kernel.steps import SCORES, SHARES_WON
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.bots import simulations_of
-from sims.engine.runtime.position import Position
+from sims.engine.runtime.position import CompiledTable, Position
 from sims.engine.runtime.seated import Seated
 
 FEWEST_GAMES, MOST_GAMES, PATIENCE = 20, 640, 3.0  # for each option; no further round starts after so many seconds
@@ -68,19 +68,22 @@ def _stand_ins(run: Run, people: frozenset[int], options: int) -> tuple[str, ...
 
 class Adviser:
     def __init__(self, match: Match, options: int) -> None:
-        self._run = replace(match.run, bots=_stand_ins(match.run, match.people, options))
-        schema = Schema.of(self._run)
-        self._measure = None if schema.is_contest else main_measure(self._run.outputs)
+        run, schema, self._match = match.run, Schema.of(match.run), match
+        self._measure = None if schema.is_contest else main_measure(run.outputs)
+        self._reads_columns = self._measure not in (None, "score", "score_1")
+        self._is_slow = self._reads_columns and not isinstance(match.opening.table, CompiledTable)
+        bots = (default_bot(run.game),) * run.players if self._is_slow else _stand_ins(run, match.people, options)
+        self._run = replace(run, bots=bots)
         self.is_share = self._measure is None or schema.is_share(self._measure)
 
     def _outcome(self, end: Position, seat: int) -> float:
         if self._measure:
-            return row_of(self._run, end)[self._measure]
+            return row_of(self._run, end)[self._measure] if self._reads_columns else end.numbers(SCORES)[0]
         return end.numbers(SHARES_WON)[seat] if end.mover == OVER else 0.0
 
     def outcomes(self, position: Position, moves: Sequence[int], numbers: range) -> Any:
         """A row for each game and a column for each move. A row has one guess at all that the seat can't see."""
-        bots = self._run.seated()
+        bots, position = self._run.seated(), position if self._is_slow else self._match.for_thinking(position)
 
         def play(stop: Any) -> Any:
             seated, rows = Seated(position.table, bots, stop), []

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -15,10 +15,12 @@ from balance.runs.spec import Plan, Run, whole_number
 from balance.runs.workers import Workers
 from sims.engine.checked_play import table_of
 from sims.engine.kernel.hooks import OVER
+from sims.engine.kernel.records import CALLED
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.binding import bind
+from sims.engine.runtime.bots import bot_named
 from sims.engine.runtime.jobs import stream
-from sims.engine.runtime.position import Position
+from sims.engine.runtime.position import CompiledTable, Position, Table
 from sims.engine.runtime.seated import Seated
 from sims.errors import BalanceError, players_text
 
@@ -92,6 +94,17 @@ class Match:
     def is_like(self, other: "Match") -> bool:
         return (self.run, self.people) == (other.run, other.people)
 
+    @cached_property
+    def _quickest_table(self) -> Table:
+        return table_of(self.run.game, self.run.rules)
+
+    def for_thinking(self, position: Position) -> Position:
+        """The same position in compiled code. An everyday game is shown as it was written, which is slow to search."""
+        if isinstance(position.table, CompiledTable) or not isinstance(self._quickest_table, CompiledTable):
+            return position
+        moves = [turn.move for turn in self.turns[: position.opened.made]]
+        return reduce(Position.after, moves, Position.start(self._quickest_table, self.run.seed, self.number))
+
     def turn(self, move: int) -> Turn:
         return Turn(position := self.position, move, position.after(move))
 
@@ -100,8 +113,9 @@ class Match:
         position, opened = self.position, self.position.opened
         own_stream = stream(self.run.seed, self.number, position.mover)._counter
         bots, counter = self.run.seated(), branch(own_stream, branch(opened.made, opened.last_move))
+        at = self.for_thinking(position) if bot_named(self.run.game, bots[position.mover]).kind == CALLED else position
         with Workers(workers=1, progress=False) as workers:
-            move = workers.call(lambda stop: Seated(position.table, bots, stop).choice(position, counter), self.run)
+            move = workers.call(lambda stop: Seated(at.table, bots, stop).choice(at, counter), self.run)
         return Turn(position, move, position.after(move))
 
     def undo(self) -> None:

@@ -11,6 +11,30 @@ from balance.notebook.explorer.widget import Explorer, opening_plan
 from tests.notebook.driving import Player, wait_until_idle
 
 EVERYDAY = Path(__file__).parents[2] / "everyday" / "games"
+LIFT = """import sims
+
+PLAYERS = 2
+COOPERATIVE = True
+
+
+class State(sims.State):
+    lifted: int
+
+
+@sims.script
+def game(state, rules, rng):
+    for seat in range(2):
+        state.lifted += yield sims.ask(seat, [1, 5], "effort")
+
+"""
+SCORE = "def score(state, rules, seat):\n    return state.lifted\n"
+COLUMN = """class Columns(sims.Columns):
+    raised: bool = sims.column("Whether the beam was raised")
+
+
+def columns(state, rules, row):
+    row.raised = state.lifted == 10
+"""
 ROW_1 = [f"row 1, column {column}" for column in (1, 2, 3)]
 
 
@@ -95,6 +119,28 @@ def test_a_hint_ranks_a_sure_win_first(seated):
     table.choose(ROW_1[0], "row 2, column 1", ROW_1[1], "row 2, column 2")
     table["Hint"].click()
     assert table.options[0].startswith(f"Marks {ROW_1[2]}: 100 in 100") and "chance of winning" in table.text("advice")
+
+
+@pytest.mark.slow
+def test_a_script_is_searched_and_hinted_in_its_compiled_twin(seated):
+    table = seated(EVERYDAY / "magpie.py", bots="mcts:100", rules={"rounds": 2})
+    table.choose("Draw")
+    table["Hint"].click()
+    assert len(table.options) == 2 and all("in 100" in each for each in table.options) and not table.text("message")
+    table.finish()
+    assert "Scores:" in table.text("status")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ending", "best"), [(SCORE, "10"), (COLUMN, "100 in 100")])
+def test_a_cooperative_game_is_hinted_and_logged_by_its_main_measure(seated, tmp_path, ending, best):
+    (tmp_path / "lift.py").write_text(LIFT + ending)
+    table = seated(tmp_path / "lift.py", seat=[1, 2], log=tmp_path / "games.csv")
+    table.choose("5")
+    table["Hint"].click()
+    assert table.options[0].startswith(f"5: {best}")
+    table.finish()
+    assert balance.read_playtests(tmp_path / "games.csv")[["players", "hint"]].values.tolist() == [[2, 1]]
 
 
 def test_the_move_that_lost_is_the_first_that_could_not_be_mended(seated):
