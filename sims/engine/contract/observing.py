@@ -18,12 +18,7 @@ from sims.engine.contract.everyday import is_union, record_hints
 from sims.engine.contract.fields import HIDDEN, PRIVATE, PerSeat
 from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy import known
-from sims.engine.contract.secrecy.places import _bare as bare
-from sims.engine.contract.secrecy.places import _defined as defined
-from sims.engine.contract.secrecy.places import _holds_piles as holds_piles
-from sims.engine.contract.secrecy.places import _mark as mark_of
-from sims.engine.contract.secrecy.places import _origin as origin_of
-from sims.engine.contract.secrecy.places import has_secret
+from sims.engine.contract.secrecy.places import bare, defined, has_secret, holds_piles, mark_of, origin_of
 from sims.engine.pieces.options import fold, in_words, text_code, value_code
 
 SHORT = 5  # a list that grows and shrinks is seen by place too while it is no longer than this

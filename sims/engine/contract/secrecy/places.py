@@ -35,34 +35,34 @@ class Spot:
     is_plain: bool  # its items are numbers or text, which may be of any meaning
 
 
-def _bare(hint: Any) -> Any:
+def bare(hint: Any) -> Any:
     """`hint` without `Hidden`, `Private` or `| None`."""
     hint = unwrapped(hint)[0]
     kinds = [each for each in typing.get_args(hint) if each is not type(None)] if is_union(hint) else []
-    return _bare(kinds[0]) if len(kinds) == 1 else hint
+    return bare(kinds[0]) if len(kinds) == 1 else hint
 
 
-def _mark(hint: Any) -> str:
+def mark_of(hint: Any) -> str:
     inner, mark = unwrapped(hint)
-    return mark or next(filter(None, map(_mark, typing.get_args(inner) if is_union(inner) else ())), "")
+    return mark or next(filter(None, map(mark_of, typing.get_args(inner) if is_union(inner) else ())), "")
 
 
-def _origin(hint: Any) -> Any:
-    return typing.get_origin(_bare(hint)) or _bare(hint)
+def origin_of(hint: Any) -> Any:
+    return typing.get_origin(bare(hint)) or bare(hint)
 
 
 def has_secret(hint: Any, depth: int = 0) -> bool:
-    inside = [*typing.get_args(_bare(hint)), *record_hints(_bare(hint)).values()]
-    return bool(_mark(hint)) or (depth < _DEEPEST and any(has_secret(each, depth + 1) for each in inside))
+    inside = [*typing.get_args(bare(hint)), *record_hints(bare(hint)).values()]
+    return bool(mark_of(hint)) or (depth < _DEEPEST and any(has_secret(each, depth + 1) for each in inside))
 
 
-def _holds_piles(hint: Any) -> bool:
+def holds_piles(hint: Any) -> bool:
     """Whether to look inside it, and not take it for one item."""
-    kind = _origin(hint)
-    if has_secret(_bare(hint)) or (kind in _COLLECTIONS and kind not in (tuple, frozenset)):
+    kind = origin_of(hint)
+    if has_secret(bare(hint)) or (kind in _COLLECTIONS and kind not in (tuple, frozenset)):
         return True
     changes = is_dataclass(kind) and not kind.__dataclass_params__.frozen  # type: ignore[union-attr]
-    return changes and any(_origin(each) in _COLLECTIONS for each in record_hints(kind).values())
+    return changes and any(origin_of(each) in _COLLECTIONS for each in record_hints(kind).values())
 
 
 class _Writer:
@@ -77,20 +77,20 @@ class _Writer:
         if at.secrecy == PRIVATE and at.owner == str(TABLE):
             advice = "Put it in a sims.PerSeat; or, if nobody sees it, declare it sims.Hidden."
             raise DeclarationError(at.name, f"{at.name} is Private, but belongs to no seat. {advice}")
-        item = _bare(item)
+        item = bare(item)
         self.types += [item] * (item not in self.types)
         plain = item in (int, float, bool, str, Any)
         spot = Spot(at.path, at.name, at.secrecy, self.types.index(item), is_pile, plain)
         self.found.append((spot, list(at.blocks), at.owner, read, write))
 
     def visit(self, at: "_At", hint: Any) -> None:
-        at = at._replace(secrecy=_mark(hint) or at.secrecy)
-        kind, inner, value = _origin(hint), typing.get_args(_bare(hint)), at.value
+        at = at._replace(secrecy=mark_of(hint) or at.secrecy)
+        kind, inner, value = origin_of(hint), typing.get_args(bare(hint)), at.value
         if len(at.blocks) > 2 * _DEEPEST or at.path.count(".") > _DEEPEST or kind is Deck:
             return
         if at.owner == str(TABLE) and kind in self.seated and has_secret(kind):
             return  # such as `leader: Player`, which is another name for a seat's own
-        is_one = kind not in _COLLECTIONS and not _holds_piles(hint)
+        is_one = kind not in _COLLECTIONS and not holds_piles(hint)
         if is_union(unwrapped(hint)[0]):
             at = at._replace(blocks=(*at.blocks, f"if {value} is not None:"))
         key = f"key{len(at.blocks)}"
@@ -103,7 +103,7 @@ class _Writer:
         elif kind is PerSeat:
             loop = f"for {key} in range(len({value})):"
             self.visit(each._replace(blocks=(*at.blocks, loop), owner=key, is_row=at.is_sized), item)
-        elif kind in _SEQUENCES and _holds_piles(item):
+        elif kind in _SEQUENCES and holds_piles(item):
             self.visit(each._replace(blocks=(*at.blocks, f"for {key} in range(len({value})):")), item)
         elif kind in (dict, collections.defaultdict) and at.secrecy and item is int and inner[0] is not int:
             write = [f"for item in {value}:", f"    {value}[item] = 0", "for item in items:"]
@@ -147,7 +147,7 @@ def _nested(blocks: list[str], body: list[str]) -> Iterator[str]:
         yield "    " * (len(blocks) + 1) + line
 
 
-def _defined(lines: list[str]) -> dict[str, Any]:
+def defined(lines: list[str]) -> dict[str, Any]:
     text = "\n".join([*lines, ""])
     filename = f"<places {hashlib.sha256(text.encode()).hexdigest()[:12]}>"
     linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
@@ -166,8 +166,8 @@ class Places:
 
     @classmethod
     def of(cls, fields: Mapping[str, EverydayField]) -> "Places":
-        per_seat = [_bare(field.hint) for field in fields.values() if _origin(field.hint) is PerSeat]
-        writer = _Writer([_bare(entry) for hint in per_seat for entry in typing.get_args(hint)])
+        per_seat = [bare(field.hint) for field in fields.values() if origin_of(field.hint) is PerSeat]
+        writer = _Writer([bare(entry) for hint in per_seat for entry in typing.get_args(hint)])
         for name, field in fields.items():
             writer.visit(_At(f"state.{name}", name, name, is_sized=hasattr(field.default, "shape")), field.hint)
         secret = {spot.item for spot, *_ in writer.found if spot.secrecy in (HIDDEN, PRIVATE)}
@@ -181,5 +181,5 @@ class Places:
             reading += _nested(blocks, [f"found.append(({number}, {owner}, {read}))"])
             change = ["items = changed[place]", "if items is not None:", *(f"    {line}" for line in write)]
             writing += _nested(blocks, [*(change if spot.secrecy else []), "place += 1"])
-        scope = _defined([*reading, "    return found", "", *writing])
+        scope = defined([*reading, "    return found", "", *writing])
         return cls(tuple(spot for spot, *_ in kept), scope["survey"], scope["store"])
