@@ -2,23 +2,23 @@
 
 import contextlib
 import os
-import shlex
 import sys
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from balance.cli.arguments import NAMES, make_parser, parse
-from balance.cli.output import check_chart, say
+from balance.cli.output import check_chart, keep_every_letter, say
 from balance.playtests.columns.options import column_flags
 from balance.runs.remote.clusters import connected
+from balance.text.shell import command_line
 from sims.errors import BalanceError, unknown
 from sims.sheets.sheet import Question
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
-def _run(words: list[str]) -> int:
+def _run(words: list[str], marks_csv: bool) -> int:
     parser = make_parser()
     if words and not words[0].startswith("-"):
         words[0] = {"games": "list-games", "list": "list-games"}.get(words[0], words[0].replace("_", "-"))
@@ -29,7 +29,7 @@ def _run(words: list[str]) -> int:
         parser.print_help()
         return 0
     check_chart(args)
-    args.warned = []
+    args.warned, args.marks_csv = [], marks_csv
 
     def warn(message: Warning | str, *ignored: Any) -> None:
         args.warned.append(str(message))
@@ -43,15 +43,15 @@ def _run(words: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if hasattr(sys.stdout, "reconfigure"):  # a Windows pipe may not know every letter of a name
-        sys.stdout.reconfigure(errors="replace")
     try:
-        code = _run(list(sys.argv[1:] if argv is None else argv))
+        code = _run(list(sys.argv[1:] if argv is None else argv), keep_every_letter())
         sys.stdout.flush()
     except BalanceError as error:
         say(error, aside=True)
         if isinstance(error, Question) and error.answers and "columns=" in str(error):
-            say(f"On the command line, an answer looks like: {shlex.join(column_flags(error.answers[0]))}", aside=True)
+            say(
+                f"On the command line, an answer looks like: {command_line(column_flags(error.answers[0]))}", aside=True
+            )
         return BAD_INPUT
     except KeyboardInterrupt:
         say("Stopped.", aside=True)

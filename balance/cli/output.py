@@ -2,14 +2,16 @@
 
 import argparse
 import io
+import os
 import re
+import stat
 import sys
 from pathlib import Path
 
 import pandas as pd
 
 from balance.experiments.result_info import ResultInfo
-from balance.runs.storage.files import csv_text, write_whole
+from balance.runs.storage.files import csv_text, for_excel, write_whole
 from balance.text.wording import written
 from sims.errors import BalanceError
 
@@ -20,6 +22,20 @@ MOST_ROWS = 60  # of a frame of games, on the terminal
 def printable(text: str) -> str:
     """A name from a sheet can't send codes to the terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def keep_every_letter() -> bool:
+    """Make redirected output UTF-8; on Windows it would be in a code page. Gives whether Excel may be its reader."""
+    was_local = not str(getattr(sys.stdout, "encoding", None) or "utf").lower().startswith("utf")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        about = os.fstat(sys.stdout.fileno())
+        is_new_file = stat.S_ISREG(about.st_mode) and not about.st_size
+    except (OSError, ValueError):
+        is_new_file = False
+    return not sys.stdout.isatty() and (was_local or is_new_file or sys.platform == "win32")
 
 
 def say(text: object, aside: bool = False) -> None:
@@ -62,7 +78,8 @@ def show(frame: pd.DataFrame, args: argparse.Namespace, chart: str = "", sentenc
     """Sentences go beside a table, and to the error stream beside CSV or JSON, which must stay whole."""
     of_games = frame.index.name == "game"
     if args.format == "csv":
-        sys.stdout.write(printable(csv_text(frame, index=of_games)))
+        text = printable(csv_text(frame, index=of_games))
+        sys.stdout.write(for_excel(text).decode() if args.marks_csv else text)
     elif args.format == "json":
         print((frame.reset_index() if of_games else frame).to_json(orient="records", double_precision=15))
     else:

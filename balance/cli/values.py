@@ -3,7 +3,7 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -56,10 +56,18 @@ def several(text: str) -> list[Any]:
     return values
 
 
-def pairs(texts: Iterable[str] | None, flag: str) -> dict[str, str]:
+def _name_and_value(text: str, names: Collection[str]) -> tuple[str, str, str]:
+    """As `partition`, at the first "=" that isn't part of one of `names`: a card may be called E=mc2."""
+    ends = [place for place, mark in enumerate(f"{text}=") if mark == "="]
+    known = {name.lower() for name in names} if len(ends) > 1 else set()
+    end = next((end for end in ends if text[:end].strip().lower() in known), ends[0])
+    return text[:end].strip(), text[end : end + 1], text[end + 1 :].strip()
+
+
+def pairs(texts: Iterable[str] | None, flag: str, names: Collection[str] = ()) -> dict[str, str]:
     found: dict[str, str] = {}
     for text in texts or ():
-        name, equals, value = (part.strip() for part in text.partition("="))
+        name, equals, value = _name_and_value(text, names)
         if not equals or not name or not value:
             raise BalanceError(f"{flag} takes name=value, not {text!r}.")
         if found.setdefault(name, value) != value:
@@ -69,7 +77,7 @@ def pairs(texts: Iterable[str] | None, flag: str) -> dict[str, str]:
 
 def rule_values(game: Game, texts: Iterable[str] | None, flag: str) -> dict[str, Any]:
     rules = {}
-    for name, text in pairs(texts, flag).items():
+    for name, text in pairs(texts, flag, game.parameters).items():
         parameter, seat = find_parameter(game, name)
         by_seat = parameter.per_seat and seat is None and "," in text and text[0] not in "[{"
         rules[name] = text if text in parameter.choices else several(text) if by_seat else literal(text)
@@ -80,7 +88,7 @@ def vary_values(game: Game, texts: Iterable[str]) -> dict[str, Any]:
     """A name alone means the parameter's whole range."""
     vary: dict[str, Any] = {}
     for text in texts:
-        name, equals, values = (part.strip() for part in text.partition("="))
+        name, equals, values = _name_and_value(text, game.parameters)
         if name in vary:
             raise BalanceError(f"--vary gives {name} twice. Put all its values in one list.")
         words = name == "bots" or (name != "players" and find_parameter(game, name)[0].choices)

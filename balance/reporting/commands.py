@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from balance.experiments.calibrate import ExplainedSheet
 from balance.playtests.columns.options import column_flags
 from balance.runs.rule_files import COUNTED
 from balance.runs.spec import Plan
+from balance.text.shell import command_line
 from sims.engine.contract.loading import reference
 
 
@@ -23,7 +23,7 @@ def _toml(value: Any) -> str:
 def _nearby(path: str | os.PathLike[str]) -> str:
     """From the working folder where that is possible, so that a report gives away no one's home folder."""
     whole = Path(path).expanduser().resolve()
-    text = whole.relative_to(Path.cwd()).as_posix() if whole.is_relative_to(Path.cwd()) else str(whole)
+    text = whole.relative_to(Path.cwd()).as_posix() if whole.is_relative_to(Path.cwd()) else whole.as_posix()
     return f"./{text}" if text.startswith("-") else text
 
 
@@ -48,7 +48,7 @@ def command_for(plan: Plan, options: Mapping[str, Any], effort: str, playtests: 
     for flag, table in (("--counted", rules.pop(COUNTED, {})), ("--set", rules)):
         for name, value in sorted(table.items()):
             words += [flag, f"{name}={value if isinstance(value, str) else _toml(value)}"]
-    return shlex.join(words)
+    return command_line(words)
 
 
 def nameless(columns: Mapping[str, object] | None) -> dict[str, object]:
@@ -67,4 +67,4 @@ def log_command(playtests: object, columns: Mapping[str, object] | None, anonymo
         _nearby(playtests),
         *column_flags(nameless(columns) if anonymous else columns or {}),
     ]
-    return shlex.join(words + ["--anonymous"] * anonymous)
+    return command_line(words + ["--anonymous"] * anonymous)

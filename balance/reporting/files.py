@@ -13,7 +13,7 @@ from balance.charts.studies import drawn
 from balance.reporting.first_page import FirstPage, words_in
 from balance.reporting.rendering import INDEX_MARK, as_html, as_markdown, chart_image, index_html
 from balance.runs.replay import Replay
-from balance.runs.storage.files import write_whole
+from balance.runs.storage.files import replace_file, write_whole
 from balance.studies.sections import Section
 from sims.errors import BalanceError
 
@@ -41,7 +41,7 @@ def _write_together(folder: Path, files: Mapping[str, bytes]) -> None:
         for name, draft in [(name, write_whole(Path(drafts, name), content)) for name, content in files.items()]:
             try:
                 (folder / name).parent.mkdir(exist_ok=True)
-                draft.replace(folder / name)
+                replace_file(draft, folder / name)
             except OSError as error:
                 raise BalanceError(f"{folder / name} can't be written: {error.strerror}.") from None
 

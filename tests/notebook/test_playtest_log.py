@@ -42,7 +42,7 @@ def test_a_question_is_a_drop_down_whose_answer_can_be_changed(panel):
     choose(panel, "Salt Road")
     assert "plays.csv: 12 games of 3 players" in shown(panel)
     parts(panel.box, widgets.Button)[0].click()
-    assert "--playtests plays.csv --column 'title=Salt Road'" in Path("reports/salt_road_report.md").read_text("utf-8")
+    assert '--playtests plays.csv --column "title=Salt Road"' in Path("reports/salt_road_report.md").read_text("utf-8")
 
 
 def test_a_log_that_is_refused_can_be_explained_column_by_column(panel):

@@ -17,7 +17,7 @@ from balance.notebook.widgets.links import link
 from balance.notebook.widgets.task import Task
 from balance.reporting.report import report
 from balance.runs.rules import RuleSet
-from balance.runs.storage.files import csv_text, write_whole
+from balance.runs.storage.files import csv_text, for_excel, write_whole
 from balance.text.wording import lineup
 from sims.engine.contract.loading import load_game, reference
 from sims.errors import BalanceError, listing
@@ -35,7 +35,7 @@ def _write_games(question: Question, path: Path) -> None:
     settings = {"bots": lineup(question.bots)} if question.game.has_decisions else {}
     settings |= {"rules": json.dumps(question.plan().rules.as_given(), ensure_ascii=False), "seed": str(question.seed)}
     frame = frame.assign(**{f"run_{name}" if name in frame else name: value for name, value in settings.items()})
-    write_whole(path, csv_text(frame, index=True).encode())
+    write_whole(path, for_excel(csv_text(frame, index=True)))
 
 
 def _write_report(question: Question, path: Path) -> None:

@@ -11,7 +11,7 @@ import pandas as pd
 from filelock import FileLock
 
 from balance.notebook.play.match import Match, row_of
-from balance.runs.storage.files import csv_text, write_whole
+from balance.runs.storage.files import csv_text, for_excel, write_whole
 from balance.text.wording import setting_text, written
 from sims.engine.contract.game import Game
 from sims.errors import BalanceError
@@ -92,7 +92,8 @@ class Log:
                 content, last = self._read()
                 frame = pd.DataFrame(_rows(match)).assign(game=last + 1)[self._columns]
                 header, _, lines = csv_text(frame).encode().partition(b"\n")
-                write_whole(self.path, (content.rstrip(b"\r\n") or header) + b"\n" + lines)
+                whole = (content.rstrip(b"\r\n") or header) + b"\n" + lines
+                write_whole(self.path, for_excel(whole.decode()) if content.isascii() else whole)
         except OSError as error:
             raise BalanceError(f"{self.path} can't be written: {error.strerror}.") from None
         self.games, match.is_logged = last + 1, True

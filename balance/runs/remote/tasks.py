@@ -35,6 +35,7 @@ def _version() -> str:
     """The code that decides a result. A release number would not tell two installs from git apart."""
     folders = Path(sims.__file__).with_name("engine"), Path(__file__).parents[2]
     code = b"".join(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+    code = code.replace(b"\r\n", b"\n")  # as git checks it out on Windows
     return f"build {hashlib.sha256(code).hexdigest()[:12]} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 

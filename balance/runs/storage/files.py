@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 import uuid
 from pathlib import Path
 
@@ -10,6 +11,20 @@ import pandas as pd
 from sims.errors import BalanceError
 
 _FORMULA = re.compile(r"\s*[=+\-@\t\r]")
+_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.2, 0.4, 0.6, 0.6, 0)  # seconds after each try
+
+
+def replace_file(draft: Path, path: Path) -> None:
+    """Windows refuses while another program has the file open, as a virus scanner or a sync tool has for a moment."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError as error:
+            if not pause:
+                reason = f"{error.strerror}. If it is open in another program, close it there"
+                raise PermissionError(error.errno, reason) from error
+            time.sleep(pause)
 
 
 def write_whole(path: Path, content: bytes) -> Path:
@@ -22,7 +37,7 @@ def write_whole(path: Path, content: bytes) -> Path:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            replace_file(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -32,6 +47,11 @@ def write_whole(path: Path, content: bytes) -> Path:
 
 def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def for_excel(text: str) -> bytes:
+    """Without a byte-order mark, Excel takes a CSV file's letters for those of the local code page."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def csv_text(frame: pd.DataFrame, index: bool = False) -> str:

@@ -13,11 +13,12 @@ from sims.errors import BalanceError, listing
 
 LOCK = ".lock"
 _DRAFT = re.compile(r"\.[0-9a-f]{32}\.tmp")  # as `write_whole` names them
+_LITTER = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")  # of file managers, beside the names with a dot
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _visible(folder: Path) -> set[str]:
-    return {name for name in os.listdir(folder) if not name.startswith(".")}
+    return {name for name in os.listdir(folder) if not name.startswith(".") and name.lower() not in _LITTER}
 
 
 def _refuse_strangers(folder: Path, names: set[str]) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from balance.runs.frames import free_memory
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, folder_path
-from balance.runs.storage.parts import intact_content, read_columns, refuse_orphans
+from balance.runs.storage.parts import intact_content, need_pyarrow, read_columns, refuse_orphans
 from sims.errors import BalanceError, listing, unknown
 
 
@@ -86,6 +86,7 @@ def load(folder: FolderLike, columns: str | Iterable[str] | None = None) -> pd.D
         refuse_orphans(path, [part.name for part in path.glob("*.parquet")])
         lack = f"it has no {MANIFEST}" if os.path.exists(path) else "there is no such folder"
         raise BalanceError(f"{path.absolute()} is not a recorded run: {lack}. Give a folder that record wrote.")
+    need_pyarrow()
     manifest = Manifest.read(path)
     chosen, rows = _chosen(manifest, columns), sum(manifest.attrs["games"])
     _refuse_incomplete(path, manifest)

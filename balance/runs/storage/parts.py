@@ -15,6 +15,14 @@ from balance.runs.storage.manifest import MANIFEST, Column, Part
 from sims.errors import BalanceError
 
 
+def need_pyarrow() -> None:
+    """Called first, so that no game is played in vain."""
+    try:
+        import pyarrow.parquet  # noqa: F401
+    except ImportError:
+        raise BalanceError("Recorded runs need PyArrow. Install it with: python -m pip install pyarrow") from None
+
+
 def part_name(players: int, first: int) -> str:
     return f"players-{players:02}-from-{first:013}.parquet"
 

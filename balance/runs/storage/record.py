@@ -20,7 +20,7 @@ from balance.runs.frames import FrameBuilder, frame_attrs, frame_columns, keep_l
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.storage.folders import claimed, tidy
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, Part, Probe, folder_path
-from balance.runs.storage.parts import intact_content, write_part
+from balance.runs.storage.parts import intact_content, need_pyarrow, write_part
 from balance.runs.storage.sample import Mismatch, play_sample_again
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
@@ -173,6 +173,7 @@ def record(game: GameLike, folder: FolderLike, **run: Unpack[RunOptions]) -> Pat
     True
     """
     plan, path = Plan.of(game, run), folder_path(folder)
+    need_pyarrow()
     runs = plan.runs()
     manifest = _manifest_of(plan, runs)
     with claimed(path) as held:
