@@ -99,6 +99,16 @@ def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
     return total / len(bots) + 5e-8
 
 
+def seconds_a_move(game: Game, rules: Any, bot: str) -> float:
+    """What one move of `bot` costs."""
+    moves = (
+        _moves_of(game, rules, bot)
+        if registered(bot)
+        else _pace(game, rules, "mcts:8" if simulations_of(bot) else bot)[0]
+    )
+    return seconds_a_game(game, rules, [bot]) / moves
+
+
 def round_down(number: float) -> int:
     """To 1, 2, 3, 5 or 7 times a power of ten.
 

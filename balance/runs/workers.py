@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -61,11 +61,11 @@ class Workers:
 
     def __init__(self, workers: int | None = None, executor: Any = None, progress: bool | None = None) -> None:
         self.count = workers or core_count()
-        self.games_played = 0
-        self._stop = new_flag()
+        self.games_played, self.progress = 0, progress
+        self.stop = new_flag()
         self._threads = ThreadPoolExecutor(self.count, thread_name_prefix="balance")
-        self._local = Pool(self._threads, self.count, self._stop)
-        self._pool = self._local if executor is None else pool_of(executor, self.count, self._stop)
+        self._local = Pool(self._threads, self.count, self.stop)
+        self._pool = self._local if executor is None else pool_of(executor, self.count, self.stop)
         self._unfinished: set[Any] = set()
         self._bar = progress_bar(progress, total=1, unit=" games", unit_scale=True)
         self._expected = 0
@@ -75,7 +75,7 @@ class Workers:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._stop[0] = 1
+        self.stop[0] = 1
         for future in list(self._unfinished):
             self._drop(future)
         self._pool.close()
@@ -127,9 +127,18 @@ class Workers:
     def call(self, work: Callable[[Any], T], run: Run) -> T:
         """Do `work(stop)` on a thread of this process."""
         compiled(run.game)
-        future = self._threads.submit(work, self._stop)
+        future = self._threads.submit(work, self.stop)
         _wait(self._local, future)
         return future.result()
+
+    def side_by_side(self, tasks: Sequence[Callable[[], T]], brief: bool = False) -> list[T]:
+        """Do tasks that watch `stop`, on threads of this process. If they are `brief`, this thread does the first."""
+        futures = [self._threads.submit(task) for task in tasks[brief:]]
+        results = [task() for task in tasks[:brief]]
+        stop_if_cancelled()
+        for future in futures:
+            _wait(self._local, future)
+        return results + [future.result() for future in futures]
 
     def play(self, chunks: Iterable[Chunk[T]]) -> Iterator[tuple[Chunk[T], T]]:
         """Each chunk with its result. Only a few for each worker are under way at once, so memory stays flat."""

@@ -1,0 +1,92 @@
+"""All that was learned for one player count, and the workspace in which it is used."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.learning.lens import Lens
+from sims.engine.compiler.programs import program_address
+from sims.engine.compiler.vectors import LANES
+from sims.engine.contract.game import Game
+from sims.engine.kernel.learning import records
+from sims.engine.kernel.learning.lookahead import play_lookahead
+from sims.engine.kernel.learning.policy import play_policy
+from sims.engine.kernel.learning.records import MOST_TERMS, Branch, Net, Option, Terms, View
+from sims.engine.kernel.records import CALLED
+from sims.engine.memory.records import Block, layout_of
+from sims.engine.pieces.moves import MOST_MOVES
+from sims.engine.runtime.binding import position_layout
+
+EVALUATIONS = 1000  # positions that a bot looks at for a move, where it can look ahead
+
+
+def as_block(record: type, count: int = 1, /, **values: Any) -> Block:
+    return Block(layout_of(record), count, **values)
+
+
+def blank_position(game: Game) -> NDArray[np.uint8]:
+    return np.zeros(position_layout(game).dtype.itemsize + 8, np.uint8)  # a last truth is read as a word
+
+
+def aligned(rows: int, width: int) -> NDArray[np.float32]:
+    """Zeros, in rows that begin at the start of a line of the processor's cache."""
+    spare = np.zeros(rows * width + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
+
+
+def aligned_copy(weights: NDArray[np.float32]) -> NDArray[np.float32]:
+    copy = aligned(*weights.shape)
+    copy[:] = weights
+    return copy
+
+
+@dataclass(frozen=True, eq=False)
+class Brain:
+    lens: Lens
+    weights: NDArray[np.float32]  # a row for each of the lens's
+    by_value: bool = False  # whether it values positions and looks ahead, or else weighs options
+    sharpness: float = 1.0
+    evaluations: int = EVALUATIONS
+    seconds_a_move: float = 0.0
+
+    @classmethod
+    def blank(cls, lens: Lens) -> Brain:
+        return cls(lens, aligned(lens.rows, LANES), evaluations=0)
+
+    def net(self) -> Block:
+        return as_block(Net, weights=self.weights, blocks=self.weights.shape[1] // LANES, rows=len(self.weights))
+
+    def mind(self, game: Game) -> Block:
+        slots, (rows, width) = len(self.lens.slots), self.weights.shape
+        views = {
+            name: as_block(View, active=np.empty(slots, np.int64), values=np.zeros(slots))
+            for name in ("before", "later", "parts")
+        }
+        terms = {
+            name: as_block(Terms, rows=np.empty(MOST_TERMS, np.int64), weights=np.empty(MOST_TERMS))
+            for name in ("inputs", "terms")
+        }
+        return as_block(
+            records.Mind,
+            lens=self.lens.block(game),
+            net=self.net(),
+            curiosity=float(__import__('os').environ.get('CUR', 0.12)),
+            sharpness=self.sharpness,
+            evaluations=max(self.evaluations, 1),
+            options=np.empty(MOST_MOVES, layout_of(Option).dtype),
+            branches=np.empty((self.evaluations + MOST_MOVES + 2) * self.by_value, layout_of(Branch).dtype),
+            **{name: blank_position(game) for name in ("world", "after", "trial", "reply")},
+            **{name: aligned(1, width) for name in ("hidden", "sums")},
+            **{name: np.zeros(rows) for name in ("pulls", "spreads")},
+            **views,
+            **terms,
+        )
+
+    def bot_fields(self, game: Game) -> dict[str, Any]:
+        """For a seat's record."""
+        entry = play_lookahead if self.by_value else play_policy
+        return {"kind": CALLED, "simulations": 0, "program": program_address(entry), "workspace": self.mind(game)}

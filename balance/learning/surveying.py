@@ -1,0 +1,108 @@
+"""A look at a game in play: what its seats see, and what kind of game it is."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.learning.brain import Brain, as_block, blank_position
+from balance.learning.lens import RANGES, Lens, joined, ranges_in
+from balance.runs.chunks import batch_of
+from balance.runs.spec import Run
+from balance.runs.workers import Workers
+from sims.engine.compiler.programs import program
+from sims.engine.kernel.learning import survey as kernel
+from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE, TO_WIN
+from sims.engine.kernel.learning.survey import ENDING, GAIN_NOTE, Note, take_survey
+from sims.engine.memory.records import Block, layout_of
+from sims.engine.pieces.rng import branch
+from sims.engine.runtime.jobs import compiled_job, seed_key
+
+PILOT_GAMES = 8
+NOTES_A_DECISION = 400
+
+
+@dataclass(frozen=True)
+class Survey:
+    notes: NDArray[np.void]
+    leads: bool
+    moves_a_game: float
+    options: float  # at a decision
+    has_chance: bool  # after the setup
+    has_secrets: bool
+    sides: int
+
+    def values_of(self, key: int) -> NDArray[np.float64]:
+        return np.asarray(self.notes["value"][(self.notes["key"] == key) & (self.notes["part"] >= 0)])
+
+
+def aim_of(run: Run) -> int:
+    return TO_SCORE if run.game.cooperative or run.players == 1 else TO_WIN
+
+
+def job_for(run: Run, workers: Workers) -> Block:
+    """For programs that play the run's game by its steps, with the run's bots in their seats."""
+    run.seated(workers)
+    return compiled_job(run.game, batch_of(run, 0, 0, workers.stop), stepping=True)
+
+
+def stream_key(seed: int, *purpose: int) -> int:
+    """Runs number their games from 0 up, so no run ever meets these streams."""
+    return reduce(branch, purpose, branch(seed_key(seed), -1))
+
+
+def _played(run: Run, workers: Workers, leads: bool, games: int, **settings: Any) -> Block:
+    lens = Lens(np.empty(0, RANGES), run.players, aim_of(run), leads)
+    survey = as_block(
+        kernel.Survey,
+        job=job_for(run, workers),
+        mind=Brain.blank(lens).mind(run.game),
+        position=blank_position(run.game),
+        notes=np.empty(settings["room"], layout_of(Note).dtype),
+        chance=stream_key(run.seed, 0, run.first),
+        choices=stream_key(run.seed, 1, run.first),
+        **settings,
+    )
+    workers.side_by_side([partial(program(take_survey), survey.address, games, 0, 0, 0)])
+    return survey
+
+
+def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int = -1) -> Survey:
+    """About so many decisions of the set `seats`, from so many games between the run's bots."""
+    counted = run.players if seats < 0 else seats.bit_count()
+    limits = {"seats": seats, "room": max(decisions, 200) * NOTES_A_DECISION, "most_moves": 400 * max(decisions, games)}
+    pilot = _played(run, workers, False, min(games, PILOT_GAMES), noted_part=0.0, **limits)
+    moves = max(pilot["moves"] / max(pilot["games"], 1), 1)
+    limits["noted_part"] = min(1, decisions * run.players / (moves * games * counted))
+    try:
+        leads, survey = True, _played(run, workers, True, games, **limits)
+    except Exception:  # a game's score need only make sense at its end
+        leads, survey = False, _played(run, workers, False, games, **limits)
+    return Survey(
+        survey["notes"][: survey["count"]],
+        leads,
+        float(moves),
+        float(survey["options"] / max(survey["decisions"], 1)),
+        bool(survey["draws"]),
+        bool(survey["secrets"]) or "simultaneous" in run.game.hooks,
+        int(survey["sides"]),
+    )
+
+
+def lens_from(survey: Survey, run: Run, old: Lens | None = None) -> Lens:
+    ranges = ranges_in(survey.notes)
+    if old is not None:
+        return replace(old, ranges=joined(old.ranges, ranges), leads=old.leads and survey.leads)
+    gains, endings = survey.values_of(GAIN_NOTE), survey.notes["value"][survey.notes["part"] == ENDING]
+    aim, gains = aim_of(run), gains[gains != 0]
+    centre = float(endings.mean()) if aim == TO_SCORE and len(endings) else 0.0
+    spread = math.sqrt(np.square(endings - centre).sum() / max(len(endings), 1)) or 1.0
+    lead_scale = 1 / float(np.abs(gains).mean()) if len(gains) else 1.0
+    movers = np.array([(MOVER_FACT + distance, 0, 1, True, 0, False) for distance in range(run.players)], RANGES)
+    leads = survey.leads and bool(np.isin((LEAD_FACT, MARGIN_FACT), ranges["key"]).any())
+    return Lens(
+        joined(ranges, movers), run.players, aim, leads, lead_scale, centre, (0.2 if aim == TO_SCORE else 1) / spread
+    )

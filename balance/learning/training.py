@@ -1,0 +1,175 @@
+"""Trains one brain, a batch of games at a time.
+
+Work is counted and not timed, and each lane of a batch has streams and a gradient of its own. So a seed gives the same
+brain on any number of workers.
+"""
+
+import math
+import os
+from collections import deque
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.learning.brain import Brain, aligned, aligned_copy, as_block, blank_position
+from balance.learning.lens import Lens
+from balance.learning.surveying import Survey, job_for
+from balance.runs.cost import seconds_a_move
+from balance.runs.spec import Run
+from balance.runs.workers import Workers
+from sims.engine.compiler.programs import program
+from sims.engine.compiler.vectors import LANES
+from sims.engine.kernel.learning.gradients import Decision, Entry, Gradient, Optimiser, Tape, improve
+from sims.engine.kernel.learning.practice import Lane, Lanes, Lesson, practise
+from sims.engine.kernel.learning.records import BIAS_ROW, TO_SCORE, WORTH_ROW
+from sims.engine.kernel.learning.survey import SEEN
+from sims.engine.kernel.records import MOST_SEATS
+from sims.engine.memory.records import Block, layout_of
+from sims.engine.pieces.rng import branch
+from sims.engine.runtime.binding import position_layout
+
+T = lambda name, default: float(os.environ.get(name, default))
+BATCH = int(T("BATCH", 1024))  # decisions
+MOST_LANES = 8
+TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
+PAST_SELVES, SNAPSHOTS = 8, 40
+LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
+RATE, VALUE_RATE = T("RATE", 0.002), T("VRATE", 0.002)
+FIRST_ENTROPY, LAST_ENTROPY = T("E0", 0.06), T("E1", 0.02)
+MARGIN_WEIGHT = T("MARGIN", 0.2)
+# Seconds of one core of an ordinary processor.
+A_FACT, A_VECTOR, A_BYTE, A_STEP, A_DECISION = 3.2e-9, 5.5e-9, 1.5e-11, 1.2e-8, 1.5e-7
+
+
+def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain | None = None) -> Brain:
+    """Small random weights for the inputs; and, where there is an `old` brain, what it knew."""
+    width = old.weights.shape[1] if old else LANES * int(T("VB", 2) if by_value else T("PB", 1))
+    random = np.random.default_rng([seed, lens.rows])
+    seen = survey.notes[survey.notes["part"] == SEEN]
+    active = 2 * len(seen) / max(len(np.unique(seen["decision"])), 1) + 20 * by_value + 1
+    weights = aligned(lens.rows, width)
+    if old:
+        return replace(old, lens=lens, weights=lens.carried(old.lens, old.weights, weights))
+    weights[lens.input_rows] = random.normal(0, T("INIT", 0.5) / math.sqrt(active), (lens.input_rows.sum(), width))
+    weights[BIAS_ROW, :2] = 1
+    weights[WORTH_ROW] = random.normal(0, 0.02, width)
+    return Brain(lens, weights, by_value)
+
+
+def seconds_of(work: NDArray[np.void], run: Run, brain: Brain, rival_move: float = 0.0) -> float:
+    """What the work that some minds have counted costs."""
+    move = seconds_a_move(run.game, run.rules, "random")
+    copy = A_STEP + min(position_layout(run.game).dtype.itemsize, 4096) * A_BYTE + move * run.players / 4
+    costs = {
+        "moves": A_STEP + move / 2,
+        "copies": copy,
+        "facts": A_FACT,
+        "rows": A_VECTOR * brain.weights.shape[1] / LANES,
+        "decisions": A_DECISION + copy + 4 * move * ("redeal" in run.game.hooks),
+        "rival_moves": rival_move,
+    }
+    return float(sum(cost * work[name].sum() for name, cost in costs.items()))
+
+
+class Trainer:
+    """`seats` is the set of seats that learn against the run's bots. Without it, the brain plays itself."""
+
+    def __init__(self, run: Run, brain: Brain, workers: Workers, moves_a_game: float, seats: int | None = None) -> None:
+        self.run, self.brain, self.workers, self.self_play = run, brain, workers, seats is None
+        self.games = self.decisions = self.batches = 0
+        count = int(min(max(BATCH / moves_a_game / 2, 2), MOST_LANES))
+        self._lesson = as_block(
+            Lesson, decisions=BATCH // count, seats=seats or 2**run.players - 1, scales=np.full(MOST_SEATS, 3.0)
+        )
+        self._past: deque[NDArray[np.float32]] = deque([aligned_copy(brain.weights)], PAST_SELVES)
+        self._gradients, self._lanes = as_block(Gradient, count), as_block(Lane, count)
+        self._past_nets: list[Block] = []
+        self._minds = [self._fill_lane(lane) for lane in range(count)]
+        self._table = as_block(Lanes, of=self._lanes)
+        self._adam = as_block(
+            Optimiser,
+            net=brain.net(),
+            gradients=self._gradients,
+            count=count,
+            faded=np.ones(len(brain.weights)),
+            **{name: aligned(*brain.weights.shape) for name in ("means", "squares")},
+        )
+        self._rival_move = float(np.mean([seconds_a_move(run.game, run.rules, bot) for bot in run.seated(workers)]))
+        self._brief = self._rival_move * moves_a_game < 0.05
+        self._squares, self._own_work, self._snapshots = np.full(MOST_SEATS, 0.1), 0.0, 0
+
+    def _fill_lane(self, lane: int) -> list[Block]:
+        game, brain = self.run.game, self.brain
+        job, minds = job_for(self.run, self.workers), [brain.mind(game)]
+        if self.self_play:
+            past = replace(brain, evaluations=0).bot_fields(game)
+            minds.append(past["workspace"])
+            self._past_nets.append(past["workspace"]["net"])
+            for seat in range(self.run.players):
+                job["bots"].set(seat, **past)
+        tape = as_block(
+            Tape,
+            decisions=np.empty(TAPE_DECISIONS, layout_of(Decision).dtype),
+            room=TAPE_DECISIONS,
+            entries=np.empty(TAPE_ENTRIES, layout_of(Entry).dtype),
+            entry_room=TAPE_ENTRIES,
+            hidden=aligned(TAPE_DECISIONS, brain.weights.shape[1]),
+        )
+        self._gradients.set(lane, sums=aligned(*brain.weights.shape), touched=np.zeros(len(brain.weights), np.int8), usage=np.zeros(len(brain.weights)))
+        gradient = self._gradients.address + lane * self._gradients.array.itemsize
+        self._lanes.set(
+            lane,
+            job=job,
+            mind=minds[0],
+            tape=tape,
+            gradient=gradient,
+            lesson=self._lesson,
+            position=blank_position(game),
+        )
+        return minds
+
+    def work(self) -> NDArray[np.void]:
+        return np.concatenate([mind.array["work"] for minds in self._minds for mind in minds])
+
+    @property
+    def spent(self) -> float:
+        rival_move = 0.0 if self.self_play else self._rival_move
+        return self._own_work + seconds_of(self.work(), self.run, self.brain, rival_move)
+
+    def _plan_lesson(self, done: float, key: int) -> None:
+        if self.self_play and done * SNAPSHOTS >= self._snapshots + 1:
+            self._snapshots = int(done * SNAPSHOTS)
+            self._past.append(aligned_copy(self.brain.weights))
+        for lane, net in enumerate(self._past_nets):
+            net.set(weights=self._past[(lane + self.batches) % len(self._past)])
+        self._lesson.set(
+            trace=T("TRACE", 0.6 if self.brain.by_value else 0.85),
+            stray=T("STRAY", 0.06),
+            worth_weight=T("WW", 2),
+            key=branch(key, self.batches),
+            sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
+            entropy=FIRST_ENTROPY * (LAST_ENTROPY / FIRST_ENTROPY) ** done,
+            margin_weight=MARGIN_WEIGHT * max(1 - 2 * done, 0),
+            scales=1 / np.sqrt(self._squares + 1e-3),
+        )
+
+    def batch(self, done: float, key: int) -> None:
+        """Play a batch and learn from it. `done` is the part of the whole training that lies behind."""
+        self._plan_lesson(done, key)
+        lanes, by_value = self._lanes.array, self.brain.by_value
+        cuts = np.linspace(0, len(lanes), min(self.workers.count, len(lanes)) + 1).astype(int).tolist()
+        tasks = [partial(program(practise), self._table.address, *cut, by_value, 0) for cut in pairwise(cuts)]
+        self.workers.side_by_side(tasks, self._brief)
+        decisions, counts = int(lanes["decisions"].sum()), lanes["counts"].sum(axis=0)
+        seen = lanes["squares"].sum(axis=0) / np.maximum(counts, 1)
+        self._squares += 0.1 * (seen - self._squares) * (counts > 0)
+        lanes["counts"] = lanes["squares"] = 0
+        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + 0.01, (self.batches + 1) / 10)
+        self._adam.set(scale=1 / max(decisions, 1), rate=rate, floor=T("FLOOR", 1e-5), momentum=T("MOM", 0.6))
+        read = program(improve)(self._adam.address, 0, 0, 0, 0)
+        self._own_work += 2 * A_VECTOR * read + 1.2e-4
+        self.games, self.decisions = self.games + int(lanes["games"].sum()), self.decisions + decisions
+        self.batches += 1

@@ -1,0 +1,171 @@
+"""The bot that weighs options, for games with chance, secrets, or more than two sides.
+
+An option is described by what it is, and by what it changes when it is tried in a position that the seat imagines.
+"""
+
+from sims.engine.compiler.inlining import never_inline
+from sims.engine.compiler.instructions import count_bits
+from sims.engine.kernel import steps
+from sims.engine.kernel.calls import ask_game, copy_position, guess_round, imagine, options_in, play_move
+from sims.engine.kernel.learning.network import activate, add_terms, draw_option, row_pull, set_chances, take_options
+from sims.engine.kernel.learning.records import (
+    AGAIN_ROW,
+    ENDING_ROW,
+    GAIN_ROW,
+    HARM_ROW,
+    MOST_WEIGHED,
+    TO_SCORE,
+    Mind,
+    mind_at,
+)
+from sims.engine.kernel.learning.senses import (
+    add_cell_changes,
+    add_changes,
+    add_view,
+    fill_view,
+    gather,
+    gather_option,
+    leads_in,
+    note_sides,
+    outcome_for,
+)
+from sims.engine.kernel.records import Job, bot_at, job_at, moves_at, new_rng, rng_at
+from sims.engine.memory.records import Address
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng
+
+WORTH_A_SEARCH = 0.02  # of the likeliest option's chance
+LONGEST_LOOK = 64  # moves that an evaluator plays until every side has had a say
+
+
+def try_option(mind: Mind, job: Job, seat: int, move: int) -> int:
+    """Play it into `mind.after`. Every option meets the same dice."""
+    dice = new_rng()
+    dice._counter = mind.spare._counter
+    copy_position(job, mind.after, mind.world)
+    mind.work.copies += 1
+    mind.work.moves += 1
+    return play_move(job, mind.after, move, dice)
+
+
+def bounded(number: float) -> float:
+    return min(max(number, -4.0), 4.0)
+
+
+def imagine_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> tuple[float, float]:
+    """Fill `mind.world` and `job.facts` with what the seat can know, and give its leads."""
+    mind.spare._counter = rng._bits()
+    imagine(job, mind.world, position, seat, mind.spare)
+    mind.work.decisions += 1
+    note_sides(mind, job, mind.world)
+    return gather(mind, job, mind.world, seat)
+
+
+@never_inline
+def judge_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> tuple[float, float, float]:
+    """The position's worth to the seat that moves, and its leads."""
+    own, rival = imagine_turn(mind, job, position, seat, rng)
+    fill_view(mind.before, mind.lens, job.facts)
+    mind.inputs.count = 0
+    add_view(mind.inputs, mind.lens, mind.before)
+    add_terms(mind.net, mind.inputs, mind.sums, True)
+    mind.work.rows += mind.inputs.count
+    return 0.5 + activate(mind, seat), own, rival
+
+
+@never_inline
+def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> float:
+    """Give each of `mind.options` its terms and its worth. Gives the position's worth."""
+    lens, terms, pulls = mind.lens, mind.terms, mind.pulls
+    worth, own, rival = judge_turn(mind, job, position, seat, rng)
+    guess_round(job, mind.world, seat, mind.spare)
+    terms.count = 0
+    for index in range(mind.option_count):
+        option = mind.options[index]
+        option.first = terms.count
+        gather_option(mind, job, mind.world, seat, option.move)
+        fill_view(mind.parts, lens, job.facts)
+        add_view(terms, lens, mind.parts)
+        if mind.option_count <= MOST_WEIGHED:
+            mover = try_option(mind, job, seat, option.move)
+            if mover < 0:
+                terms.add(ENDING_ROW, 4 * (outcome_for(mind, job, mind.after, mover, seat) - worth))
+            elif mover == seat:
+                terms.add(AGAIN_ROW, 1.0)
+            if lens.observes:
+                own_after, rival_after = gather(mind, job, mind.after, seat)
+                fill_view(mind.later, lens, job.facts)
+                add_changes(terms, lens, mind.before, mind.later, False)
+            else:
+                own_after, rival_after = leads_in(mind, job, mind.after, seat)
+                add_cell_changes(terms, lens, mind.world, mind.after, seat, False)
+                mind.work.facts += lens.number_count // 4
+            if own_after != own:
+                terms.add(GAIN_ROW, bounded((own_after - own) * lens.lead_scale))
+            if rival_after != rival:
+                terms.add(HARM_ROW, bounded((rival - rival_after) * lens.lead_scale))
+        option.end, option.worth = terms.count, 0.0
+        for place in range(option.first, option.end):
+            row = terms.rows[place]
+            if pulls[row] == 0:
+                pulls[row] = row_pull(mind, row)
+                mind.work.rows += 1
+            option.worth += pulls[row] * terms.weights[place]
+    for place in range(terms.count):
+        pulls[terms.rows[place]] = 0.0
+    mind.work.facts += terms.count
+    return worth
+
+
+@never_inline
+def policy_move(mind: Mind, job: Job, position: Address, legal: Moves, rng: Rng) -> int:
+    take_options(mind, legal)
+    weigh_options(mind, job, position, ask_game(job, steps.SEAT, position, 0), rng)
+    set_chances(mind, mind.sharpness)
+    return mind.options[draw_option(mind, rng)].move
+
+
+def play_policy(bot: int, job: int, position: Address, legal: int, rng: int) -> int:
+    return policy_move(mind_at(bot_at(bot).workspace), job_at(job), position, moves_at(legal), rng_at(rng))
+
+
+def keep_likely(mind: Mind, legal: Moves) -> None:
+    best, legal._count = 0.0, 0
+    for index in range(mind.option_count):
+        best = max(best, mind.options[index].chance)
+    for index in range(mind.option_count):
+        if mind.options[index].chance >= WORTH_A_SEARCH * best:
+            legal.add(mind.options[index].move)
+
+
+def evaluate_by_policy(bot: int, job_address: int, position: Address, legal: int, stream: int) -> int:
+    """An evaluator for search. The network knows a seat's worth at its own turns, so it plays on to each side's."""
+    mind, job, rng = mind_at(bot_at(bot).workspace), job_at(job_address), rng_at(stream)
+    lens, worths = mind.lens, mind.spreads
+    if legal:
+        policy_move(mind, job, position, moves_at(legal), rng)
+        set_chances(mind, 1.0)
+        keep_likely(mind, moves_at(legal))
+        return 0
+    seat, judged = ask_game(job, steps.SEAT, position, 0), 0
+    for _ in range(LONGEST_LOOK):
+        take_options(mind, options_in(job, position))
+        worth, everyone = weigh_options(mind, job, position, seat, rng), 0
+        for other in range(lens.players):
+            everyone |= mind.sides[other]
+            if not judged & mind.sides[other]:
+                allied = mind.sides[other] == mind.sides[seat] or lens.aim == TO_SCORE
+                worths[other] = worth if allied else (1 - worth) / max(lens.players - 1, 1) ** (judged != 0)
+        judged |= mind.sides[seat]
+        if judged == everyone or count_bits(everyone) <= 2 or lens.aim == TO_SCORE:
+            break
+        set_chances(mind, mind.sharpness)
+        seat = play_move(job, position, mind.options[draw_option(mind, rng)].move, rng)
+        if seat < 0:
+            for other in range(lens.players):
+                worths[other] = outcome_for(mind, job, position, seat, other)
+            break
+    for other in range(lens.players):
+        as_score = lens.score_centre + (worths[other] - 0.5) / lens.score_scale
+        job.numbers[other], worths[other] = as_score if lens.aim == TO_SCORE else worths[other], 0.0
+    return 0

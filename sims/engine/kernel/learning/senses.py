@@ -1,0 +1,222 @@
+"""From a position to facts, and from facts to rows of a network."""
+
+import math
+
+from sims.engine.compiler.inlining import never_inline
+from sims.engine.compiler.instructions import lowest_bit, wrapping_add
+from sims.engine.kernel import steps
+from sims.engine.kernel.calls import ask_game
+from sims.engine.kernel.hooks import OVER
+from sims.engine.kernel.learning.records import (
+    FRACTION,
+    KIND_FACT,
+    LARGEST_PART,
+    LEAD_FACT,
+    MARGIN_FACT,
+    MOVE_FACT,
+    PART_BITS,
+    PILE,
+    SEAT_FACT,
+    SEAT_MOVE_FACT,
+    TO_SCORE,
+    TO_STALL,
+    TRUTH,
+    Cell,
+    Lens,
+    Mind,
+    Slot,
+    Terms,
+    View,
+    fraction_at,
+    truth_at,
+    words_at,
+)
+from sims.engine.kernel.records import Facts, Job
+from sims.engine.memory.records import Address
+from sims.engine.pieces.rng import branch
+
+
+def parts_in(position: Address, cell: Cell) -> tuple[float, float]:
+    """A cell's number, and 0; or, as a float can't hold every bit of a board, its low half and its high half."""
+    number = words_at(position + cell.offset).whole
+    if cell.form == FRACTION:
+        return fraction_at(position + cell.offset).fraction, 0.0
+    if cell.form == TRUTH:
+        return 1.0 * truth_at(position + cell.offset).truth, 0.0
+    if -LARGEST_PART < number < LARGEST_PART:
+        return 1.0 * number, 0.0
+    return 1.0 * (number & LARGEST_PART - 1), 1.0 * (number >> PART_BITS & LARGEST_PART - 1)
+
+
+def read_cells(lens: Lens, facts: Facts, position: Address, seat: int) -> None:
+    facts.count = 0
+    for index in range(lens.cell_count):
+        cell = lens.cells[seat * lens.cell_count + index]
+        if cell.form == PILE:
+            for place in range(words_at(position + cell.count_at).whole):
+                facts.add(wrapping_add(cell.key, words_at(position + cell.offset + 8 * place).whole), 1.0)
+        elif words_at(position + cell.offset).whole != 0:
+            low, high = parts_in(position, cell)
+            facts.add(cell.key, low)
+            if high:
+                facts.add(cell.key + 1, high)
+
+
+def standing(mind: Mind, job: Job, seat: int) -> tuple[float, float]:
+    """From `job.numbers`: the seat's, and its best rival's."""
+    rival = -math.inf
+    for other in range(mind.lens.players):
+        if mind.sides[other] != mind.sides[seat]:
+            rival = max(rival, job.numbers[other])
+    return job.numbers[seat], rival if rival > -math.inf and mind.lens.aim != TO_SCORE else 0.0
+
+
+def leads_in(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, float]:
+    if not mind.lens.leads:
+        return 0.0, 0.0
+    ask_game(job, steps.LEADS, position, 0)
+    return standing(mind, job, seat)
+
+
+def note_sides(mind: Mind, job: Job, position: Address) -> None:
+    for seat in range(mind.lens.players):
+        mind.sides[seat] = ask_game(job, steps.SIDE, position, seat)
+
+
+@never_inline
+def gather(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, float]:
+    """Fill `job.facts` from a position that holds none of the others' secrets. Gives `leads_in` it."""
+    lens, facts = mind.lens, job.facts
+    if lens.observes:
+        ask_game(job, steps.OBSERVE, position, seat)
+    else:
+        read_cells(lens, facts, position, seat)
+    own, rival = leads_in(mind, job, position, seat)
+    facts.add(SEAT_FACT + seat, 1.0)
+    facts.add(LEAD_FACT, own)
+    facts.add(MARGIN_FACT, own - rival)
+    mind.work.facts += facts.count + lens.number_count // 4
+    return own, rival
+
+
+@never_inline
+def gather_option(mind: Mind, job: Job, position: Address, seat: int, move: int) -> None:
+    """Fill `job.facts` with what an option is."""
+    facts = job.facts
+    facts.count = 0
+    if mind.lens.parts:
+        ask_game(job, steps.DESCRIBE, position, move)
+    facts.add(branch(MOVE_FACT, move), 1.0)
+    facts.add(branch(SEAT_MOVE_FACT + seat, move), 1.0)
+    if mind.lens.kinds:
+        facts.add(branch(KIND_FACT, ask_game(job, steps.KIND, position, move)), 1.0)
+
+
+def slot_for(lens: Lens, key: int) -> int:
+    place = key & lens.mask
+    while lens.slot_of[place] != 0 and lens.keys[place] != key:
+        place = place + 1 & lens.mask
+    return lens.slot_of[place]
+
+
+@never_inline
+def fill_view(view: View, lens: Lens, facts: Facts) -> None:
+    """Facts that the lens doesn't know are left out."""
+    active, values, count = view.active, view.values, 0
+    for index in range(view.count):
+        values[active[index]] = 0.0
+    for index in range(facts.count):
+        slot, value = slot_for(lens, facts.keys[index]), facts.values[index]
+        if slot != 0 and 0 < abs(value) < math.inf:
+            if values[slot] == 0:
+                active[count] = slot
+                count += 1
+            values[slot] += value
+            if values[slot] == 0:  # it must stay listed once only
+                values[slot] = 1e-30
+    view.count = count
+
+
+def add_bits(terms: Terms, first_row: int, count: int, bits: int, sign: float) -> None:
+    bits &= (1 << count) - 1
+    while bits:
+        terms.add(first_row + lowest_bit(bits), sign)
+        bits &= bits - 1
+
+
+def add_size(terms: Terms, slot: Slot, value: float, sign: float) -> None:
+    if value == 0:
+        return
+    if slot.scale:
+        terms.add(slot.row, sign * min(max(value * slot.scale, -3.0), 3.0))
+    if slot.knots:
+        place = min(max((value - slot.low) * slot.grain, 0.0), slot.knots - 1.0)
+        knot = int(place)
+        terms.add(slot.row + 1 + knot, sign * (1 - place + knot))
+        if place > knot:
+            terms.add(slot.row + 2 + knot, sign * (place - knot))
+
+
+@never_inline
+def add_view(terms: Terms, lens: Lens, view: View) -> None:
+    for index in range(view.count):
+        slot, value = lens.slots[view.active[index]], view.values[view.active[index]]
+        add_size(terms, slot, value, 1.0)
+        if slot.bits:
+            add_bits(terms, slot.row + 1 + slot.knots, slot.bits, int(value), 1.0)
+
+
+def add_difference(terms: Terms, slot: Slot, old: float, new: float, exactly: bool) -> None:
+    gained, lost = int(new) & ~int(old), int(old) & ~int(new)
+    if exactly:
+        add_size(terms, slot, old, -1.0)
+        add_size(terms, slot, new, 1.0)
+        add_bits(terms, slot.row + 1 + slot.knots, slot.bits, lost, -1.0)
+        add_bits(terms, slot.row + 1 + slot.knots, slot.bits, gained, 1.0)
+    elif slot.change_row:
+        if slot.grain:
+            terms.add(slot.change_row + (new < old), math.sqrt(min(abs(new - old) * slot.grain, 4.0)))
+        add_bits(terms, slot.change_row + 2, slot.bits, gained, 1.0)
+        add_bits(terms, slot.change_row + 2 + slot.bits, slot.bits, lost, 1.0)
+
+
+@never_inline
+def add_changes(terms: Terms, lens: Lens, old: View, new: View, exactly: bool) -> None:
+    """What differs between two views: as the terms that turn one into the other, or else as rises and falls."""
+    for index in range(new.count):
+        slot = new.active[index]
+        if old.values[slot] != new.values[slot]:
+            add_difference(terms, lens.slots[slot], old.values[slot], new.values[slot], exactly)
+    for index in range(old.count):
+        slot = old.active[index]
+        if new.values[slot] == 0:
+            add_difference(terms, lens.slots[slot], old.values[slot], 0.0, exactly)
+
+
+def add_number_change(terms: Terms, lens: Lens, key: int, old: float, new: float, exactly: bool) -> None:
+    slot = slot_for(lens, key) if old != new and abs(old) + abs(new) < math.inf else 0
+    if slot:
+        add_difference(terms, lens.slots[slot], old, new, exactly)
+
+
+@never_inline
+def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int, exactly: bool) -> None:
+    """`add_changes` for a flat state's numbers, which is much quicker than making a view of them."""
+    for index in range(seat * lens.cell_count, seat * lens.cell_count + lens.number_count):
+        cell = lens.cells[index]
+        if words_at(old + cell.offset).whole != words_at(new + cell.offset).whole:
+            (was, was_high), (now, now_high) = parts_in(old, cell), parts_in(new, cell)
+            add_number_change(terms, lens, cell.key, was, now, exactly)
+            add_number_change(terms, lens, cell.key + 1, was_high, now_high, exactly)
+
+
+def outcome_for(mind: Mind, job: Job, position: Address, ending: int, seat: int) -> float:
+    """What the end of a game is worth: the share of the win, of which an unfinished game has none; or the score."""
+    lens = mind.lens
+    if lens.aim == TO_SCORE:
+        ask_game(job, steps.SCORES, position, 0)
+        return 0.5 + (job.numbers[seat] - lens.score_centre) * lens.score_scale
+    if lens.aim == TO_STALL or ending != OVER:
+        return 1.0 * (lens.aim == TO_STALL and ending != OVER)
+    ask_game(job, steps.SHARES_WON, position, 0)
+    return job.numbers[seat]
