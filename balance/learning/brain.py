@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,7 @@ from sims.engine.compiler.programs import program_address
 from sims.engine.compiler.vectors import LANES
 from sims.engine.contract.game import Game
 from sims.engine.kernel.learning import records
-from sims.engine.kernel.learning.lookahead import play_lookahead
-from sims.engine.kernel.learning.policy import play_policy
+from sims.engine.kernel.learning.learned import play_learned
 from sims.engine.kernel.learning.records import MOST_TERMS, Branch, Net, Option, Terms, View
 from sims.engine.kernel.records import CALLED
 from sims.engine.memory.records import Block, layout_of
@@ -57,10 +56,16 @@ class Brain:
     def blank(cls, lens: Lens) -> Brain:
         return cls(lens, aligned(lens.rows, LANES), evaluations=0)
 
+    def hasty(self, evaluations: int = 0) -> Brain:
+        """The same, looking at fewer positions for a move; but always at one for each option."""
+        part = max(evaluations, 8) / max(self.evaluations, 8) if self.by_value else 1
+        return replace(self, evaluations=evaluations, seconds_a_move=self.seconds_a_move * part)
+
     def net(self) -> Block:
         return as_block(Net, weights=self.weights, blocks=self.weights.shape[1] // LANES, rows=len(self.weights))
 
     def mind(self, game: Game) -> Block:
+        """`game` is the one whose steps it will take."""
         slots, (rows, width) = len(self.lens.slots), self.weights.shape
         views = {
             name: as_block(View, active=np.empty(slots, np.int64), values=np.zeros(slots))
@@ -74,7 +79,8 @@ class Brain:
             records.Mind,
             lens=self.lens.block(game),
             net=self.net(),
-            curiosity=float(__import__('os').environ.get('CUR', 0.12)),
+            curiosity=float(__import__("os").environ.get("CUR", 0.12)),
+            by_value=self.by_value,
             sharpness=self.sharpness,
             evaluations=max(self.evaluations, 1),
             options=np.empty(MOST_MOVES, layout_of(Option).dtype),
@@ -88,5 +94,9 @@ class Brain:
 
     def bot_fields(self, game: Game) -> dict[str, Any]:
         """For a seat's record."""
-        entry = play_lookahead if self.by_value else play_policy
-        return {"kind": CALLED, "simulations": 0, "program": program_address(entry), "workspace": self.mind(game)}
+        return {
+            "kind": CALLED,
+            "simulations": 0,
+            "program": program_address(play_learned),
+            "workspace": self.mind(game),
+        }

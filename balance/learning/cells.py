@@ -43,7 +43,7 @@ def _cells(layout: Layout, start: int, name: str, seat: int, players: int) -> It
         if layout.methods is Deck and field.shape:
             counter = "size" if field.name == "_cards" else "discarded"
             yield Named(PILE, at, _key(path), start + layout.offset(counter), path)
-        if field.name.startswith("_"):
+        if field.name.startswith("_") or field.link:
             continue
         item = layout.dtype[field.name].base
         for place in np.ndindex((players, *field.shape[1:]) if field.per_seat else field.shape):

@@ -1,6 +1,8 @@
 """A look at a game in play: what its seats see, and what kind of game it is."""
 
 import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Any
@@ -13,13 +15,15 @@ from balance.learning.lens import RANGES, Lens, joined, ranges_in
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
+from sims.engine.checked_play import stepped, stepping_job
 from sims.engine.compiler.programs import program
 from sims.engine.kernel.learning import survey as kernel
 from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE, TO_WIN
 from sims.engine.kernel.learning.survey import ENDING, GAIN_NOTE, Note, take_survey
 from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
-from sims.engine.runtime.jobs import compiled_job, seed_key
+from sims.engine.runtime.jobs import seed_key
+from sims.errors import BalanceError, GameError
 
 PILOT_GAMES = 8
 NOTES_A_DECISION = 400
@@ -46,7 +50,21 @@ def aim_of(run: Run) -> int:
 def job_for(run: Run, workers: Workers) -> Block:
     """For programs that play the run's game by its steps, with the run's bots in their seats."""
     run.seated(workers)
-    return compiled_job(run.game, batch_of(run, 0, 0, workers.stop), stepping=True)
+    return stepping_job(run.game, batch_of(run, 0, 0, workers.stop))
+
+
+@contextmanager
+def faults_told(run: Run, jobs: Sequence[Block]) -> Iterator[None]:
+    """A fault in the game's own code, met by a program that knows no lines."""
+    try:
+        yield
+    except (BalanceError, MemoryError):
+        raise
+    except Exception as error:
+        cause = next(filter(None, (getattr(job["steps"], "error", None) for job in jobs)), error)
+        if not isinstance(cause, Exception):
+            raise cause from None
+        raise run.game.fault(cause, "A learning bot met it. `balance check` may find the line.") from None
 
 
 def stream_key(seed: int, *purpose: int) -> int:
@@ -59,14 +77,15 @@ def _played(run: Run, workers: Workers, leads: bool, games: int, **settings: Any
     survey = as_block(
         kernel.Survey,
         job=job_for(run, workers),
-        mind=Brain.blank(lens).mind(run.game),
-        position=blank_position(run.game),
+        mind=Brain.blank(lens).mind(stepped(run.game)),
+        position=blank_position(stepped(run.game)),
         notes=np.empty(settings["room"], layout_of(Note).dtype),
         chance=stream_key(run.seed, 0, run.first),
         choices=stream_key(run.seed, 1, run.first),
         **settings,
     )
-    workers.side_by_side([partial(program(take_survey), survey.address, games, 0, 0, 0)])
+    with faults_told(run, [survey["job"]]):
+        workers.side_by_side([partial(program(take_survey), survey.address, games, 0, 0, 0)])
     return survey
 
 
@@ -79,7 +98,7 @@ def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int
     limits["noted_part"] = min(1, decisions * run.players / (moves * games * counted))
     try:
         leads, survey = True, _played(run, workers, True, games, **limits)
-    except Exception:  # a game's score need only make sense at its end
+    except GameError:  # a game's score need only make sense at its end
         leads, survey = False, _played(run, workers, False, games, **limits)
     return Survey(
         survey["notes"][: survey["count"]],
@@ -87,7 +106,7 @@ def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int
         float(moves),
         float(survey["options"] / max(survey["decisions"], 1)),
         bool(survey["draws"]),
-        bool(survey["secrets"]) or "simultaneous" in run.game.hooks,
+        bool(survey["secrets"]) or "simultaneous" in stepped(run.game).hooks,
         int(survey["sides"]),
     )
 

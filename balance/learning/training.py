@@ -7,6 +7,7 @@ brain on any number of workers.
 import math
 import os
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -14,12 +15,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.learning.bots import LearnedBot
 from balance.learning.brain import Brain, aligned, aligned_copy, as_block, blank_position
+from balance.learning.budget import Budget
 from balance.learning.lens import Lens
-from balance.learning.surveying import Survey, job_for
-from balance.runs.cost import seconds_a_move
+from balance.learning.surveying import Survey, faults_told, job_for, lens_from, stream_key, survey_of
+from balance.runs.cost import seconds_a_game, seconds_a_move
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
+from sims.engine.checked_play import is_interpreted, stepped
 from sims.engine.compiler.programs import program
 from sims.engine.compiler.vectors import LANES
 from sims.engine.kernel.learning.gradients import Decision, Entry, Gradient, Optimiser, Tape, improve
@@ -30,9 +34,15 @@ from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.binding import position_layout
+from sims.engine.runtime.bots import register
 
-T = lambda name, default: float(os.environ.get(name, default))
+
+def T(name: str, default: float) -> float:
+    return float(os.environ.get(name, default))
+
+
 BATCH = int(T("BATCH", 1024))  # decisions
+STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 MOST_LANES = 8
 TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
 PAST_SELVES, SNAPSHOTS = 8, 40
@@ -62,27 +72,32 @@ def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain 
 def seconds_of(work: NDArray[np.void], run: Run, brain: Brain, rival_move: float = 0.0) -> float:
     """What the work that some minds have counted costs."""
     move = seconds_a_move(run.game, run.rules, "random")
-    copy = A_STEP + min(position_layout(run.game).dtype.itemsize, 4096) * A_BYTE + move * run.players / 4
+    copy = A_STEP + min(position_layout(stepped(run.game)).dtype.itemsize, 4096) * A_BYTE + move * run.players / 4
     costs = {
         "moves": A_STEP + move / 2,
         "copies": copy,
         "facts": A_FACT,
         "rows": A_VECTOR * brain.weights.shape[1] / LANES,
-        "decisions": A_DECISION + copy + 4 * move * ("redeal" in run.game.hooks),
+        "decisions": A_DECISION + copy + 4 * move * ("redeal" in stepped(run.game).hooks),
         "rival_moves": rival_move,
     }
     return float(sum(cost * work[name].sum() for name, cost in costs.items()))
 
 
 class Trainer:
-    """`seats` is the set of seats that learn against the run's bots. Without it, the brain plays itself."""
+    """The set `seats` learn, one at a time, against the run's bots. Without it, the brain plays itself."""
 
     def __init__(self, run: Run, brain: Brain, workers: Workers, moves_a_game: float, seats: int | None = None) -> None:
         self.run, self.brain, self.workers, self.self_play = run, brain, workers, seats is None
         self.games = self.decisions = self.batches = 0
-        count = int(min(max(BATCH / moves_a_game / 2, 2), MOST_LANES))
+        self._batch = BATCH // 16 if is_interpreted(run.game) else BATCH
+        count = int(min(max(self._batch / moves_a_game / 2, 2), MOST_LANES))
         self._lesson = as_block(
-            Lesson, decisions=BATCH // count, seats=seats or 2**run.players - 1, scales=np.full(MOST_SEATS, 3.0)
+            Lesson,
+            alone=seats is not None,
+            decisions=self._batch // count,
+            seats=seats or 2**run.players - 1,
+            scales=np.full(MOST_SEATS, 3.0),
         )
         self._past: deque[NDArray[np.float32]] = deque([aligned_copy(brain.weights)], PAST_SELVES)
         self._gradients, self._lanes = as_block(Gradient, count), as_block(Lane, count)
@@ -102,7 +117,7 @@ class Trainer:
         self._squares, self._own_work, self._snapshots = np.full(MOST_SEATS, 0.1), 0.0, 0
 
     def _fill_lane(self, lane: int) -> list[Block]:
-        game, brain = self.run.game, self.brain
+        game, brain = stepped(self.run.game), self.brain
         job, minds = job_for(self.run, self.workers), [brain.mind(game)]
         if self.self_play:
             past = replace(brain, evaluations=0).bot_fields(game)
@@ -118,7 +133,12 @@ class Trainer:
             entry_room=TAPE_ENTRIES,
             hidden=aligned(TAPE_DECISIONS, brain.weights.shape[1]),
         )
-        self._gradients.set(lane, sums=aligned(*brain.weights.shape), touched=np.zeros(len(brain.weights), np.int8), usage=np.zeros(len(brain.weights)))
+        self._gradients.set(
+            lane,
+            sums=aligned(*brain.weights.shape),
+            touched=np.zeros(len(brain.weights), np.int8),
+            usage=np.zeros(len(brain.weights)),
+        )
         gradient = self._gradients.address + lane * self._gradients.array.itemsize
         self._lanes.set(
             lane,
@@ -160,9 +180,16 @@ class Trainer:
         """Play a batch and learn from it. `done` is the part of the whole training that lies behind."""
         self._plan_lesson(done, key)
         lanes, by_value = self._lanes.array, self.brain.by_value
-        cuts = np.linspace(0, len(lanes), min(self.workers.count, len(lanes)) + 1).astype(int).tolist()
+        cuts = (
+            np.linspace(
+                0, len(lanes), (1 if is_interpreted(self.run.game) else min(self.workers.count, len(lanes))) + 1
+            )
+            .astype(int)
+            .tolist()
+        )
         tasks = [partial(program(practise), self._table.address, *cut, by_value, 0) for cut in pairwise(cuts)]
-        self.workers.side_by_side(tasks, self._brief)
+        with faults_told(self.run, [self._lanes.linked[lane, "job"] for lane in range(len(lanes))]):
+            self.workers.side_by_side(tasks, self._brief)
         decisions, counts = int(lanes["decisions"].sum()), lanes["counts"].sum(axis=0)
         seen = lanes["squares"].sum(axis=0) / np.maximum(counts, 1)
         self._squares += 0.1 * (seen - self._squares) * (counts > 0)
@@ -173,3 +200,37 @@ class Trainer:
         self._own_work += 2 * A_VECTOR * read + 1.2e-4
         self.games, self.decisions = self.games + int(lanes["games"].sum()), self.decisions + decisions
         self.batches += 1
+
+
+def _surveyed(run: Run, workers: Workers, seconds: float) -> Survey:
+    """As large a survey as is worth a training of so many seconds."""
+    a_game = seconds_a_game(run.game, run.rules, run.seated(workers))
+    a_decision = 1e-4 + 30 * seconds_a_move(run.game, run.rules, "random")
+    games = int(np.clip(seconds / 50 / a_game, 4, 300))
+    return survey_of(run, workers, int(np.clip(seconds / 40 / a_decision, 100, 3000)), games)
+
+
+def train(run: Run, budget: Budget, old: Brain | None = None, seats: int | None = None) -> Iterator[tuple[Brain, int]]:
+    """Copies of the brain, with the games that it has played, at each of `STAGES`. For `seats`, see `Trainer`."""
+    workers, at_random = budget.workers, replace(run, bots=("random",) * run.players)
+    survey = _surveyed(at_random, workers, budget.seconds)
+    by_value = (
+        old.by_value if old else seats is None and not (survey.has_chance or survey.has_secrets or survey.sides > 2)
+    )
+    brain = new_brain(lens_from(survey, run, old.lens if old else None), survey, run.seed, by_value, old)
+    table, key = at_random if seats is None else run, stream_key(run.seed, 2, seats or 0, bool(old))
+    trainer, spent, games = Trainer(table, brain, workers, survey.moves_a_game, seats), 0.0, 0
+    for stage in STAGES:
+        while (done := (spent + trainer.spent) / budget.seconds) < stage or not trainer.batches:
+            trainer.batch(min(done, 1), key)
+            budget.advance_to(spent + trainer.spent)
+        work = trainer.work()
+        looks = brain.evaluations / max(work["copies"].sum(), 1) if by_value else 0.6 / max(work["decisions"].sum(), 1)
+        copy = replace(brain, weights=aligned_copy(brain.weights), seconds_a_move=seconds_of(work, run, brain) * looks)
+        yield copy, games + trainer.games
+        if stage == STAGES[0]:  # better players reach other positions, and larger numbers
+            spent, games, key = trainer.spent, trainer.games, branch(key, 1)
+            pupil = register(LearnedBot.of(run.game, {run.players: copy.hasty()}))
+            survey = _surveyed(replace(run, bots=(pupil,) * run.players), workers, budget.seconds)
+            brain = new_brain(lens_from(survey, run, brain.lens), survey, run.seed, by_value, brain)
+            trainer = Trainer(table, brain, workers, survey.moves_a_game, seats)

@@ -14,9 +14,10 @@ from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES
 from sims.engine.kernel.records import Lines
 from sims.engine.lowering import Lowered
+from sims.engine.memory.records import Block
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted
-from sims.engine.runtime.jobs import Batch
+from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
 from sims.engine.runtime.position import CompiledTable, PairedTable, Table
 from sims.engine.runtime.routes import Obstacle, Route, lowered_route
 from sims.errors import GameError
@@ -128,3 +129,17 @@ def table_of(game: Game, rules: Any, to_read: bool = False) -> Table:
         return CompiledTable(game, rules)
     except CompileFault as fault:
         raise explain(game, fault) from None
+
+
+def stepped(game: Game) -> Game:
+    """The game whose hooks and layouts the kernel's steps have."""
+    return route_of(game).program or interpreted(game)
+
+
+def stepping_job(game: Game, batch: Batch) -> Block:
+    """For the programs that play any game by its steps, with the batch's bots in their seats."""
+    if is_interpreted(game):
+        job: Block = plain_job(interpreted(game), batch, stepping=True).steps
+        return job
+    compiled(game)
+    return compiled_job(stepped(game), batch, stepping=True)

@@ -21,6 +21,7 @@ from sims.engine.pieces.moves import MOST_MOVES, MOVES
 from sims.engine.pieces.rng import RNG, branch
 from sims.engine.runtime.binding import bind
 from sims.engine.runtime.bots import Bot, bot_named
+from sims.engine.runtime.bridge import Bridge
 
 MOST_NODES = 2**22
 
@@ -68,10 +69,10 @@ def _settings(game: Game, batch: Batch) -> tuple[dict[str, Any], list[tuple[Bot,
     return games | {"feel": batch.feel, "stop": batch.stop, "node_limit": limit}, seats
 
 
-def _tools(game: Game) -> dict[str, Any]:
-    """What a job needs for `take_step`."""
+def _tools() -> dict[str, Any]:
+    """Where `take_step` leaves its answers."""
     facts = Block(FACTS, keys=np.empty(MOST_FACTS, np.int64), values=np.empty(MOST_FACTS))
-    return {"steps": program_address(bind(game).take_step), "legal": Block(MOVES), "facts": facts}
+    return {"legal": Block(MOVES), "facts": facts}
 
 
 def compiled_job(game: Game, batch: Batch, stepping: bool = False) -> Block:
@@ -80,7 +81,9 @@ def compiled_job(game: Game, batch: Batch, stepping: bool = False) -> Block:
     for seat, (bot, numbers) in enumerate(seats):
         programs = {name: program_address(entry) for name, entry in bot.programs(game).items()}
         bots.set(seat, workspace=workspaces[bot.name], **numbers, **programs)
-    tools = _tools(game) if stepping or any(workspaces.values()) else {}
+    tools = {}
+    if stepping or any(workspaces.values()):
+        tools = _tools() | {"steps": program_address(bind(game).take_step)}
     nodes = np.empty(settings["node_limit"], NODE.dtype)
     watched = stepping or any(bot.kind == CALLED for bot, _ in seats)
     rules = game.pack_rules(batch.rules, watched) if isinstance(game, Lowered) else plain.pack(batch.rules)
@@ -93,8 +96,19 @@ def _plain(layout: Layout, **values: Any) -> Any:
     return record
 
 
-def plain_job(game: Game, batch: Batch) -> Any:
+def plain_job(game: Game, batch: Batch, stepping: bool = False) -> Any:
+    """If `stepping`, or if a bot holds data, its `steps` is a compiled job that is bridged to it."""
     settings, seats = _settings(game, batch)
     bots = [_plain(BOT, **numbers, **bot.programs(game)) for bot, numbers in seats]
     tools = {"nodes": defaultdict(lambda: plain.new(NODE)), "legal": plain.new(MOVES)}
-    return _plain(JOB, rules=batch.rules, bots=bots, facts=_plain(FACTS, keys={}, values={}), **settings, **tools)
+    job = _plain(JOB, rules=batch.rules, bots=bots, facts=_plain(FACTS, keys={}, values={}), **settings, **tools)
+    workspaces = {bot.name: bot.workspace(game, batch.rules) for bot in dict(seats)}
+    if stepping or any(workspaces.values()):
+        job.steps = twin = Block(JOB, bots=Block(BOT, len(seats)), **settings, **_tools())
+        twin.set(steps=Bridge(game, job, twin))
+        for seat, (bot, numbers) in enumerate(seats):
+            twin["bots"].set(seat, workspace=workspaces[bot.name], **numbers)
+            for role in bot.programs(game).keys() - ({"program"} if bot.simulations else set()):
+                twin["bots"].set(seat, **{role: program_address(bot.programs(game)[role])})
+                setattr(bots[seat], role, twin["steps"].caller(seat, role))
+    return job

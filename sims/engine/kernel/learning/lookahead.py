@@ -10,11 +10,13 @@ from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, copy_position, guess_round, imagine, options_in, play_move
 from sims.engine.kernel.hooks import OVER, UNFINISHED
 from sims.engine.kernel.learning.network import activate, add_terms, draw_option, set_chances, take_options
-from sims.engine.kernel.learning.records import MOVER_FACT, TO_SCORE, Branch, Mind, Option, View, mind_at, new_view
+from sims.engine.kernel.learning.records import MOVER_FACT, TO_SCORE, Branch, Mind, Option, View, new_view
 from sims.engine.kernel.learning.senses import add_changes, fill_view, gather, note_sides, outcome_for
-from sims.engine.kernel.records import Job, bot_at, job_at, moves_at, rng_at
+from sims.engine.kernel.records import Job
 from sims.engine.memory.plain import overwrite
 from sims.engine.memory.records import Address
+from sims.engine.pieces.moves import Moves
+from sims.engine.pieces.rng import Rng
 
 CURIOSITY = 0.12  # in worth, for a line that was followed once
 NEAR_EQUAL = 100.0  # a move that is worth 0.01 less is played a third as often
@@ -138,10 +140,10 @@ def promising_child(mind: Mind, node: Branch) -> int:
     return chosen
 
 
-def play_lookahead(bot: int, job_address: int, position: Address, legal: int, stream: int) -> int:
-    mind, job, rng = mind_at(bot_at(bot).workspace), job_at(job_address), rng_at(stream)
+@never_inline
+def lookahead_move(mind: Mind, job: Job, position: Address, legal: Moves, rng: Rng) -> int:
     me, top, used = ask_game(job, steps.SEAT, position, 0), mind.branches[0], 1
-    take_options(mind, moves_at(legal))
+    take_options(mind, legal)
     mind.spare._counter = rng._bits()
     imagine(job, mind.world, position, me, mind.spare)
     guess_round(job, mind.world, me, mind.spare)

@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from sims.engine.compiler.addresses import finder
-from sims.engine.compiler.instructions import is_raised
+from sims.engine.compiler.instructions import count_bits, is_raised, nth_bit
 from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, choice_of, options_in, play_move, start_position
 from sims.engine.kernel.learning.gradients import Gradient, Tape, add_gradient, has_room, record_choice, record_inputs
@@ -27,6 +27,7 @@ class Lesson(Record):
     key: int
     decisions: int  # for each lane
     seats: int  # the set of seats that learn; the others are the job's bots
+    alone: bool  # whether only one of them does in each game
     sparring: bool  # whether the job's bots only sit in now and then
     trace: float  # how far back a surprise is credited
     stray: float  # the chance of a random move, for a bot that values positions
@@ -63,6 +64,8 @@ lanes_at = finder(layout_of(Lanes))
 
 def learning_seats(lane: Lane) -> int:
     lesson, players, rng = lane.lesson, lane.mind.lens.players, lane.choices
+    if lesson.alone:
+        return 1 << nth_bit(lesson.seats, rng.below(count_bits(lesson.seats)))
     if not lesson.sparring:
         return lesson.seats
     return (rng._bits() | 1 << rng.below(players)) & lesson.seats if rng.chance(RANKED_GAMES) else lesson.seats

@@ -150,6 +150,7 @@ class Mind(Record):
 
     lens: Link[Lens]
     net: Link[Net]
+    by_value: bool  # whether it values positions and looks ahead, or else weighs options
     sharpness: float  # above 1, the likelier options become likelier still
     evaluations: int  # the budget of a search
     world: Address

@@ -13,14 +13,13 @@ from sims.engine.kernel.learning.survey import gain_of
 from sims.engine.kernel.records import Facts, bot_at, job_at, moves_at, rng_at
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 
-PREFER, AVOID, GREEDY = range(3)
+PREFER, AVOID, GREEDY, HIGHEST, LOWEST = range(5)
 ALWAYS, AT_LEAST, BELOW = range(3)
 
 
 class Rule(Record):
     action: int
     key: int  # the fact that the options have
-    value: float  # with this value
     test: int
     test_key: int
     bound: float
@@ -77,6 +76,8 @@ def play_rules(bot: int, job_address: int, position: Address, legal: int, stream
                 option.worth = gain_of(mind, job, seat, option.move, margin)
             else:
                 gather_option(mind, job, source, seat, option.move)
-                option.worth = 1.0 * ((value_in(job.facts, rule.key) == rule.value) == (rule.action == PREFER))
+                value = value_in(job.facts, rule.key)
+                worth = value if rule.action >= HIGHEST else 1.0 * (value != 0)
+                option.worth = worth if rule.action == PREFER or rule.action == HIGHEST else -worth
         keep_best(mind)
     return mind.options[rng.below(mind.option_count)].move
