@@ -22,6 +22,8 @@ from balance.experiments.summary import estimate, summary
 from balance.experiments.sweep import sweep
 from balance.experiments.tournament import tournament
 from balance.experiments.tune import tune
+from balance.learning.find_exploits import find_exploits
+from balance.learning.learn import learn
 from balance.learning.solving.solve import solve
 from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext
 from balance.notebook.cell_magic import register_magic
@@ -50,6 +52,8 @@ __all__ = [
     "compare",
     "estimate",
     "explore",
+    "find_exploits",
+    "learn",
     "list_games",
     "load",
     "move_values",

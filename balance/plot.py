@@ -3,6 +3,7 @@
 from balance.charts.adjusted import adjusted_advantage
 from balance.charts.changes import compare, move_values, sensitivity, tune
 from balance.charts.fairness import matchups, role_advantage, seat_advantage, tournament
+from balance.charts.exploits import find_exploits
 from balance.charts.solved import solve
 from balance.charts.spreads import distribution, lengths, scores, summary
 from balance.charts.sweeps import sweep
@@ -11,6 +12,7 @@ __all__ = [
     "adjusted_advantage",
     "compare",
     "distribution",
+    "find_exploits",
     "lengths",
     "matchups",
     "move_values",
