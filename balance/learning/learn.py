@@ -130,7 +130,7 @@ def learned_bot(runs: Sequence[Run], budget: Budget, old: Bot | None = None, exp
     for run in runs:
         own = budget.part(1 / len(runs))
         before = old.brains.get(run.players) if isinstance(old, LearnedBot) else None
-        stages = list(train(run, own.part(TRAINING if explained else 0.97), before))
+        stages = train(run, own.part(TRAINING if explained else 0.97), before)
         brains[run.players] = brain = settled(run, stages[-1][0], own.part(0.03))
         if explained:
             rows += _history(run, [*stages[:-1], (brain, stages[-1][1])], own.part(TESTING - 0.03))

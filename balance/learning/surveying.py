@@ -1,7 +1,7 @@
 """A look at a game in play: what its seats see, and what kind of game it is."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -15,11 +15,12 @@ from balance.learning.lens import RANGES, Lens, joined, ranges_in
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
-from sims.engine.checked_play import stepped, stepping_job
+from sims.engine.checked_play import stepped, stepping_job, with_room
 from sims.engine.compiler.programs import program
 from sims.engine.kernel.learning import survey as kernel
 from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE, TO_WIN
 from sims.engine.kernel.learning.survey import ENDING, GAIN_NOTE, Note, take_survey
+from sims.engine.lowering import OutOfRoom
 from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.jobs import seed_key
@@ -58,7 +59,7 @@ def faults_told(run: Run, jobs: Sequence[Block]) -> Iterator[None]:
     """A fault in the game's own code, met by a program that knows no lines."""
     try:
         yield
-    except (BalanceError, MemoryError):
+    except (BalanceError, MemoryError, OutOfRoom):
         raise
     except Exception as error:
         cause = next(filter(None, (getattr(job["steps"], "error", None) for job in jobs)), error)
@@ -73,6 +74,10 @@ def stream_key(seed: int, *purpose: int) -> int:
 
 
 def _played(run: Run, workers: Workers, leads: bool, games: int, **settings: Any) -> Block:
+    return with_room(run.game, partial(_played_once, run, workers, leads, games, settings))
+
+
+def _played_once(run: Run, workers: Workers, leads: bool, games: int, settings: Mapping[str, Any]) -> Block:
     lens = Lens(np.empty(0, RANGES), run.players, aim_of(run), leads)
     survey = as_block(
         kernel.Survey,

@@ -23,7 +23,7 @@ from balance.learning.surveying import Survey, faults_told, job_for, lens_from, 
 from balance.runs.cost import seconds_a_game, seconds_a_move
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
-from sims.engine.checked_play import is_interpreted, stepped
+from sims.engine.checked_play import is_interpreted, stepped, with_room
 from sims.engine.compiler.programs import program
 from sims.engine.compiler.vectors import LANES
 from sims.engine.kernel.learning.gradients import Decision, Entry, Gradient, Optimiser, Tape, improve
@@ -210,8 +210,12 @@ def _surveyed(run: Run, workers: Workers, seconds: float) -> Survey:
     return survey_of(run, workers, int(np.clip(seconds / 40 / a_decision, 100, 3000)), games)
 
 
-def train(run: Run, budget: Budget, old: Brain | None = None, seats: int | None = None) -> Iterator[tuple[Brain, int]]:
+def train(run: Run, budget: Budget, old: Brain | None = None, seats: int | None = None) -> list[tuple[Brain, int]]:
     """Copies of the brain, with the games that it has played, at each of `STAGES`. For `seats`, see `Trainer`."""
+    return with_room(run.game, lambda: list(_stages(run, budget, old, seats)))
+
+
+def _stages(run: Run, budget: Budget, old: Brain | None, seats: int | None) -> Iterator[tuple[Brain, int]]:
     workers, at_random = budget.workers, replace(run, bots=("random",) * run.players)
     survey = _surveyed(at_random, workers, budget.seconds)
     by_value = (

@@ -1,7 +1,8 @@
 """Play as all callers want it: after the short check, compiled if it can be, and with any fault told at its line."""
 
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES
 from sims.engine.kernel.records import Lines
-from sims.engine.lowering import Lowered
+from sims.engine.lowering import Lowered, OutOfRoom
 from sims.engine.memory.records import Block
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted
@@ -23,6 +24,7 @@ from sims.engine.runtime.routes import Obstacle, Route, lowered_route
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
+T = TypeVar("T")
 
 _routes: dict[Game, Route] = {}
 _checking = threading.RLock()
@@ -141,5 +143,19 @@ def stepping_job(game: Game, batch: Batch) -> Block:
     if is_interpreted(game):
         job: Block = plain_job(interpreted(game), batch, stepping=True).steps
         return job
-    compiled(game)
+    route = route_of(game)
+    if isinstance(route.program, Lowered) and (obstacle := route.prepare(batch, watched=True)):
+        place = game.source.place(obstacle.filename, obstacle.line)
+        raise GameError(f"{place}\n{obstacle.message}\nBots can't learn the game until then.")
     return compiled_job(stepped(game), batch, stepping=True)
+
+
+def with_room(game: Game, work: Callable[[], T]) -> T:
+    """Do `work` that takes a game's steps, and do it again whenever a lowered state turns out to need more room."""
+    while True:
+        twin = stepped(game)
+        try:
+            return work()
+        except OutOfRoom as error:
+            if not (isinstance(twin, Lowered) and route_of(game).grow(twin)):
+                raise game.fault(error, "A game's lists have outgrown the room that a state may take.") from None

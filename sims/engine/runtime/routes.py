@@ -53,7 +53,7 @@ class Route:
     def _at_start(self, message: str) -> Obstacle:
         return Obstacle(*self.written.line_of(getattr(self.written.script, "__name__", "play")), message)
 
-    def _grow(self, twin: Lowered) -> bool:
+    def grow(self, twin: Lowered) -> bool:
         larger = twin.grown()
         if larger and isinstance(self.program, Lowered) and larger.capacity > self.program.capacity:
             self.program = larger
@@ -71,7 +71,7 @@ class Route:
         except CannotLower as refusal:
             return Obstacle(refusal.filename, refusal.line, f"{refusal.reason} {refusal.rewrite}")
         except OutOfRoom:
-            return self.prepare(batch, watched) if self._grow(twin) else self._at_start(_TOO_LARGE)
+            return self.prepare(batch, watched) if self.grow(twin) else self._at_start(_TOO_LARGE)
         if batch.bots:
             compile_for(twin, batch)
         return None
@@ -84,7 +84,7 @@ class Route:
             try:
                 lines, job = run_program(twin, batch, trace)
             except Crash as crash:
-                if not (isinstance(crash.error, OutOfRoom) and self._grow(twin)):
+                if not (isinstance(crash.error, OutOfRoom) and self.grow(twin)):
                     raise
             else:
                 return lines, int(job["moves_made"])
