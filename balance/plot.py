@@ -2,8 +2,8 @@
 
 from balance.charts.adjusted import adjusted_advantage
 from balance.charts.changes import compare, move_values, sensitivity, tune
-from balance.charts.fairness import matchups, role_advantage, seat_advantage, tournament
 from balance.charts.exploits import find_exploits
+from balance.charts.fairness import matchups, role_advantage, seat_advantage, tournament
 from balance.charts.solved import solve
 from balance.charts.spreads import distribution, lengths, scores, summary
 from balance.charts.sweeps import sweep

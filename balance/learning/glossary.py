@@ -1,11 +1,11 @@
 """The game's own words for what a rule can speak of: its options, their kinds and parts, and what a seat sees."""
 
 import contextlib
-from itertools import takewhile
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 
 from balance.learning.bots import Maxim
 from balance.learning.cells import cells_of
