@@ -66,6 +66,26 @@ def test_functions_and_plain_objects_may_be_options():
     assert len(position.options) == 4 and position.play(position.options[3]).over
 
 
+def test_the_regions_of_a_map_may_hold_each_other():
+    top = """
+        @dataclass(eq=False)
+        class Region:
+            name: str
+            beside: list
+        HILL, VALE = Region("hill", []), Region("vale", [])
+        HILL.beside, VALE.beside = [VALE], [HILL]"""
+    game = script_of("", "state.points[0] = len((yield sims.ask(0, [HILL, VALE])).name)", top=top)
+    assert len(played(game).moves) == 2 and rows(game)["score_1"] == 4 and game.digest
+
+
+def test_a_games_digest_is_the_same_in_any_folder(tmp_path):
+    for folder in (tmp_path / "here", tmp_path / "there"):
+        folder.mkdir()
+        (folder / "helper.py").write_text("SUITS = {'cup', 'coin'}")
+        (folder / "game.py").write_text(f"{MAGPIE.read_text()}\nimport helper")
+    assert load_game(tmp_path / "here/game.py").digest == load_game(tmp_path / "there/game.py").digest
+
+
 def test_length_counts_every_question():
     assert rows(script_of("", "for _ in range(3):\n    yield sims.ask(0, ['only'])"))["length"] == 3
 

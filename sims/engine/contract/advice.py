@@ -8,7 +8,7 @@ _SHUFFLED = "A deck is always shuffled, and deck.reshuffle() puts its discards b
 _REMEDIES = {
     r"Parameter.__init__.* missing .*'doc'": 'A parameter needs a sentence: add doc="..." to it.',
     r"Parameter.__init__.* unexpected keyword": "A parameter takes doc, low, high, step, choices, plausible, wording.",
-    r"Rng.(roll|below)\(\) takes": "Write rng.roll(6) for 1 to 6, and add two rolls for two dice.",
+    r"(Rng|Chance).(roll|below)\(\) takes": "Write rng.roll(6) for 1 to 6, and add two rolls for two dice.",
     r"'(choices|random|randint|randrange)' in Rng": _PICK,
     r"'shuffle' in Deck": _SHUFFLED,
     r"no field 'players' in State": "The number of players is rules.players.",

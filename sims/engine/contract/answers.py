@@ -21,7 +21,7 @@ ANSWERS = {
     "simultaneous": "True or False",
 }
 WHOLE = ("turn", "length", "role", "team", "move_kind", "random_move", "playout_move", "simultaneous")
-A_MOVE = "A move is one whole number. Divide with //; and pack two numbers into one, as in `row * 10 + column`."
+A_MOVE = "This game's other moves are whole numbers, and this one isn't. Divide with //, if it should be one."
 
 
 def is_answer(hook: str, value: Any) -> bool:

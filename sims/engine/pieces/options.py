@@ -9,6 +9,7 @@ import numbers
 import struct
 import zlib
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ KIND_SHIFT = 32
 _LOW = (1 << KIND_SHIFT) - 1
 _MULTIPLIER = 0x9E3779B1
 _SIMPLE = (int, float, str, enum.Enum, tuple)
+_DEEPEST = 6  # the regions of a map may hold each other
 _NONE, _PARTS = 0x6E6F6E65, 0x70617274
 
 
@@ -37,12 +39,21 @@ def _likeness(value: Any) -> tuple[Any, ...]:
     """What tells apart things of any other class: a function's name, or an object's simple attributes."""
     if callable(value):
         return (getattr(value, "__name__", type(value).__name__),)
+    if isinstance(value, ModuleType):
+        return ()
     names = [*getattr(value, "__dict__", ()), *getattr(type(value), "__slots__", ())]
     simple = [part for name in names if isinstance(part := getattr(value, name, None), _SIMPLE)]
     return type(value).__name__, *simple
 
 
-def rank(value: Any) -> tuple[Any, ...]:
+def _all_parts(value: Any, depth: int) -> tuple[Any, ...]:
+    if depth > _DEEPEST:
+        return ()
+    parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
+    return _likeness(value) if parts is None else parts
+
+
+def rank(value: Any, depth: int = 0) -> tuple[Any, ...]:
     """A key that puts any everyday values in ascending order.
 
     >>> sorted(["b", 2, None, "a", 1], key=rank)
@@ -56,8 +67,7 @@ def rank(value: Any) -> tuple[Any, ...]:
         return 1, value
     if isinstance(value, str):
         return 2, value
-    parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
-    return (5, tuple(map(rank, _likeness(value)))) if parts is None else (4, tuple(map(rank, parts)))
+    return 4, tuple(rank(part, depth + 1) for part in _all_parts(value, depth))
 
 
 def fold(code: int, part: int) -> int:
@@ -69,7 +79,7 @@ def text_code(text: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))
 
 
-def value_code(value: Any) -> int:
+def value_code(value: Any, depth: int = 0) -> int:
     """32 bits that equal values share."""
     if isinstance(value, str):
         return text_code(value)
@@ -81,10 +91,9 @@ def value_code(value: Any) -> int:
         return text_code(str(value.name))
     if isinstance(value, numbers.Real):
         return int(float(value)) & _LOW if float(value).is_integer() else zlib.crc32(struct.pack("<d", value))
-    parts = tuple(value.ravel()) if isinstance(value, np.ndarray) else parts_of(value)
     code = _PARTS
-    for part in _likeness(value) if parts is None else parts:
-        code = fold(code, value_code(part))
+    for part in _all_parts(value, depth):
+        code = fold(code, value_code(part, depth + 1))
     return code
 
 
@@ -110,8 +119,8 @@ def has_own_words(value: Any) -> bool:
     return any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
 
 
-def in_words(value: Any, inside: bool = False) -> str:
-    """A value as the designer would say it.
+def in_words(value: Any, inside: int = 0) -> str:
+    """A value as the designer would say it. `inside` counts the values that it lies in.
 
     >>> in_words(("buy", 3)), in_words(None), in_words(True)
     ('buy, 3', 'none', 'yes')
@@ -122,14 +131,20 @@ def in_words(value: Any, inside: bool = False) -> str:
         return str(value.name)
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
+    if inside > _DEEPEST and not isinstance(value, str | int | float):
+        return "..."
     parts = parts_of(value)
     if parts is None and (callable(value) or " object at 0x" in str(value)):
-        return " ".join(in_words(part, inside=True) for part in _likeness(value))
+        return " ".join(in_words(part, inside + 1) for part in _likeness(value))
     if parts is None or has_own_words(value):
         return str(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{in_words(key, True)}: {in_words(each, True)}" for key, each in value.items()) + "}"
-    text = ", ".join(in_words(part, inside=True) for part in parts)
+        return (
+            "{"
+            + ", ".join(f"{in_words(key, inside + 1)}: {in_words(each, inside + 1)}" for key, each in value.items())
+            + "}"
+        )
+    text = ", ".join(in_words(part, inside + 1) for part in parts)
     if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
         return f"{type(value).__name__}({text})"
     if isinstance(value, tuple):
