@@ -18,7 +18,7 @@ from sims.engine.contract.observing import senses_of
 from sims.engine.contract.reading import ReadRules
 from sims.engine.lowering import linking
 from sims.engine.lowering.errors import CannotLower, Unsupported
-from sims.engine.lowering.library import hooks, iterables, redealing, scalars, senses
+from sims.engine.lowering.library import hooks, iterables, ordered, redealing, scalars, senses
 from sims.engine.lowering.library.registry import TWINS
 from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
@@ -30,7 +30,13 @@ from sims.engine.lowering.translation.functions import write_unit
 from sims.engine.lowering.translation.program import Program
 from sims.engine.memory import plain
 
-_REGISTERED = iterables, scalars, patterns, statements  # imported for the twins and the translators that they add
+_REGISTERED = (
+    iterables,
+    ordered,
+    scalars,
+    patterns,
+    statements,
+)  # imported for the twins and the translators that they add
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
 _READERS = ("score", "lead", "length", "tie_break", "role", "team", "simultaneous", "move_kind", "columns")
 ENTRIES = (

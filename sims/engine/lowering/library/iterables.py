@@ -9,23 +9,11 @@ from typing import Any
 
 from sims.engine.lowering.library.registry import MISSING, only_reads, stands_for
 from sims.engine.lowering.library.sequences import gathered
+from sims.engine.lowering.library.steppers import Stepper
 from sims.engine.lowering.library.tables import keys_of
 from sims.engine.lowering.translation.iteration import sequence
-from sims.engine.lowering.translation.reflection import has_effect, in_advance, is_sure, members, refuse
+from sims.engine.lowering.translation.reflection import in_advance, is_sure, members, refuse
 from sims.engine.lowering.translation.storage import item_at, new_tuple, put_item, size
-
-
-@stands_for(iter)
-def each(items: Any) -> Iterator[Any]:
-    yield from items
-
-
-@stands_for(next)
-def first_of(items: Any, default: Any = MISSING) -> Any:
-    for item in items:
-        return item
-    assert default is not MISSING
-    return default
 
 
 @stands_for("yields")
@@ -123,26 +111,40 @@ def numbered(iterable: Any, start: int = 0) -> Iterator[Any]:
 def side_by_side(first: Any, others: Any, strict: Any) -> Iterator[Any]:
     place = 0
     for item in first:
-        for other in others:
-            if place >= size(other):
+        row = items_at(place, *others)
+        for other in row:
+            if other is MISSING:
                 assert not strict
                 return
         place += 1
-        yield (item, *items_at(place - 1, *others))
-    for other in others:
-        assert not strict or size(other) == place
+        yield (item, *without_gaps(*row))
+    assert not strict or all(other is MISSING for other in items_at(place, *others))
 
 
-def items_at(place: int, *lists: Any) -> Any:
-    return (item_at(lists[0], place), *items_at(place, *rest_of(*lists))) if lists else ()
+def items_at(place: int, first: Any = MISSING, *rest: Any) -> Any:
+    if first is MISSING:
+        return ()
+    item = first.step() if isinstance(first, Stepper) else item_at(first, place) if place < size(first) else MISSING
+    return item, *items_at(place, *rest)
+
+
+def without_gaps(*row: Any) -> Any:
+    return (present(row[0]), *without_gaps(*rest_of(*row))) if row else ()
+
+
+def present(item: Any) -> Any:
+    assert item is not MISSING
+    return item
 
 
 def rest_of(first: Any, *rest: Any) -> Any:
     return rest
 
 
-def all_in_advance(*iterables: Any) -> Any:
-    return (in_advance(iterables[0]), *all_in_advance(*rest_of(*iterables))) if iterables else ()
+def all_in_advance(first: Any = MISSING, *rest: Any) -> Any:
+    return (
+        () if first is MISSING else (first if isinstance(first, Stepper) else in_advance(first), *all_in_advance(*rest))
+    )
 
 
 @stands_for(zip)
@@ -160,7 +162,7 @@ def transposed(rows: Any, strict: Any = False) -> Iterator[Any]:
 
 @stands_for(itertools.zip_longest)
 def zipped_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[Any]:
-    lists = list(all_in_advance(*iterables))
+    lists = [in_advance(items) for items in iterables]
     for place in range(max([len(row) for row in lists])):
         yield tuple([row[place] if place < len(row) else fillvalue for row in lists])
 
@@ -204,26 +206,10 @@ def flattened(iterables: Any) -> Iterator[Any]:
         yield from items
 
 
-@stands_for(itertools.count)
-def counting(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    has_effect()
-    while True:
-        yield start
-        start += step
-
-
-@stands_for(itertools.cycle)
-def cycled(items: Any) -> Iterator[Any]:
-    has_effect()
-    seen = gathered(in_advance(items))
-    while seen:
-        yield from seen
-
-
 @stands_for(itertools.repeat)
 def again(item: Any, times: Any = None) -> Iterator[Any]:
     if times is None:
-        return (item for _ in itertools.count())
+        return itertools.cycle((item,))
     return (item for _ in range(times))
 
 
@@ -286,7 +272,7 @@ def runs(items: Any, key: Any = None) -> Iterator[Any]:
         else:
             found.append((label, [item]))
     for label, run in found:
-        yield label, iter(run)
+        yield label, (item for item in run)
 
 
 def picked(pool: Any, places: Any) -> Any:

@@ -48,6 +48,9 @@ TWINS |= {
     operator.le: lambda left, right: left <= right,
     operator.gt: lambda left, right: left > right,
     operator.ge: lambda left, right: left >= right,
+    "gt_from_lt": lambda left, right: not left < right and left != right,
+    "le_from_lt": lambda left, right: left < right or left == right,
+    "ge_from_lt": lambda left, right: not left < right,
     operator.neg: lambda value: -value,
     math.floor: lambda number: truncated(of_floats("floor", number)) if isinstance(number, float) else number + 0,
     math.ceil: lambda number: truncated(of_floats("ceil", number)) if isinstance(number, float) else number + 0,
@@ -85,12 +88,10 @@ def float_power(base: Any, power: Any) -> Any:
 
 @stands_for("whole power")
 def whole_power(base: int, power: int) -> Any:
-    """Python gives a float for a negative power. Unless that is sure, it fails, so that the result is one kind."""
-    if is_sure(power) and power < 0:
+    if power < 0:
         return float_power(base, power)
     if is_sure(power) and power == 2:
         return base * base
-    assert power >= 0
     result = 1
     for _ in range(power):
         result *= base

@@ -9,7 +9,7 @@ from sims.engine.lowering.machine.containers import copy_items, grow
 from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.model.constants import Span
 from sims.engine.lowering.translation.iteration import has_places, sequence
-from sims.engine.lowering.translation.reflection import is_sure, refuse, replaced
+from sims.engine.lowering.translation.reflection import is_sure, refuse
 from sims.engine.lowering.translation.storage import (
     append,
     changing,
@@ -54,6 +54,11 @@ def frozen(items: Any = ()) -> Any:
     may_hold(made, source)
     copy_items(made, 0, source, 0, size(source))
     return made
+
+
+@stands_for("joined tuple")
+def joined_tuple(first: Any, more: Any) -> Any:
+    return frozen(joined(first, more))
 
 
 @stands_for("middle")
@@ -197,8 +202,6 @@ class Sequence:
 
 @methods_of(tuple)
 class Tuple(Sequence):
-    _replace = replaced
-
     def get_slice(self, start: Any, stop: Any, step: Any) -> Any:
         return frozen(sliced(self, start, stop, step))
 
@@ -378,7 +381,7 @@ class Range:
         return max(-((self.start - self.stop) // self.step), 0)
 
     def __reversed__(self) -> Iterator[int]:
-        return iter(range(self.start + (len(self) - 1) * self.step, self.start - self.step, -self.step))
+        yield from range(self.start + (len(self) - 1) * self.step, self.start - self.step, -self.step)
 
     def __getitem__(self, index: int) -> int:
         assert -len(self) <= index < len(self)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sims.engine.lowering.library.registry import MISSING, methods_of, only_reads, stands_for
 from sims.engine.lowering.machine.containers import count_different, drop_key, empty_table, sort_set
 from sims.engine.lowering.translation.iteration import has_places
-from sims.engine.lowering.translation.reflection import prototype_of
+from sims.engine.lowering.translation.reflection import prototype_of, updated
 from sims.engine.lowering.translation.storage import (
     add_key,
     changing,
@@ -229,6 +229,11 @@ class Set(FrozenSet):
         return self.become(self ^ other)
 
 
+@stands_for("keywords")
+def from_pairs(pairs: Any) -> Any:
+    return dict(pairs)
+
+
 @only_reads(0)
 @stands_for(dict.fromkeys)
 def from_keys(keys: Any, value: Any = None) -> Any:
@@ -259,11 +264,11 @@ class Dict(Table):
     def __or__(self, other: Any) -> Any:
         assert isinstance(other, dict)
         made = copy_of(self)
-        Dict.update(made, other)
+        Dict.take_in(made, other)
         return made
 
     def __ior__(self, other: Any) -> Any:
-        Dict.update(self, other)
+        Dict.take_in(self, other)
         return self
 
     def get(self, key: Any, default: Any = None) -> Any:
@@ -290,7 +295,9 @@ class Dict(Table):
         key = item_at(self, size(self) - 1)
         return key, self.pop(key)
 
-    def update(self, other: Any) -> None:
+    update = updated
+
+    def take_in(self, other: Any) -> None:
         if isinstance(other, dict):
             for key, value in other.items():
                 self[key] = value
@@ -339,7 +346,7 @@ class Counts(Dict):
                 else:
                     put_value(self, place, value_at(self, place) + sign)
 
-    def update(self, other: Any) -> None:
+    def take_in(self, other: Any) -> None:
         self.add_counts(other, 1)
 
     def subtract(self, other: Any) -> None:

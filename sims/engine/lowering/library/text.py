@@ -11,7 +11,7 @@ from sims.engine.lowering.machine.primitives import outlined
 from sims.engine.lowering.translation.reflection import as_text, described, is_tabled, letters_of, refuse, tabled
 from sims.engine.lowering.translation.storage import checked_place, item_at, new_list, size
 
-SPACES = (9, 10, 11, 12, 13, 28, 29, 30, 31, 32)
+SPACES = frozenset(letter for letter in range(0x3001) if chr(letter).isspace())
 ZERO, MINUS, LOWER_A, UPPER_A = map(ord, "0-aA")
 
 
@@ -85,11 +85,15 @@ def whole_from(text: str) -> int:
     return sign * number
 
 
+def all_letters(text: str) -> Any:
+    return part_of(letters_of(text), 0, len(text))
+
+
 @outlined
 def plain_letters(text: str) -> Any:
-    """Beyond ASCII, only Python knows what is a letter or a capital."""
-    letters = part_of(letters_of(text), 0, len(text))
-    assert all(letter < 128 for letter in letters)
+    """Beyond ASCII and pictures such as suits, only Python knows what is a letter or a capital."""
+    letters = all_letters(text)
+    assert all(letter < 128 or 0x2500 <= letter < 0x2776 or 0x1F300 <= letter < 0x1FB00 for letter in letters)
     return letters
 
 
@@ -136,7 +140,7 @@ class Text:
         return text_from(joined(letters_of(self), letters_of(other)))
 
     def __mul__(self: Any, times: int) -> Any:
-        return text_from(repeated(part_of(letters_of(self), 0, len(self)), times))
+        return text_from(repeated(all_letters(self), times))
 
     __rmul__ = __mul__
 
@@ -181,7 +185,7 @@ class Text:
     def split(self: Any, sep: Any = None, maxsplit: int = -1) -> Any:
         if sep is None:
             assert maxsplit < 0
-            spaced = text_from([32 if letter in SPACES else letter for letter in plain_letters(self)])
+            spaced = text_from([32 if letter in SPACES else letter for letter in all_letters(self)])
             return [word for word in spaced.split(" ") if word]
         assert sep
         parts: list[str] = []
@@ -191,6 +195,9 @@ class Text:
             start = place + len(sep)
         return [*parts, self[start:]]
 
+    def rsplit(self: Any, sep: str, maxsplit: int = -1) -> Any:
+        return [part[::-1] for part in reversed(self[::-1].split(sep[::-1], maxsplit))]
+
     def partition(self: Any, sep: str) -> Any:
         parts = self.split(sep, 1)
         return (parts[0], sep, parts[1]) if len(parts) == 2 else (self, "", "")
@@ -199,7 +206,7 @@ class Text:
         return new.join(self.split(old))
 
     def strip(self: Any) -> Any:
-        kept = [place for place, letter in enumerate(plain_letters(self)) if letter not in SPACES]
+        kept = [place for place, letter in enumerate(all_letters(self)) if letter not in SPACES]
         return self[kept[0] : kept[-1] + 1] if kept else ""
 
     def upper(self: Any) -> Any:
@@ -210,6 +217,11 @@ class Text:
 
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()
+
+    def title(self: Any) -> Any:
+        lower = plain_letters(self.lower())
+        starts = [at == 0 or not is_from(lower[at - 1], LOWER_A) for at in range(len(lower))]
+        return text_from([letter - 32 * (starts[at] and is_from(letter, LOWER_A)) for at, letter in enumerate(lower)])
 
     def isdigit(self: Any) -> Any:
         if is_tabled(self):

@@ -14,7 +14,7 @@ from sims.engine.lowering.machine.routines import is_routine, translated
 from sims.engine.lowering.model.constants import UNSET, Singleton
 from sims.engine.lowering.model.kinds import NOTHING, Kind
 from sims.engine.lowering.model.shapes import is_written
-from sims.engine.lowering.translation.dispatch import class_member, is_library_class, split, untagged, whole
+from sims.engine.lowering.translation.dispatch import class_member, is_library_record, split, untagged, whole
 from sims.engine.lowering.translation.functions import bind, call_function, inline, spread_out
 from sims.engine.lowering.translation.records import fields_of, new_record, read_field, write_field
 from sims.engine.lowering.translation.storage import Instruction, column
@@ -131,7 +131,7 @@ def _construct(t: Writer, cls: Any, args: list[Value], keywords: Keywords) -> Va
         t.fail()
     if not shape.is_record:
         parts = t.group([given.get(name) or t.constant(cls._field_defaults[name]) for name in shape.fields], cls)
-        return parts if is_library_class(cls) else t.word(parts)
+        return parts if is_library_record(cls) else t.word(parts)
     for field in dataclasses.fields(cls):
         if field.name not in given and field.default is not dataclasses.MISSING:
             given[field.name] = t.constant(field.default)
@@ -153,7 +153,7 @@ def _where(t: Writer, kind: Kind, name: str) -> tuple[str, Hashable]:
     member = class_member(t, kind, name)
     if name in fields_of(t, kind.shape) and not isinstance(member, property):
         return "field", kind
-    if isinstance(member, types.FunctionType | property):
+    if isinstance(member, types.FunctionType | property | Instruction):
         return "method", member
     return "class" if member is not UNSET or issubclass(kind.shape.cls, enum.Enum) else "nowhere", kind.shape
 

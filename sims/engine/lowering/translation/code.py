@@ -7,6 +7,7 @@ from sims.engine.lowering.machine import words as w
 
 RESULT = "{i64, i1}"  # a word, and whether the function failed
 LIKELY, UNLIKELY = ", !prof !1", ", !prof !2"
+MOST_CALLS_DEEP = 900  # Python stops at about 1,000
 _FIRST_REGION = 3
 
 
@@ -16,6 +17,18 @@ class Block:
     lines: list[str] = field(default_factory=list)
     end: str = "unreachable"
     successors: list["Block"] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function's call of itself, which leaves `block` for `start` and comes `back`."""
+
+    block: Block
+    start: Block
+    back: Block
+    stack: str
+    number: int
+    first_name: int
 
 
 class Regions:
@@ -73,6 +86,9 @@ class Code:
         self.types: dict[str, str] = {}
         self.slots: list[str] = []
         self.pauses: list[tuple[Block, Block]] = []  # where a script stops, and where it goes on
+        self.calls: list[Call] = []
+        self.stacks: set[str] = set()
+        self.later_successors: dict[Block, list[Block]] = {}  # of the returns from those calls
         self.block = self.new_block()
         self.failure = self.new_block()
         self.failure.end = f"ret {RESULT} {{i64 0, i1 true}}"
@@ -85,8 +101,12 @@ class Code:
         self.types[name := f"%v{next(self._numbers)}"] = kind
         return name
 
-    def slot(self, kind: str) -> str:
+    def next_number(self) -> int:
+        return next(self._numbers)
+
+    def slot(self, kind: str, is_stack: bool = False) -> str:
         self.types[name := f"%s{next(self._numbers)}"] = kind
+        self.stacks.update([name] * is_stack)
         self.slots.append(name)
         return name
 
@@ -117,6 +137,12 @@ class Code:
 
     def branch(self, bit: str, yes: Block, no: Block, odds: str = "") -> None:
         self.block.end, self.block.successors = f"br i1 {bit}, label %{yes.label}, label %{no.label}{odds}", [yes, no]
+
+    def switch(self, word: str, targets: list[Block], for_later: bool = False) -> None:
+        cases = " ".join(f"i64 {8 * number}, label %{target.label}" for number, target in enumerate(targets))
+        self.block.end = f"switch i64 {word}, label %{self.failure.label} [{cases}]"
+        if for_later:
+            self.later_successors[self.block] = targets
 
     def leave(self, word: str) -> None:
         self.block.end = f"ret {RESULT} {self.op(f'insertvalue {RESULT} zeroinitializer, i64 {word}, 0', RESULT)}"

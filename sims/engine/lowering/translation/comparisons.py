@@ -9,9 +9,9 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET, Span
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.arithmetic import number_sort
-from sims.engine.lowering.translation.calls import call, call_method, helper
-from sims.engine.lowering.translation.dispatch import class_member, fraction, is_library_class, split, whole
-from sims.engine.lowering.translation.storage import refuse_text_members
+from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
+from sims.engine.lowering.translation.dispatch import class_member, fraction, is_library_record, split, whole
+from sims.engine.lowering.translation.storage import is_text_member
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Real, Static, Value, is_tuple
 from sims.engine.lowering.translation.writer import Writer
 
@@ -64,13 +64,19 @@ def _may_be_equal(one: Kind, other: Kind) -> bool:
     return tables or (first.family == second.family and first.family not in (0, w.OBJECT))
 
 
+def _as_plain_text(t: Writer, value: Value) -> Value:
+    """A member of a StrEnum equals its text."""
+    return split(t, value, is_text_member, lambda part, is_member: attribute(t, part, "value") if is_member else part)
+
+
 def equal(t: Writer, left: Value, right: Value) -> Bit:
     if _is_sure(left) and _is_sure(right):
         return t.bit(t.constant(bool(left.known == right.known)))
+    if (t.kinds(left) | t.kinds(right)) & (t.facts.text | t.facts.built_text):
+        left, right = _as_plain_text(t, left), _as_plain_text(t, right)
     ones, others = t.kinds(left), t.kinds(right)
-    refuse_text_members(t, ones, others)
     for kind in ones | others:
-        if is_library_class(kind.shape.cls) and kind.shape.family == w.TUPLE:
+        if is_library_record(kind.shape.cls):
             what = "a range" if kind.shape.cls is Span else "a dict's keys, values or items"
             raise Unsupported(f"Comparing {what} with ==", "Make a list or a set of it first.")
     sorts = {number_sort(kind) for kind in ones | others}
@@ -110,8 +116,6 @@ def ordered(t: Writer, how: str, left: Value, right: Value) -> Bit:
 
     def way(kind: Kind, name: str) -> Any:
         method = class_member(t, kind, f"__{name}__")
-        if method is UNSET and getattr(getattr(kind.shape.cls, f"__{name}__", None), "__module__", "") == "functools":
-            raise Unsupported("An order from total_ordering", "Write the method, or use `@dataclass(order=True)`.")
         is_object = kind.shape.family > 0 or issubclass(kind.shape.cls, str)
         return method if method is not UNSET else number_sort(kind) or (object if is_object else None)
 

@@ -8,7 +8,7 @@ from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.model.constants import Span
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.comparisons import truth
-from sims.engine.lowering.translation.dispatch import is_library_class, narrowed
+from sims.engine.lowering.translation.dispatch import is_library_record, narrowed
 from sims.engine.lowering.translation.values import UNKNOWN, Group, Join, Static, Unreachable, Value, Word
 from sims.engine.lowering.translation.variables import variable_of
 from sims.engine.lowering.translation.writer import Writer
@@ -29,7 +29,7 @@ def instance_test(classes: Any) -> Filter:
         cls = kind.shape.cls
         if kind.static is not None:
             return isinstance(kind.static, classes)
-        if is_library_class(cls) and issubclass(cls, tuple):
+        if is_library_record(cls):
             return issubclass(range, classes) if cls is Span else cls is classes
         return issubclass(cls, classes)
 

@@ -1,5 +1,6 @@
 """Telling a value's class in play, where its kinds leave a doubt."""
 
+import dataclasses
 import enum
 import inspect
 from collections.abc import Callable, Hashable
@@ -101,8 +102,9 @@ def fraction(t: Writer, value: Value) -> str:
     return t.real(split(t, value, lambda kind: kind.shape.cls is float, convert))
 
 
-def is_library_class(cls: type) -> bool:
-    return ".lowering." in cls.__module__
+def is_library_record(cls: type) -> bool:
+    """Whether it is one of the library's named tuples, which stand for ranges and the like and not for tuples."""
+    return issubclass(cls, tuple) and cls.__module__.startswith("sims.engine.lowering.")
 
 
 def class_member(t: Writer, kind: Kind, name: str) -> Any:
@@ -110,7 +112,9 @@ def class_member(t: Writer, kind: Kind, name: str) -> Any:
     cls = kind.shape.cls
     if kind.static is not None or kind.shape.mark == w.UNSET:
         return UNSET
-    for base in cls.__mro__[:1] if is_library_class(cls) else cls.__mro__:
+    if name == "_replace" and hasattr(cls, "_fields"):
+        return t.program.twins[dataclasses.replace]
+    for base in cls.__mro__[:1] if is_library_record(cls) else cls.__mro__:
         found = inspect.getattr_static(t.program.twins.get(("methods", base), object), name, UNSET)
         if found is not UNSET and found is not vars(object).get(name):
             return found
@@ -118,6 +122,8 @@ def class_member(t: Writer, kind: Kind, name: str) -> Any:
             continue
         found = vars(base)[name]
         inner = getattr(found, "__func__", found)
+        if getattr(inner, "__qualname__", "").endswith("_from_lt"):  # from total_ordering
+            return t.program.twins[inner.__qualname__.strip("_")]
         is_own = is_written(inner) and inner.__module__ not in ("enum", "collections", "dataclasses")
         if is_own or not callable(inner) or isinstance(inner, type | enum.Enum):
             return found

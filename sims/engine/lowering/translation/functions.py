@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 
 from sims.engine.lowering.errors import CannotLower, Unsupported
-from sims.engine.lowering.translation.code import RESULT, UNLIKELY
+from sims.engine.lowering.translation.code import MOST_CALLS_DEEP, RESULT, UNLIKELY
 from sims.engine.lowering.translation.dispatch import narrowed
-from sims.engine.lowering.translation.pausing import add_pauses
-from sims.engine.lowering.translation.program import IS_INLINED, RETURNS, Program, Unit
+from sims.engine.lowering.translation.pausing import keep_what_is_alive
+from sims.engine.lowering.translation.program import HAS_EFFECTS, IS_INLINED, RETURNS, Program, Unit
+from sims.engine.lowering.translation.recursion import call_again, run_recursive
 from sims.engine.lowering.translation.sources import bound_names, has_yield
 from sims.engine.lowering.translation.storage import item_at, size
 from sims.engine.lowering.translation.values import (
@@ -24,14 +25,17 @@ from sims.engine.lowering.translation.values import (
 )
 from sims.engine.lowering.translation.writer import Writer
 
-MOST_CALLS_DEEP = 900  # Python stops at about 1,000
 MOST_FRAMES = 120
+CALLS_ITSELF = "calls itself"
 Arguments = dict[str, Value]
 
 
 def parameters(node: Definition) -> list[str]:
     given = node.args
-    return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs, *filter(None, [given.vararg]))]
+    return [
+        each.arg
+        for each in (*given.posonlyargs, *given.args, *given.kwonlyargs, *filter(None, [given.vararg, given.kwarg]))
+    ]
 
 
 def defaults_of(t: Writer, function: FunctionType, missing: list[str]) -> Arguments:
@@ -54,13 +58,29 @@ def spread_out(t: Writer, args: list[Value], wanted: int) -> list[Value]:
     return [*args[:place], *(item_at(t, spread.items, t.constant(at)) for at in range(count)), *args[place + 1 :]]
 
 
+def _helper(t: Writer, name: str, *args: Value) -> Value:
+    function = t.program.twins[name]
+    return call_function(t, function, bind(t, function, list(args), {}))
+
+
 def bind(t: Writer, callee: FunctionType | Closure, args: list[Value], keywords: Mapping[str, Value]) -> Arguments:
     node = callee.node if isinstance(callee, Closure) else t.program.node_of(callee)
     names, rest = [each.arg for each in (*node.args.posonlyargs, *node.args.args)], node.args.vararg
-    if node.args.kwarg or (any(isinstance(arg, Spread) for arg in args) and (rest or node.args.defaults)):
-        raise Unsupported("A call with any number of arguments", "Pass a list or a dict as one argument.")
-    args = spread_out(t, args, len([name for name in names if name not in keywords]))
-    bound = dict(zip(names, args, strict=False)) | ({rest.arg: t.group(args[len(names) :])} if rest else {})
+    spread = args[-1] if args and isinstance(args[-1], Spread) and rest and len(args) > len(names) else None
+    if any(isinstance(arg, Spread) for arg in args[: -1 if spread else None]) and (rest or node.args.defaults):
+        raise Unsupported("This use of * in a call", "Pass the list as one argument.")
+    args = args if spread else spread_out(t, args, len([name for name in names if name not in keywords]))
+    bound = dict(zip(names, args, strict=False))
+    if rest and spread:
+        bound[rest.arg] = _helper(t, "joined tuple", t.group(args[len(names) : -1]), spread.items)
+    elif rest:
+        bound[rest.arg] = t.group(args[len(names) :])
+    if node.args.kwarg:
+        others = [
+            t.group([t.constant(name), value]) for name, value in keywords.items() if name not in parameters(node)
+        ]
+        keywords = {name: value for name, value in keywords.items() if name in parameters(node)}
+        bound[node.args.kwarg.arg] = _helper(t, "keywords", t.group(others))
     clash = bound.keys() & keywords.keys() or (len(args) > len(names) and not rest)
     bound |= keywords
     missing = [name for name in parameters(node) if name not in bound]
@@ -73,28 +93,28 @@ def bind(t: Writer, callee: FunctionType | Closure, args: list[Value], keywords:
 
 
 def run_frame(t: Writer, frame: Frame, arguments: Arguments) -> Value:
-    node = frame.node
+    node, place = frame.node, t.place
     assert isinstance(node, ast.FunctionDef | ast.Lambda)
-    again = [each for each in t.frames if each.node is node and not each.is_library]
-    if len(again) > 1 or len(t.frames) > MOST_FRAMES:
-        raise Unsupported(
-            "An inner function or a generator that calls itself", "Use a loop, with a list of what is left."
-        )
+
+    def body() -> Value:
+        is_lambda = isinstance(node, ast.Lambda)
+        t.attempt(frame.returns, lambda: t.evaluate(node.body) if is_lambda else t.execute(node.body))  # type: ignore[arg-type]
+        return t.land(frame.returns)
+
     for name in frame.names:
         t.scope.pop((frame.number, name), None)
     t.scope.update({(frame.number, name): value for name, value in arguments.items()})
-    place = t.place
     t.frames.append(frame)
-    with t.within(frame):
-        t.attempt(
-            frame.returns, lambda: t.evaluate(node.body) if isinstance(node, ast.Lambda) else t.execute(node.body)
-        )
-    t.frames.remove(frame)
-    t.place = place
-    if not frame.is_captured:
+    try:
+        with t.within(frame):
+            result = run_recursive(t, frame, list(arguments), body) if t.facts.read(node, CALLS_ITSELF) else body()
+    except Unreachable:
         t.live.discard(frame.number)
-    result = t.land(frame.returns)
-    if frame.is_captured and t.has_word(result) and not isinstance(result, Closure):
+        raise
+    finally:
+        t.frames.remove(frame)
+    t.place = place
+    if not frame.is_captured or (t.has_word(result) and not isinstance(result, Closure)):
         t.live.discard(frame.number)
     if frame.number not in t.live:
         for name in frame.names:
@@ -115,6 +135,12 @@ def inline(t: Writer, callee: FunctionType | Closure, arguments: Arguments) -> V
         node, function, outer = t.program.node_of(callee), callee, None
 
     def run(consumer: Consumer | None = None) -> Value:
+        calls = [each for each in t.frames if each.node is node and not each.is_library]
+        if len(t.frames) > MOST_FRAMES or (calls and (calls[-1].consumer, calls[-1].outer) != (consumer, outer)):
+            raise Unsupported("A generator that loops over a call of itself", "Have it build a list, and return that.")
+        if calls:
+            t.facts.widen([True], node, CALLS_ITSELF)
+            return call_again(t, calls[-1].recursion, arguments) if calls[-1].recursion else t.fail()
         return run_frame(t, Frame(t.new_number(node), bound_names(node), function, outer, node, consumer), arguments)
 
     return lazy(t, run) if has_yield(node) else run()
@@ -133,7 +159,8 @@ def call_function(t: Writer, function: FunctionType, arguments: Arguments) -> Va
     if t.facts.read(function, IS_INLINED):
         return inline(t, function, arguments)
     t.unit.calls[unit] = None
-    t.unit.effects += 1
+    if t.facts.read(unit, HAS_EFFECTS):
+        t.note_effect()
     given = ["ptr %c", f"i64 {t.op('add i64 %depth, 1')}", *(f"i64 {word.ir}" for word in words)]
     result = t.op(f"call {RESULT} {unit.name}({', '.join(given)})", RESULT)
     word, on = t.op(f"extractvalue {RESULT} {result}, 0"), t.code.new_block()
@@ -166,8 +193,6 @@ def write_unit(program: Program, unit: Unit) -> None:
 
 def unit_text(program: Program, unit: Unit) -> str:
     assert unit.code
-    if unit.code.pauses:
-        add_pauses(unit.code)
-        unit.code.pauses = []
+    keep_what_is_alive(unit.code)
     given = [f"i64 %a{at}" for at in range(len(parameters(program.node_of(unit.function))))]
     return unit.code.text(f"{unit.name}({', '.join(['ptr %c', 'i64 %depth', *given])})")

@@ -8,7 +8,7 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.calls import call, helper
-from sims.engine.lowering.translation.dispatch import class_member, is_library_class, split
+from sims.engine.lowering.translation.dispatch import class_member, is_library_record, split
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
 from sims.engine.lowering.translation.values import Consumer, Group, Lazy, Static, Value, Variable, is_tuple
 from sims.engine.lowering.translation.writer import Writer
@@ -61,7 +61,7 @@ def for_each(t: Writer, source: Value, assigned: Iterable[Variable], body: Calla
 
 
 def is_sequence(kind: Kind) -> bool:
-    return kind.shape.family in (w.LIST, w.TUPLE) and not is_library_class(kind.shape.cls)
+    return kind.shape.family in (w.LIST, w.TUPLE) and not is_library_record(kind.shape.cls)
 
 
 @Instruction

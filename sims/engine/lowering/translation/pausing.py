@@ -1,6 +1,7 @@
 """Makes a script's function stop at a question, and go on from there when it is next called.
 
-What is alive at a pause is kept in a tuple in the state, after the number of the pause.
+What is alive at a pause is kept in a tuple in the state, after the number of the pause. The same is done,
+on a stack, where a function that is written in place calls itself.
 """
 
 import re
@@ -9,6 +10,7 @@ from collections import defaultdict
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.code import Block, Code
 
+PAUSE_AT = w.ARENA + 16  # the first field of the arena's first object: that tuple, or None at the start
 _NAME = re.compile(r"%[vs]\d+")
 _DEFINES = re.compile(r"(%v\d+) = |store .*, ptr (%s\d+)$")
 
@@ -74,27 +76,72 @@ def _restore(code: Code, slot: str, word: str) -> None:
     code.block.lines.append(f"store {kind} {word}, ptr {slot}")
 
 
-def add_pauses(code: Code) -> None:
-    live = _live_names(code)
-    alive = [sorted(live[after], key=lambda name: int(name[2:])) for _, after in code.pauses]
+def _number(name: str) -> int:
+    return int(name[2:])
+
+
+def _saved(code: Code, number: int, slots: list[str]) -> str:
+    words = [str(8 * number), *(_as_word(code, slot) for slot in slots)]
+    saved = code.allocate(16 + 8 * len(words), w.TUPLE_HEAD, 8 * len(words))
+    for place, word in enumerate(["0", *words]):
+        code.store(word, saved, w.HASH + 8 * place, "item")
+    return saved
+
+
+def _restore_all(code: Code, saved: str, slots: list[str]) -> None:
+    for place, slot in enumerate(slots, 1):
+        _restore(code, slot, code.load(saved, w.PARTS + 8 * place, "item"))
+
+
+def _in_slots(code: Code, alive: list[list[str]]) -> list[list[str]]:
     slots = _move_to_slots(code, list(dict.fromkeys(name for names in alive for name in names if name[1] == "v")))
-    start, entry, resume = code.blocks[0], code.new_block(), code.new_block()
+    return [[slots.get(name, name) for name in names] for names in alive]
+
+
+def _add_calls(code: Code) -> None:
+    live = _live_names(code)
+    own = [
+        [name for name in sorted(live[call.back], key=_number) if _number(name) > call.first_name]
+        for call in code.calls
+    ]
+    # The first two slots of a recursion are its own stack and depth. Those of one within it are kept too.
+    alive = [
+        [name for name in names if name[1] == "v" or (name in code.stacks and _number(name) > call.first_name + 2)]
+        for call, names in zip(code.calls, own, strict=True)
+    ]
+    for call, slots in zip(code.calls, _in_slots(code, alive), strict=True):
+        code.block, rest = call.block, call.back.lines
+        code.block.lines.append(f"store i64 {_saved(code, call.number, [call.stack, *slots])}, ptr {call.stack}")
+        code.jump(call.start)
+        code.block, call.back.lines = call.back, []
+        _restore_all(code, code.op(f"load i64, ptr {call.stack}"), [call.stack, *slots])
+        call.back.lines += rest
+    for block, successors in code.later_successors.items():
+        block.successors = successors
+
+
+def _add_pauses(code: Code) -> None:
+    live = _live_names(code)
+    alive = _in_slots(code, [sorted(live[after], key=_number) for _, after in code.pauses])
+    start, entry, resume, restoring = code.blocks[0], code.new_block(), code.new_block(), []
     code.block = entry
-    kept, cases = code.load("%c", w.PAUSE_AT, ".pause"), []
+    kept = code.load("%c", PAUSE_AT, ".pause")
     code.branch(code.op(f"icmp eq i64 {kept}, {w.NONE}", "i1"), start, resume)
-    for number, ((stop, after), names) in enumerate(zip(code.pauses, alive, strict=True)):
-        code.block = stop
-        words = [str(8 * number), *(_as_word(code, slots.get(name, name)) for name in names)]
-        saved = code.allocate(16 + 8 * len(words), w.TUPLE_HEAD, 8 * len(words))
-        for place, word in enumerate(["0", *words]):
-            code.store(word, saved, w.HASH + 8 * place, "item")
-        code.store(saved, "%c", w.PAUSE_AT, ".pause")
+    for number, ((code.block, after), slots) in enumerate(zip(code.pauses, alive, strict=True)):
+        code.store(_saved(code, number, slots), "%c", PAUSE_AT, ".pause")
         code.leave(str(w.NONE))
         code.block = code.new_block()
-        cases.append(f"i64 {8 * number}, label %{code.block.label}")
-        for place, name in enumerate(names, 1):
-            _restore(code, slots.get(name, name), code.load(kept, w.PARTS + 8 * place, "item"))
+        restoring.append(code.block)
+        _restore_all(code, kept, slots)
         code.jump(after)
     code.block = resume
-    resume.end = f"switch i64 {code.load(kept, w.PARTS, 'item')}, label %{code.failure.label} [{' '.join(cases)}]"
+    code.switch(code.load(kept, w.PARTS, "item"), restoring)
     code.blocks.insert(0, code.blocks.pop(code.blocks.index(entry)))
+
+
+def keep_what_is_alive(code: Code) -> None:
+    if code.calls:
+        _add_calls(code)
+    if code.pauses:
+        _add_pauses(code)
+    code.calls, code.pauses = [], []

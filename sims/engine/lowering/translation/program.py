@@ -15,7 +15,7 @@ from sims.engine.lowering.translation.code import Code, Regions
 from sims.engine.lowering.translation.sources import definition
 from sims.engine.lowering.translation.values import Definition
 
-RETURNS, IS_INLINED = "returns", "is inlined"
+RETURNS, IS_INLINED, HAS_EFFECTS = "returns", "is inlined", "has effects"
 
 
 @dataclass(eq=False)
@@ -26,7 +26,6 @@ class Unit:
     name: str
     code: Code | None = None
     is_open: bool = False
-    effects: int = 0  # counts the code written so far that draws chance, calls a function or never ends
     calls: dict[Unit, None] = field(default_factory=dict)
     routines: dict[Routine, None] = field(default_factory=dict)
 

@@ -18,7 +18,7 @@ from sims.engine.lowering.translation.dispatch import belongs, fraction, only, s
 from sims.engine.lowering.translation.iteration import members_of, sequence
 from sims.engine.lowering.translation.records import fields_of
 from sims.engine.lowering.translation.storage import Instruction, column, table_of
-from sims.engine.lowering.translation.values import UNKNOWN, Bit, Bound, Closure, Lazy, Real, Static, Value, Word
+from sims.engine.lowering.translation.values import UNKNOWN, Bit, Bound, Closure, Real, Static, Value, Word
 from sims.engine.lowering.translation.writer import Writer
 
 FLOAT_FUNCTIONS = {
@@ -90,17 +90,17 @@ def is_sure(t: Writer, value: Value) -> Value:
 
 @Instruction
 def in_advance(t: Writer, source: Value) -> Value:
-    """The items of `source`, all taken now. That is exact unless taking them draws chance, or never ends."""
-    before = t.unit.effects
+    """The items of `source`, all taken now. That is exact unless taking them has an effect."""
+    before = t.effects
     items: Value = sequence(t, source)
-    if t.unit.effects != before and isinstance(source, Lazy):
+    if t.effects != before:
         raise Unsupported("A generator that is read beside another", "Put it first, or make a list of it.")
     return items
 
 
 @Instruction
 def has_effect(t: Writer) -> None:
-    t.unit.effects += 1
+    t.note_effect()
 
 
 def _by_name(t: Writer, owner: Value, name: Value, use: Any, otherwise: Any) -> Value:
@@ -159,10 +159,16 @@ def replaced(t: Writer, record: Value, /, **changes: Value) -> Value:
 
 def _filled(t: Writer, table: Value, given: tuple[Value, ...], named: dict[str, Value]) -> Value:
     for source in given:
-        call_method(t, table, "update", [source])
+        call_method(t, table, "take_in", [source])
     for key, value in named.items():
         call_method(t, table, "__setitem__", [t.constant(key), value])
     return table
+
+
+@Instruction
+def updated(t: Writer, table: Value, /, *given: Value, **named: Value) -> None:
+    more = [_filled(t, table_of(t, t.site(dict, label="named")), (), named)] if named else []
+    _filled(t, table, (*given, *more), {})
 
 
 @Instruction

@@ -8,7 +8,7 @@ from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing, containers
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import Singleton
-from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, VALUES, Kind, Kinds
+from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, VALUES, Kind
 from sims.engine.lowering.translation.code import UNLIKELY
 from sims.engine.lowering.translation.dispatch import whole
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Join, Value, Word
@@ -124,6 +124,7 @@ def may_hold(t: Writer, target: Value, source: Value) -> None:
 def changing(t: Writer, container: Value) -> None:
     """Fail if it is one of the file's constants, which every game shares."""
     owner = t.word(container)
+    t.note_effect()
     if any([t.facts.read(kind, IS_CONSTANT) for kind in owner.kinds]):  # noqa: C419
         flags = t.code.load(owner.ir, w.FLAGS, "head", 16)
         t.require(t.compare("eq", t.op(f"and i64 {flags}, {w.CONSTANT}"), 0))
@@ -191,18 +192,17 @@ def append(t: Writer, items: Value, item: Value) -> None:
     resize(t, owner, Word(t.op(f"add i64 {count.ir}, 8"), t.facts.int))
 
 
-def refuse_text_members(t: Writer, left: Kinds, right: Kinds) -> None:
-    for one, other in ((left, right), (right, left)):
-        for kind in one if other & (t.facts.text | t.facts.built_text) else ():
-            if issubclass(kind.shape.cls, str) and issubclass(kind.shape.cls, enum.Enum):
-                raise Unsupported(f"Comparing a member of {kind.shape.cls.__name__} with text", "Compare its .value.")
+def is_text_member(kind: Kind) -> bool:
+    return issubclass(kind.shape.cls, str) and issubclass(kind.shape.cls, enum.Enum)
 
 
 @Instruction
 def locate(t: Writer, table: Value, key: Value) -> Value:
     """The place of a key, or a negative number."""
     owner, word = t.word(table), t.word(key)
-    refuse_text_members(t, t.facts.items(owner.kinds), word.kinds)
+    both = t.facts.items(owner.kinds) | word.kinds
+    if both & (t.facts.text | t.facts.built_text) and any(map(is_text_member, both)):
+        raise Unsupported("A dict or a set that mixes text with members of a StrEnum", "Use the members throughout.")
     symbols = all(kind.shape.mark & 7 == w.SYMBOL and not kind.shape.family for kind in word.kinds)
     if isinstance(owner.known, dict) and symbols:
         places = {each: place for place, each in enumerate(owner.known)}

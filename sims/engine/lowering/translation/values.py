@@ -135,6 +135,7 @@ class Frame:
     returns: Join = field(default_factory=Join)
     loops: list[tuple[Join, Join]] = field(default_factory=list)  # where `continue` and `break` lead
     is_captured: bool = False
+    recursion: Any = None
 
     def capture(self) -> None:
         """Note that its variables may be read after it has returned."""

@@ -14,7 +14,7 @@ from sims.engine.lowering.machine.routines import Routine, symbol_of
 from sims.engine.lowering.model.constants import UNSET, Span, is_static, plain
 from sims.engine.lowering.model.kinds import NOTHING, Kind, Kinds
 from sims.engine.lowering.translation.code import LIKELY, Block, Code
-from sims.engine.lowering.translation.program import Program, Unit
+from sims.engine.lowering.translation.program import HAS_EFFECTS, Program, Unit
 from sims.engine.lowering.translation.sources import read_names
 from sims.engine.lowering.translation.values import (
     UNKNOWN,
@@ -59,6 +59,7 @@ class Writer:
         self.carried: list[Variable] = []  # what the consumers of the running generators assign
         self.node: ast.AST | None = None
         self.place = unit.function.__code__.co_filename, unit.function.__code__.co_firstlineno
+        self.effects = 0
         self.none = self.constant(None)
 
     def evaluate(self, node: ast.expr) -> Value:
@@ -79,6 +80,11 @@ class Writer:
     def note_line(self, node: ast.stmt | ast.expr) -> None:
         if (filename := self.frame.function.__code__.co_filename) in self.program.trees:
             self.place = filename, node.lineno
+
+    def note_effect(self) -> None:
+        """The code here draws chance, changes something or may never end."""
+        self.effects += 1
+        self.facts.widen([True], self.unit, HAS_EFFECTS)
 
     # Values.
 
@@ -252,13 +258,17 @@ class Writer:
             for variable in (scope.keys() | before.keys()) - changing:
                 if variable[0] in live and not _same(scope.get(variable), before.get(variable)):
                     self.facts.widen([variable], name, "changes")
-        for variable in sorted(merged, key=lambda each: (each[0], str(each[1]))):
-            each, edges = merged[variable], [(block, scope.get(variable)) for block, scope, _ in again.edges]
-            each.edges += edges
-            if each.value:
-                self._fill(each, edges)
-        for each in merged.values():
-            each.open_as = None
+        for variable in sorted(merged, key=str):
+            self.close(merged[variable], [(block, scope.get(variable)) for block, scope, _ in again.edges])
+
+    def close(self, merged: Merged, edges: list[tuple[Block, Value | None]]) -> None:
+        """Give an open merge the paths that were written after it."""
+        merged.edges += edges
+        if merged.value:
+            self._fill(merged, edges)
+        merged.open_as = None
+
+    is_same = staticmethod(lambda one, other: _same(one, other))
 
     # Variables.
 
