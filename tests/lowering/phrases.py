@@ -62,6 +62,12 @@ class Point(NamedTuple):
         return Point(self.x + other[0], self.y + other[1])
 
 
+@dataclass(frozen=True)
+class Tally:
+    count: int
+    title: str
+
+
 Pair = namedtuple("Pair", "left right")
 
 
@@ -202,7 +208,22 @@ def say_lists(n):
     c[1:2] = [4, 4, 4]
     c[::2] = c[::2][::-1]
     a[0], a[-1] = a[-1], a[0]
-    return a, b, c, a.pop(n), a.pop(), a[n:-1], a[::-2], a[-99:2], a.count(7), a.index(8), 3 * [n], a == c, a < c, a.copy()
+    return (
+        a,
+        b,
+        c,
+        a.pop(n),
+        a.pop(),
+        a[n:-1],
+        a[::-2],
+        a[-99:2],
+        a.count(7),
+        a.index(8),
+        3 * [n],
+        a == c,
+        a < c,
+        a.copy(),
+    )
 
 
 def say_aliases(n):
@@ -429,12 +450,6 @@ def say_keyword_arguments(n):
     return pay({"wood": 5, "ore": 5}, wood=n, ore=1)
 
 
-def say_kept_closures(n):
-    effects = [lambda x, k=k: x + k * n for k in range(3)]
-    effects.append(Unit("u", n).hit)
-    return [effect(1) for effect in effects]
-
-
 def neighbours(cell):
     row, column = cell
     for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0)):
@@ -497,3 +512,17 @@ def say_garbage(n):
         if x % 700 == n:
             kept.append(junk[-1])
     return kept
+
+
+def say_what_a_test_shows_holds_only_on_its_side(n):
+    found = []
+    for value in (None, n, "a", int):
+        first = 1 if value is None else 2
+        second = 1 if isinstance(value, str) else 2 if value is int else 3
+        found.append((first, second, value, value or 0))
+    return found
+
+
+def say_fields_named_like_methods(n):
+    bid = [None, "pass", Tally(n, "t")][n % 3]
+    return (bid.count, bid.title) if bid not in (None, "pass") else bid

@@ -15,10 +15,11 @@ from sims.engine.contract.functions import HOOKS
 from sims.engine.contract.game import Game
 from sims.engine.contract.idle_fields import names_read
 from sims.engine.contract.observing import senses_of
+from sims.engine.contract.open_locals import closed_locals
 from sims.engine.contract.reading import ReadRules
 from sims.engine.lowering import linking
 from sims.engine.lowering.errors import CannotLower, Unsupported
-from sims.engine.lowering.library import hooks, iterables, ordered, redealing, scalars, senses
+from sims.engine.lowering.library import grids, hooks, iterables, ordered, redealing, scalars, senses
 from sims.engine.lowering.library.registry import TWINS
 from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
@@ -30,13 +31,7 @@ from sims.engine.lowering.translation.functions import write_unit
 from sims.engine.lowering.translation.program import Program
 from sims.engine.memory import plain
 
-_REGISTERED = (
-    iterables,
-    ordered,
-    scalars,
-    patterns,
-    statements,
-)  # imported for the twins and the translators that they add
+_REGISTERED = grids, iterables, ordered, scalars, patterns, statements  # for the twins and translators that they add
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
 _READERS = ("score", "lead", "length", "tie_break", "role", "team", "simultaneous", "move_kind", "columns")
 ENTRIES = (
@@ -51,6 +46,7 @@ def _given(game: Game) -> dict[str, Any]:
     return {
         **{name: game.hooks.get(name) for name in HOOKS},
         **{name: getattr(secrecy, name, None) for name in ("start", "asked", "answered", "shown", "shuffled", "mix")},
+        "closed_locals": closed_locals(game),
         "script": game.script,
         "bots": list(game.bots.values()),
         "row": [(each.name, layout.offset(each.name), each.kind, each.per_seat) for each in game.columns],
@@ -108,6 +104,8 @@ class Build:
         facts, constants = self.program.facts, self.program.constants
         rules = constants.kind_of(first.rules, "rules")
         constants.kind_of(first, "table", {id(first.rules): (first.rules, rules)})
+        for column in self.game.columns:
+            facts.field_place(facts.shape(hooks.Row), column.name)
         for record in (first, first.state, first.rules):
             facts.shape(type(record)).certain.update(attributes(record))
 

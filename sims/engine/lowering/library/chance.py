@@ -9,7 +9,7 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.listed_chance import listed_below, listed_chance, listed_fraction, listed_shuffle
 from sims.engine.lowering.machine.numbers import draw, draw_below, drawn_bits, shuffle_list
 from sims.engine.lowering.machine.primitives import outlined
-from sims.engine.lowering.model.constants import Singleton
+from sims.engine.lowering.model.constants import Cells, Singleton
 from sims.engine.lowering.translation.calls import Given
 from sims.engine.lowering.translation.driving import read_header, table
 from sims.engine.lowering.translation.iteration import sequence
@@ -99,8 +99,11 @@ class Chance(Singleton):
         return left
 
     def shuffle(self, items: Any) -> None:
+        if isinstance(items, Cells):
+            self.shuffle(cells := list(items))
+            items.fill(cells)  # type: ignore[attr-defined]
+            return
         assert isinstance(items, list | deque)
-        has_effect()
         changing(items)
         listed_shuffle(items) if is_listed() else shuffle_list(items)
         if is_watched():

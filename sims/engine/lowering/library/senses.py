@@ -35,7 +35,7 @@ def observe() -> None:
     sealed = GAME.has_secrets and here.memory is not None and here.memory.sealed
     GAME.observe_state(here.state, seat, FACTS, here.memory if is_watched() else None, sealed)
     observing.observe_question(seat, read_header(w.TURN), here.rules.players, here.about or "", FACTS)
-    observing.observe_locals(here.locals, FACTS)
+    observing.observe_locals(zip(here.locals[::2], here.locals[1::2], strict=True), FACTS)
 
 
 def describe_option() -> None:

@@ -36,6 +36,23 @@ class Span(NamedTuple):
     step: int
 
 
+class Cells(NamedTuple):
+    """An array of one dimension, or a view of one. Its cells are in a list."""
+
+    data: list[Any]
+    start: int
+    size: int
+    step: int
+
+
+class Rows(NamedTuple):
+    """An array of two dimensions."""
+
+    data: list[Any]
+    rows: int
+    columns: int
+
+
 def is_static(value: Any) -> bool:
     return isinstance(value, (*_STATIC, Singleton)) or type(value).__module__ == "typing"
 
@@ -44,6 +61,9 @@ def plain(value: Any) -> Any:
     """The value that compiled code holds in place of `value`."""
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, np.ndarray) and value.ndim in (1, 2) and value.dtype in (np.int64, np.float64, np.bool_):
+        cells = np.asarray(value).ravel().tolist()
+        return Cells(cells, 0, len(cells), 1) if value.ndim == 1 else Rows(cells, *value.shape)
     return Span(value.start, value.stop, value.step) if isinstance(value, range) else value
 
 
@@ -66,6 +86,7 @@ class Constants:
         self.symbol("")
 
     def shape_of(self, value: Any) -> Shape:
+        value = plain(value)
         if isinstance(value, collections.defaultdict) and value.default_factory:
             return self.default_shape(value.default_factory())
         return self.inference.shapes["static"] if is_static(value) else self.inference.shape(type(value))

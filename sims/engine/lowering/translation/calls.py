@@ -23,6 +23,7 @@ from sims.engine.lowering.translation.writer import Writer
 
 Keywords = Mapping[str, Value]
 _NO_KEYWORDS: Keywords = {}
+_UNWRITTEN = object()  # a built-in method that the library lacks
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "pandas", "numba"}
 
 
@@ -150,11 +151,16 @@ def _where(t: Writer, kind: Kind, name: str) -> tuple[str, Hashable]:
     """How the values of a kind find an attribute. Those with the same answer share their code."""
     if kind.static is not None:
         return "static", kind
-    member = class_member(t, kind, name)
+    try:
+        member = class_member(t, kind, name)
+    except Unsupported:
+        member = _UNWRITTEN
     if name in fields_of(t, kind.shape) and not isinstance(member, property):
         return "field", kind
+    if member is _UNWRITTEN:
+        return "unwritten", kind
     if isinstance(member, types.FunctionType | property | Instruction):
-        return "method", member
+        return "property" if isinstance(member, property) else "method", member
     return "class" if member is not UNSET or issubclass(kind.shape.cls, enum.Enum) else "nowhere", kind.shape
 
 
@@ -162,8 +168,10 @@ def _found(t: Writer, owner: Value, name: str, where: tuple[str, Any], default: 
     how, detail = where
     if how == "static":
         return _static_attribute(t, owner.known, name, default)
-    if how == "method":
-        return call(t, Static(detail.fget), [owner]) if isinstance(detail, property) else Bound(Static(detail), [owner])
+    if how == "unwritten":
+        class_member(t, detail, name)
+    if how in ("method", "property"):
+        return Bound(Static(detail), [owner]) if how == "method" else call(t, Static(detail.fget), [owner])
     if how == "field":
 
         def given(value: Value, is_unset: bool) -> Value:
@@ -217,12 +225,16 @@ def attribute(t: Writer, owner: Value, name: str, default: Value | None = None) 
         return _static_attribute(t, owner.known, name, default)
     if isinstance(owner, Lazy) or not t.has_word(owner):
         raise Unsupported(f"The attribute {name} of an iterator or a function", "Use a list, or a plain call.")
-    wheres = {_where(t, kind, name) for kind in t.kinds(owner)}
-    if default is None and any(how == "method" and not isinstance(detail, property) for how, detail in wheres):
+    hows = {_where(t, kind, name)[0] for kind in t.kinds(owner)}
+    if default is None and hows & {"method", "unwritten"} and not hows & {"field", "property"}:
         return Member(owner, name)
-    return split(
-        t, owner, lambda kind: _where(t, kind, name), lambda part, where: _found(t, part, name, where, default)
-    )
+
+    def read(part: Value, where: tuple[str, Hashable]) -> Value:
+        # A field such as `count` is not taken for the method of some text that the value might also be.
+        is_method = where[0] in ("method", "unwritten") and default is None
+        return t.fail() if is_method else _found(t, part, name, where, default)
+
+    return split(t, owner, lambda kind: _where(t, kind, name), read)
 
 
 def call_method(t: Writer, owner: Value, name: str, args: list[Value], keywords: Keywords = _NO_KEYWORDS) -> Value:
@@ -241,7 +253,7 @@ def set_attribute(t: Writer, owner: Value, name: str, value: Value, thawed: bool
 
     def store(part: Value, kind: Kind | None) -> None:
         member = class_member(t, kind, name) if kind else t.fail()
-        if kind and not thawed and is_written(own := kind.shape.cls.__setattr__):
+        if kind and not thawed and is_written(own := class_member(t, kind, "__setattr__")):
             call(t, Static(own), [part, t.constant(name), value])
         elif isinstance(member, property):
             call(t, Static(member.fset), [part, value]) if member.fset else t.fail()

@@ -86,6 +86,7 @@ class Code:
         self.types: dict[str, str] = {}
         self.slots: list[str] = []
         self.pauses: list[tuple[Block, Block]] = []  # where a script stops, and where it goes on
+        self.locals: dict[Block, list[tuple[int, str, bool]]] = {}  # a name, its value, and whether it counts rounds
         self.calls: list[Call] = []
         self.stacks: set[str] = set()
         self.later_successors: dict[Block, list[Block]] = {}  # of the returns from those calls

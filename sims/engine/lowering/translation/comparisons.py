@@ -6,7 +6,7 @@ from typing import Any
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.model.constants import UNSET, Span
+from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.arithmetic import number_sort
 from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
@@ -77,8 +77,7 @@ def equal(t: Writer, left: Value, right: Value) -> Bit:
     ones, others = t.kinds(left), t.kinds(right)
     for kind in ones | others:
         if is_library_record(kind.shape.cls):
-            what = "a range" if kind.shape.cls is Span else "a dict's keys, values or items"
-            raise Unsupported(f"Comparing {what} with ==", "Make a list or a set of it first.")
+            raise Unsupported("Comparing a range, an array or a view of a dict so", "Make a list or a set of it first.")
     sorts = {number_sort(kind) for kind in ones | others}
     if sorts == {int}:
         return t.compare("eq", whole(t, left).ir, whole(t, right).ir)

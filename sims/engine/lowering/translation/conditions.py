@@ -2,10 +2,12 @@
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
+
+import numpy as np
 
 from sims.engine.lowering.errors import Unsupported
-from sims.engine.lowering.model.constants import Span
+from sims.engine.lowering.model.constants import Cells, Rows, Span
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.comparisons import truth
 from sims.engine.lowering.translation.dispatch import is_library_record, narrowed
@@ -13,6 +15,7 @@ from sims.engine.lowering.translation.values import UNKNOWN, Group, Join, Static
 from sims.engine.lowering.translation.variables import variable_of
 from sims.engine.lowering.translation.writer import Writer
 
+_STOOD_FOR: dict[type, type] = {Span: range, Cells: np.ndarray, Rows: np.ndarray}
 Filter = Callable[[Kind], bool]
 
 
@@ -30,7 +33,7 @@ def instance_test(classes: Any) -> Filter:
         if kind.static is not None:
             return isinstance(kind.static, classes)
         if is_library_record(cls):
-            return issubclass(range, classes) if cls is Span else cls is classes
+            return cls in get_args(classes) or cls is classes or issubclass(_STOOD_FOR.get(cls, object), classes)
         return issubclass(cls, classes)
 
     return is_instance

@@ -6,21 +6,35 @@ from typing import Any
 
 from sims.engine.contract.asking_again import steps_before
 from sims.engine.lowering.errors import Unsupported
+from sims.engine.lowering.model.constants import Cells, Rows
 from sims.engine.lowering.translation.arithmetic import NAMES, binary, unary
-from sims.engine.lowering.translation.calls import attribute, call, helper
+from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
 from sims.engine.lowering.translation.comparisons import contains, equal, identical, negated, ordered, truth
 from sims.engine.lowering.translation.conditions import either
 from sims.engine.lowering.translation.displays import for_reading, looked_up
 from sims.engine.lowering.translation.driving import BY_THE_ENGINE
 from sims.engine.lowering.translation.iteration import iterate, sequence
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
-from sims.engine.lowering.translation.values import UNKNOWN, Bit, Bound, Closure, Join, Spread, Static, Value, Word
+from sims.engine.lowering.translation.values import (
+    UNKNOWN,
+    Bit,
+    Bound,
+    Closure,
+    Group,
+    Join,
+    Member,
+    Spread,
+    Static,
+    Value,
+    Word,
+)
 from sims.engine.lowering.translation.variables import index_of, read, subscript, write
 from sims.engine.lowering.translation.writer import EXPRESSIONS, Writer, translates
 
 _ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _SIMPLE: dict[type, Callable[[Writer, Any], Value]] = {
     ast.Constant: lambda t, node: t.constant(node.value),
+    ast.Slice: lambda t, node: helper(t, "slice", *index_of(t, node)[1]),
     ast.Name: lambda t, node: read(t, node.id),
     ast.Attribute: lambda t, node: attribute(t, t.evaluate(node.value), node.attr),
     ast.BinOp: lambda t, node: binary(t, NAMES[type(node.op)], t.evaluate(node.left), t.evaluate(node.right)),
@@ -73,12 +87,18 @@ def _compared(t: Writer, how: ast.cmpop, left: Value, right: Value) -> Bit:
     return negated(t, bit) if isinstance(how, ast.NotIn | ast.NotEq | ast.IsNot) else bit
 
 
+def _is_array(t: Writer, value: Value) -> bool:
+    return t.has_word(value) and all(kind.shape.cls in (Cells, Rows) for kind in t.kinds(value))
+
+
 @translates(EXPRESSIONS, ast.Compare)
 def _comparison(t: Writer, node: ast.Compare) -> Value:
     def chain(left: Value, links: list[tuple[ast.cmpop, ast.expr]]) -> Value:
         (how, part), *more = links
         is_searched = isinstance(how, ast.In | ast.NotIn) and not more
         right = for_reading(t, part, sets_too=True) if is_searched else t.evaluate(part)
+        if isinstance(how, ast.Eq | ast.NotEq) and not more and _is_array(t, left):
+            return call_method(t, left, "equals" if isinstance(how, ast.Eq) else "differs", [right])
         bit = _compared(t, how, left, right)
         return t.choose(bit, lambda: chain(right, more), lambda: t.constant(False)) if more else bit
 
@@ -123,7 +143,7 @@ def _call(t: Writer, node: ast.Call) -> Value:
         case ast.Call(ast.Name("len"), [ast.Call(ast.Name("set"), [items], [])], []):
             if (read(t, "len").known, read(t, "set").known) == (len, set) and not isinstance(items, ast.Starred):
                 return helper(t, "size of set", for_reading(t, items))
-    callee = _inherited(t, node.func) or t.evaluate(node.func)
+    callee = _callee(t, node.func)
     function = getattr(callee.known, "__func__", callee.known)
     read_only = (
         getattr(t.program.twins.get(function, function), "only_reads", None) if isinstance(callee, Static) else None
@@ -136,15 +156,17 @@ def _call(t: Writer, node: ast.Call) -> Value:
     return call(t, callee, args, keywords)
 
 
-def _inherited(t: Writer, node: ast.expr) -> Value | None:
-    """`super().method`, in a class with one base."""
+def _callee(t: Writer, node: ast.expr) -> Value:
     match node:
         case ast.Attribute(ast.Call(ast.Name("super"), []), name):
             cls, own = read(t, "__class__").known, read(t, t.frame.function.__code__.co_varnames[0])
             if any(kind.shape.cls.__mro__[-len(cls.__mro__) :] != cls.__mro__ for kind in t.kinds(own)):
                 raise Unsupported("super(), in a class with several bases,", "Name the class, as in Base.method(self).")
             return Bound(t.constant(getattr(super(cls, cls), name)), [own])
-    return None
+        case ast.Attribute(part, name):
+            owner = t.evaluate(part)
+            return Member(owner, name) if isinstance(owner, Word | Group) else attribute(t, owner, name)
+    return t.evaluate(node)
 
 
 def closure(t: Writer, node: ast.FunctionDef | ast.Lambda) -> Closure:
@@ -162,6 +184,7 @@ EXPRESSIONS[ast.Lambda] = closure
 def _yield(t: Writer, node: ast.Yield | ast.YieldFrom) -> Value:
     consumer, value = t.frame.consumer, t.evaluate(node.value) if node.value else t.none
     assert consumer
+    t.frame.asking = node
     if isinstance(node, ast.YieldFrom):
         return iterate(t, value, consumer)
     return helper(t, "answer", value, _asking_again(t, node)) if consumer is BY_THE_ENGINE else consumer(value)

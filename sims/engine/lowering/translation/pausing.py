@@ -11,6 +11,7 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.code import Block, Code
 
 PAUSE_AT = w.ARENA + 16  # the first field of the arena's first object: that tuple, or None at the start
+LOCALS_AT = PAUSE_AT + 24
 _NAME = re.compile(r"%[vs]\d+")
 _DEFINES = re.compile(r"(%v\d+) = |store .*, ptr (%s\d+)$")
 
@@ -57,14 +58,12 @@ def _move_to_slots(code: Code, names: list[str]) -> dict[str, str]:
     return slots
 
 
-def _as_word(code: Code, slot: str) -> str:
-    kind = code.types[slot]
-    value = code.op(f"load {kind}, ptr {slot}", kind)
+def _word_of(code: Code, value: str, kind: str, bits: tuple[int, int] = (8, 0)) -> str:
     if kind == "double":
         box = code.allocate(16, w.FLOAT_HEAD, 0)
         code.store(code.op(f"bitcast double {value} to i64"), box, w.BITS, "bits")
         return box
-    return code.op(f"select i1 {value}, i64 8, i64 0") if kind == "i1" else value
+    return code.op(f"select i1 {value}, i64 {bits[0]}, i64 {bits[1]}") if kind == "i1" else value
 
 
 def _restore(code: Code, slot: str, word: str) -> None:
@@ -81,7 +80,11 @@ def _number(name: str) -> int:
 
 
 def _saved(code: Code, number: int, slots: list[str]) -> str:
-    words = [str(8 * number), *(_as_word(code, slot) for slot in slots)]
+    values = [(code.op(f"load {code.types[slot]}, ptr {slot}", code.types[slot]), code.types[slot]) for slot in slots]
+    return _tuple_of(code, [str(8 * number), *(_word_of(code, *value) for value in values)])
+
+
+def _tuple_of(code: Code, words: list[str]) -> str:
     saved = code.allocate(16 + 8 * len(words), w.TUPLE_HEAD, 8 * len(words))
     for place, word in enumerate(["0", *words]):
         code.store(word, saved, w.HASH + 8 * place, "item")
@@ -120,6 +123,17 @@ def _add_calls(code: Code) -> None:
         block.successors = successors
 
 
+def _add_locals(code: Code) -> None:
+    """Put by, for `observe`, the open variables that the script has yet to read."""
+    live = _live_names(code)
+    for code.block, after in code.pauses:
+        words = []
+        for name, value, is_counter in code.locals[code.block]:
+            if is_counter or value in live[after]:
+                words += [str(name), _word_of(code, value, code.types.get(value, "i64"), (w.TRUE, w.FALSE))]
+        code.store(_tuple_of(code, words), "%c", LOCALS_AT, ".locals")
+
+
 def _add_pauses(code: Code) -> None:
     live = _live_names(code)
     alive = _in_slots(code, [sorted(live[after], key=_number) for _, after in code.pauses])
@@ -140,8 +154,10 @@ def _add_pauses(code: Code) -> None:
 
 
 def keep_what_is_alive(code: Code) -> None:
+    if code.locals:
+        _add_locals(code)
     if code.calls:
         _add_calls(code)
     if code.pauses:
         _add_pauses(code)
-    code.calls, code.pauses = [], []
+    code.calls, code.pauses, code.locals = [], [], {}

@@ -136,6 +136,7 @@ class Frame:
     loops: list[tuple[Join, Join]] = field(default_factory=list)  # where `continue` and `break` lead
     is_captured: bool = False
     recursion: Any = None
+    asking: ast.AST | None = None  # the yield that it last reached
 
     def capture(self) -> None:
         """Note that its variables may be read after it has returned."""

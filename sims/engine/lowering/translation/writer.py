@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.routines import Routine, symbol_of
@@ -59,6 +61,7 @@ class Writer:
         self.carried: list[Variable] = []  # what the consumers of the running generators assign
         self.node: ast.AST | None = None
         self.place = unit.function.__code__.co_filename, unit.function.__code__.co_firstlineno
+        self.locals: list[tuple[Block, list[Any]]] = []  # at each pause
         self.effects = 0
         self.none = self.constant(None)
 
@@ -89,7 +92,7 @@ class Writer:
     # Values.
 
     def constant(self, value: Any) -> Value:
-        value = plain(value)
+        value = value if isinstance(value, np.ndarray) else plain(value)
         if isinstance(value, bool):
             return Bit(str(value).lower(), value)
         if isinstance(value, float):
@@ -299,7 +302,7 @@ class Writer:
             return value.value
         if not value.open_as and all(_same(leaf, leaves[0]) for leaf in leaves):
             value.value = first = leaves[0]
-            if isinstance(first, Word) and first.known is UNKNOWN:
+            if isinstance(first, Word) and any(self.kinds(leaf) != first.kinds for leaf in leaves):
                 value.value = Word(first.ir, NOTHING.union(*map(self.kinds, leaves)))
             return value.value
         kinds = NOTHING.union(*map(self.kinds, leaves))
