@@ -105,6 +105,8 @@ def _holds(loop: ast.For, node: ast.AST | None) -> bool:
 def pause(t: Writer) -> None:
     if t.program.given["watched"]:
         t.locals.append((t.code.block, list(_open_locals(t))))
+    # MOVE_LIMIT ends a loop that asks, and positions that differ only in its count of rounds are the same.
+    t.scope |= {variable: t.constant(0) for variable in t.scope if str(variable[1]).startswith(ROUNDS)}
     stop, after = t.code.block, t.code.new_block()
     stop.successors, t.code.block = [after], after
     t.code.pauses.append((stop, after))

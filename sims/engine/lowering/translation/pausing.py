@@ -10,8 +10,7 @@ from collections import defaultdict
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.code import Block, Code
 
-PAUSE_AT = w.ARENA + 16  # the first field of the arena's first object: that tuple, or None at the start
-LOCALS_AT = PAUSE_AT + 24
+LOCALS_AT = w.PAUSE_AT + 24
 _NAME = re.compile(r"%[vs]\d+")
 _DEFINES = re.compile(r"(%v\d+) = |store .*, ptr (%s\d+)$")
 
@@ -126,8 +125,8 @@ def _add_calls(code: Code) -> None:
 def _add_locals(code: Code) -> None:
     """Put by, for `observe`, the open variables that the script has yet to read."""
     live = _live_names(code)
-    for code.block, after in code.pauses:
-        words = []
+    for stop, after in code.pauses:
+        code.block, words = stop, []
         for name, value, is_counter in code.locals[code.block]:
             if is_counter or value in live[after]:
                 words += [str(name), _word_of(code, value, code.types.get(value, "i64"), (w.TRUE, w.FALSE))]
@@ -139,10 +138,11 @@ def _add_pauses(code: Code) -> None:
     alive = _in_slots(code, [sorted(live[after], key=_number) for _, after in code.pauses])
     start, entry, resume, restoring = code.blocks[0], code.new_block(), code.new_block(), []
     code.block = entry
-    kept = code.load("%c", PAUSE_AT, ".pause")
+    kept = code.load("%c", w.PAUSE_AT, ".pause")
     code.branch(code.op(f"icmp eq i64 {kept}, {w.NONE}", "i1"), start, resume)
-    for number, ((code.block, after), slots) in enumerate(zip(code.pauses, alive, strict=True)):
-        code.store(_saved(code, number, slots), "%c", PAUSE_AT, ".pause")
+    for number, ((stop, after), slots) in enumerate(zip(code.pauses, alive, strict=True)):
+        code.block = stop
+        code.store(_saved(code, number, slots), "%c", w.PAUSE_AT, ".pause")
         code.leave(str(w.NONE))
         code.block = code.new_block()
         restoring.append(code.block)
