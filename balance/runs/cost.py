@@ -13,7 +13,7 @@ from typing import Any
 
 from balance.runs.made_bots import MAKERS
 from sims.engine import pieces
-from sims.engine.checked_play import interpreted, is_interpreted, trace_moves
+from sims.engine.checked_play import interpreted, is_interpreted, route_of, trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
 from sims.engine.runtime.batches import play_interpreted
@@ -21,9 +21,10 @@ from sims.engine.runtime.bots import any_search, registered, simulations_of
 from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
-SECONDS_AN_EVERYDAY_LINE = 3e-9
+SECONDS_AN_EVERYDAY_LINE = 4e-9
+WITH_REDEALS = 2  # how much longer search takes in a game whose secrets the engine re-deals
 # In plain Python. A line that reads a flat state checks each index, and the kernel's own work on a move counts too.
-SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 1e-7, 6e-7, 2.5e-5
+SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 2e-7, 6e-7, 2.5e-5
 SECONDS_A_MADE_MOVE = 2e-5
 DEFAULT_GAMES = 100_000
 DEFAULT_SECONDS = 20
@@ -36,6 +37,7 @@ _known: dict[tuple[Game, bytes, str], tuple[float, float]] = {}
 def _lines_a_move(game: Game, rules: Any, bot: str) -> float:
     batch = Batch(rules, (bot,) * rules.players, count=_PILOT_GAMES)
     lines = moves = 0
+    is_flat = interpreted(game) is game  # for others, the pieces' lines depend on what has been played before
     play = interpreted(game).hooks["play"].__code__
 
     def count(frame: FrameType, event: str, arg: Any) -> Any:
@@ -45,7 +47,7 @@ def _lines_a_move(game: Game, rules: Any, bot: str) -> float:
             batch.stop[0] = lines > _LINES_TO_COUNT and moves > 1
         moves += event == "call" and frame.f_code is play
         filename = frame.f_code.co_filename
-        return count if filename in game.source.code or filename.startswith(_PIECES) else None
+        return count if filename in game.source.code or (is_flat and filename.startswith(_PIECES)) else None
 
     debugger = sys.gettrace()
     sys.settrace(count)
@@ -59,7 +61,7 @@ def _lines_a_move(game: Game, rules: Any, bot: str) -> float:
 def _seconds_a_move(game: Game, lines: float) -> float:
     if is_interpreted(game):
         return lines * (SECONDS_A_PYTHON_LINE if game.everyday else SECONDS_A_CHECKED_LINE) + SECONDS_A_PYTHON_MOVE
-    return lines * (SECONDS_AN_EVERYDAY_LINE if game.everyday else SECONDS_A_LINE)
+    return lines * (SECONDS_A_LINE if route_of(game).program is game else SECONDS_AN_EVERYDAY_LINE)
 
 
 def moves_a_game(game: Game, rules: Any, bots: tuple[str, ...]) -> float:
@@ -95,6 +97,7 @@ def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
             continue
         simulations = simulations_of(bot) * game.has_decisions
         moves, seconds = _pace(game, rules, "mcts:8" if simulations else bot)
+        seconds *= WITH_REDEALS if simulations and game.secrecy else 1
         total += moves * seconds * (simulations * (moves / 2 + 4) if simulations else 1)
     return total / len(bots) + 5e-8
 

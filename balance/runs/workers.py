@@ -94,7 +94,7 @@ class Workers:
             if self._pool is self._local and self.count > 1 and chunk.start == 0 and is_interpreted(run.game):
                 self._interpreted_seconds += len(chunk.runs) * run.games * seconds_a_game(run.game, run.rules, run.bots)
                 if self._interpreted_seconds > WORTH_PROCESSES and not multiprocessing.current_process().daemon:
-                    self._pool = process_pool(self.count, self._stop)
+                    self._pool = process_pool(self.count, self.stop)
             yield chunk
 
     def _tasks(self, chunks: Iterable[Chunk[T]]) -> Iterator[list[Chunk[T]]]:

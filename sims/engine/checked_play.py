@@ -12,7 +12,7 @@ from sims.engine.checker.dynamic.watching import watched
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.compile_errors import explain
-from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES
+from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES, Problem
 from sims.engine.kernel.records import Lines
 from sims.engine.lowering import Lowered, OutOfRoom
 from sims.engine.memory.records import Block
@@ -27,11 +27,19 @@ RERUN_SECONDS = 30
 T = TypeVar("T")
 
 _routes: dict[Game, Route] = {}
+_obstacles: dict[Game, Problem | None] = {}
 _checking = threading.RLock()
 
 
+def _checked(game: Game) -> Problem | None:
+    with _checking:
+        if game not in _obstacles:
+            _obstacles[game] = check_once(game)
+    return _obstacles[game]
+
+
 def _find_route(game: Game) -> Route:
-    problem = check_once(game)
+    problem = _checked(game)
     if problem is None:
         return lowered_route(game) if game.everyday else Route(game, game)
     if problem.kind == EVERYDAY_MOVES:
@@ -114,19 +122,20 @@ def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameEr
     return game.fault(error, f"{which_game(batch, number)} `balance check` may find the line.")
 
 
+def _lowered_table(game: Game, rules: Any) -> CompiledTable | None:
+    route = route_of(game)
+    obstacle = route.program and route.prepare(Batch(rules, ()), watched=True)
+    return CompiledTable(route.program, rules) if route.program and not obstacle else None
+
+
 def table_of(game: Game, rules: Any, to_read: bool = False) -> Table:
     """Where the game's positions are played one at a time. `to_read` asks for states that a person can change."""
+    if to_read and game.everyday:  # nothing is compiled until a bot has to think
+        _checked(game)
+        return PairedTable(game, rules, lambda: _lowered_table(game, rules))
     route = route_of(game)
-
-    def lowered_table() -> CompiledTable | None:
-        obstacle = route.prepare(Batch(rules, ()), watched=True)
-        return CompiledTable(route.program, rules) if route.program and not obstacle else None
-
-    if route.program is None:
-        return Table(route.written, rules)
-    if isinstance(route.program, Lowered):
-        paired = PairedTable(route.written, rules, lowered_table) if route.written.everyday else Table(game, rules)
-        return paired if to_read else lowered_table() or Table(route.written, rules)
+    if route.program is not game:
+        return (None if to_read else _lowered_table(game, rules)) or Table(route.written, rules)
     try:
         return CompiledTable(game, rules)
     except CompileFault as fault:

@@ -62,7 +62,7 @@ def test_equal_options_count_once():
 
 def test_functions_and_plain_objects_may_be_options():
     top = "class Pawn:\n    def __init__(self, step):\n        self.step = step"
-    position = balance.start(script_of("", "yield sims.ask(0, [min, max, Pawn(1), Pawn(2)])", top=top))
+    position = balance.start(script_of("", "yield sims.ask(1, [min, max, Pawn(1), Pawn(2)])", top=top))
     assert len(position.options) == 4 and position.play(position.options[3]).over
 
 
@@ -270,6 +270,13 @@ def test_replace_reaches_the_scripts_own_names_and_its_options():
         position.replace(dekc=[])
     with pytest.raises(balance.BalanceError, match="one entry for each of 2 seats"):
         position.replace(players=[Player()])
+
+
+def test_search_from_a_position_is_the_same_compiled_and_as_written():
+    position = balance.start(MAGPIE, players=3).play("draw").play("draw")
+    as_written = position.replace(deck=position.state.deck)  # compiled play can't follow a change from outside
+    for bot in ("mcts:2", "mcts:3", "mcts:5", "mcts:30"):
+        assert position.ask(bot) == as_written.ask(bot)
 
 
 def test_search_leaves_the_real_game_as_it_would_have_gone():

@@ -18,8 +18,8 @@ from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.jobs import Batch
 from sims.errors import BalanceError, GameError
 
-# Compiled over interpreted games a second, to the nearest round figure.
-EVERYDAY_GAIN, FLAT_GAIN = 100, 1000
+# Compiled over interpreted games a second in random play, for a middling game.
+EVERYDAY_GAIN, FLAT_GAIN = 300, 1500
 COMPARED_GAMES, COMPARED_MOVES = 8, 300  # for each table; the moves are the least
 _NO_TRACE = np.empty(0, np.int64)
 _TOO_LARGE = "A position takes more than 512 KB, which can't be compiled. Keep fewer items, or count equal ones."
@@ -69,7 +69,8 @@ class Route:
                 have_draws(twin.written, batch.rules)
             twin.pack_rules(batch.rules, watched)
         except CannotLower as refusal:
-            return Obstacle(refusal.filename, refusal.line, f"{refusal.reason} {refusal.rewrite}")
+            place = (refusal.filename, refusal.line) if refusal.line else self.written.line_of("State")
+            return Obstacle(*place, f"{refusal.reason} {refusal.rewrite}")
         except OutOfRoom:
             return self.prepare(batch, watched) if self.grow(twin) else self._at_start(_TOO_LARGE)
         if batch.bots:
@@ -94,7 +95,7 @@ class Route:
         if obstacle := self.prepare(batch):
             self.warn(obstacle, "these games are")
             return run_interpreted(self.written, batch, trace)
-        parts, end = [], batch.first + batch.count
+        parts, end = list[Lines](), batch.first + batch.count
         while True:
             try:
                 lines, made = self._compiled(batch, trace)
