@@ -10,6 +10,7 @@ from typing import Any
 from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, keep_every_letter, say
 from balance.playtests.columns.options import column_flags
+from balance.runs.limits import within_memory
 from balance.runs.remote.clusters import connected
 from balance.text.shell import command_line
 from sims.errors import BalanceError, unknown
@@ -44,7 +45,8 @@ def _run(words: list[str], marks_csv: bool) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        code = _run(list(sys.argv[1:] if argv is None else argv), keep_every_letter())
+        with within_memory():
+            code = _run(list(sys.argv[1:] if argv is None else argv), keep_every_letter())
         sys.stdout.flush()
     except BalanceError as error:
         say(error, aside=True)

@@ -12,6 +12,7 @@ from balance.experiments.result_info import result_frame
 from balance.experiments.tables import Games, Table, no_turn_order, seated_games, stored_games, tables_of
 from balance.playtests.columns.cells import is_anyone
 from balance.runs.frames import simulate
+from balance.runs.progress import waiting
 from balance.runs.spec import RunOptions
 from balance.stats.adjustment import FACTORS, Adjusted, Factor, Sitting, adjust
 from balance.stats.choice_model import Codes
@@ -131,7 +132,8 @@ def adjustment_of(games: pd.DataFrame, tolerance: float = TOLERANCE) -> Adjustme
     versions = list(dict.fromkeys(str(table.keys.get("version")) for table in tables))
     sittings = [_sitting(table, names, versions.index(str(table.keys.get("version")))) for table in tables]
     names["seat"] = list(range(1, max(table.keys["players"] for table in tables) + 1))
-    shares = list(adjust(sittings))
+    with waiting("Fitting seats, roles and people"):
+        shares = list(adjust(sittings))
     sides = []
     for each in shares:
         who = names[each.factor][each.code]

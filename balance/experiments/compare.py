@@ -8,7 +8,8 @@ import pandas as pd
 
 from balance.experiments.result_info import described, result_frame
 from balance.experiments.summary import Measures
-from balance.experiments.tallying import measuring, paired_tallies, refuse_endless
+from balance.experiments.tallying import measuring, paired_tallies
+from balance.runs.limits import refuse_endless
 from balance.runs.rules import RulesLike
 from balance.runs.spec import Plan, RunOptions
 from balance.runs.workers import Workers

@@ -8,8 +8,9 @@ from typing import Any, Unpack
 import pandas as pd
 
 from balance.experiments.result_info import result_frame, tidied
-from balance.experiments.tallying import paired_tallies, refuse_endless
+from balance.experiments.tallying import paired_tallies
 from balance.runs.chunks import batch_of
+from balance.runs.limits import refuse_endless
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from balance.stats.intervals import TOLERANCE, Interval, combined

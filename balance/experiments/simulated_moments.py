@@ -5,7 +5,7 @@ vary and go together from game to game.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -20,6 +20,7 @@ from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from balance.stats.intervals import critical
 from balance.stats.moments import Values
+from balance.stats.tally import refuse_too_large
 from balance.text.wording import number
 from sims.engine.contract.parameters import Parameter
 from sims.engine.kernel.records import Lines
@@ -29,8 +30,10 @@ GAMES = 10_000
 MOST_ZOOMS = 6
 
 
-def _sums(rows: Sequence[int], lines: Lines) -> Sums:
-    values = lines[list(rows)]
+def _sums(rows: Mapping[str, int], lines: Lines) -> Sums:
+    values = lines[list(rows.values())]
+    for name, line in zip(rows, values, strict=True):
+        refuse_too_large(name, line)
     known = ~np.isnan(values)
     whole = values[:, known.all(axis=0)]
     products = np.einsum("ik,jk->ij", whole, whole)
@@ -57,6 +60,8 @@ class Evidence:
     def of(cls, table: Table, run: Run) -> "Evidence":
         known = {line.name for line in run.outputs if line.quantity}
         columns = {name: each for name, each in table.columns().items() if name in known and not np.isnan(each).all()}
+        for name, values in columns.items():
+            refuse_too_large(name, values)
         return cls(run.players, list(columns), np.array(list(columns.values())))
 
     def gaps(self, sums: Sums) -> Values:
@@ -115,7 +120,7 @@ def _distances(workers: Workers, grid: Grid, evidence: Sequence[Evidence]) -> Fi
     if not valid:
         raise grid.nothing_valid()
     jobs = [
-        ([run], partial(_sums, [line_names(run).index(name) for name in each.names]))
+        ([run], partial(_sums, {name: line_names(run).index(name) for name in each.names}))
         for _, runs in valid
         for run, each in zip(filter(None, runs), evidence, strict=True)
     ]

@@ -11,7 +11,8 @@ import pandas as pd
 from balance.experiments.grid import Grid, Vary
 from balance.experiments.result_info import described, result_frame
 from balance.experiments.summary import Measures, summary_rows
-from balance.experiments.tallying import measuring, refuse_endless, tallies
+from balance.experiments.tallying import measuring, tallies
+from balance.runs.limits import refuse_endless
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, RunOptions
 from balance.runs.workers import Workers

@@ -6,19 +6,15 @@ from functools import partial
 from typing import Any, TypeVar
 
 from balance.runs.chunks import Chunk, chunks_of
-from balance.runs.cost import duration, seconds_a_game
 from balance.runs.spec import Plan, Run
-from balance.runs.workers import Workers, core_count
+from balance.runs.workers import Workers
 from balance.stats.measures import Measure, Schema
 from balance.stats.moments import Values
 from balance.stats.pairing import PairedTally
 from balance.stats.tally import Tally
 from sims.engine.kernel.records import Lines
-from sims.engine.runtime.bots import any_search
 from sims.engine.runtime.results import FEEL, outputs
-from sims.errors import BalanceError
 
-LONGEST_WORK = 86_400  # seconds
 T = TypeVar("T", bound=Any)
 
 
@@ -82,17 +78,3 @@ def measuring(plan: Plan, measures: Iterable[str]) -> Plan:
     felt = {line.name for line in FEEL} - own
     needed = any(Measure.of(name).column in felt for name in measures)
     return replace(plan, feel=True) if needed else plan
-
-
-def refuse_endless(plan: Plan, runs: Sequence[Run], advice: str = "Try fewer games or quicker bots.") -> None:
-    """Refuse work that would take more than a day. A cluster's size is its owner's business."""
-    games = sum(run.games for run in runs)
-    searching = any(any_search(run.bots) for run in runs)
-    if "executor" in plan.means or (games < 10**8 and not searching):
-        return
-    samples = {(run.players, run.bots): run for run in runs}
-    pace = {key: seconds_a_game(run.game, run.rules, run.seated()) for key, run in samples.items()}
-    cores = min(plan.means.get("workers", core_count()), core_count())
-    seconds = sum(run.games * pace[run.players, run.bots] for run in runs) / cores
-    if seconds > LONGEST_WORK:
-        raise BalanceError(f"These {games:,} games would take about {duration(seconds)} on {cores} cores. {advice}")

@@ -8,8 +8,9 @@ from typing import Unpack
 import pandas as pd
 
 from balance.experiments.result_info import result_frame, tidied
-from balance.experiments.tallying import refuse_endless, tallies
+from balance.experiments.tallying import tallies
 from balance.runs.cost import DEFAULT_GAMES, seconds_a_game
+from balance.runs.limits import refuse_endless
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from balance.stats import intervals

@@ -20,7 +20,8 @@ from balance.experiments.search.racing import (
     play_up_to,
     race,
 )
-from balance.experiments.tallying import measuring, refuse_endless, tallies
+from balance.experiments.tallying import measuring, tallies
+from balance.runs.limits import refuse_endless
 from balance.runs.spec import FRESH, Plan, RunOptions
 from balance.runs.workers import Workers
 from balance.stats.measures import UNFINISHED, Schema, measure_names, refuse_unknown

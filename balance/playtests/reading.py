@@ -25,7 +25,7 @@ from balance.playtests.results.grouping import find_games
 from balance.playtests.results.turn_order import how_to_give_it
 from balance.playtests.shapes.reshaping import reshaped
 from balance.playtests.shapes.turned import right_way_up
-from balance.runs.progress import in_notebook
+from balance.runs.progress import in_notebook, waiting
 from sims.errors import BalanceError, listing
 from sims.sheets import Column, Sheet, read_sheet
 
@@ -83,7 +83,8 @@ def read_playtests(path: str | os.PathLike[str], columns: Mapping[str, object] |
     0           3    0.0    0.5    0.5
     1           2    1.0    0.0    NaN
     """
-    reading = read_log(path, columns)
+    with waiting("Reading the log"):
+        reading = read_log(path, columns)
     if in_notebook() and (caveat := reading.frame.attrs.get("caveat")):  # where a frame is shown without it
         reading.layout.sheet.remarks.append(caveat)
     reading.layout.sheet.warn()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from balance.runs.progress import waiting
 from balance.runs.rules import RuleSet, RulesLike
 from balance.runs.spec import player_counts
 from sims.engine.checker import find_problems, load_problems
@@ -78,4 +79,5 @@ def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: 
     >>> len(check("tic_tac_toe"))
     0
     """
-    return problem_frame(problems_of(game, players, rules))
+    with waiting("Checking the game"):
+        return problem_frame(problems_of(game, players, rules))

@@ -1,8 +1,6 @@
 """`simulate`: runs played into a frame, a row for each game."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from balance.runs.chunks import chunks_of
+from balance.runs.limits import OR_RECORD, free_memory, refuse_endless, within_memory
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
@@ -56,15 +55,6 @@ class FrameBuilder:
                 columns[output.name] = pd.Categorical.from_codes(columns[output.name], pd.Index(output.names))
         index = pd.RangeIndex(first, first + len(columns["players"]), name="game")
         return pd.DataFrame(columns, index=index, copy=False)
-
-
-def free_memory() -> int:
-    import psutil
-
-    free: int = psutil.virtual_memory().available
-    with contextlib.suppress(OSError, ValueError):  # a container's limit, which psutil doesn't see
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return free
 
 
 def _refuse_too_many(runs: Sequence[Run]) -> None:
@@ -129,5 +119,6 @@ def simulate(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     plan = Plan.of(game, run)
     runs = plan.runs()
     _refuse_too_many(runs)
-    with Workers(**plan.means) as workers:
+    refuse_endless(plan, runs, OR_RECORD)
+    with within_memory(), Workers(**plan.means) as workers:
         return frame_of(workers, plan, runs)

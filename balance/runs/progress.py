@@ -4,6 +4,7 @@ import contextlib
 import html
 import io
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from tqdm import tqdm
 
 DELAY = 0.7
+TICK = 0.5  # seconds
 Listener = Callable[[float | None, str], object]  # takes the part that is done, if that is known, and a few words
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -39,16 +41,44 @@ def progress_html(done: float | None, words: str) -> str:
     return f"<progress{value}></progress> {html.escape(words)}"
 
 
-class _Relay(tqdm):  # type: ignore[type-arg]
+class _Bar(tqdm):  # type: ignore[type-arg]
+    """A bar whose clock can go on while nothing is counted, as in a compile or one long game."""
+
+    def __init__(self, **options: Any) -> None:
+        self._turn, self._closed = threading.RLock(), threading.Event()
+        super().__init__(leave=False, **{"miniters": 0, **options})
+
+    def ticking(self) -> "_Bar":
+        def tick() -> None:
+            while not self._closed.wait(TICK):
+                self.update(0)
+
+        if not self.disable:
+            with contextlib.suppress(RuntimeError):  # no room for a thread
+                threading.Thread(target=tick, name="balance-progress", daemon=True).start()
+        return self
+
+    def update(self, n: float | None = 1) -> bool | None:
+        with self._turn:
+            return super().update(n)
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._turn:
+            super().close()
+
+
+class _Relay(_Bar):
     """Counts as tqdm does, and tells a listener where tqdm would draw."""
 
-    def __init__(self, listener: Listener, **options: Any) -> None:
-        self._tell = listener
-        super().__init__(file=io.StringIO(), leave=False, **options)
+    def __init__(self, listener: Listener, has_clock: bool = False, **options: Any) -> None:
+        self._tell, self._has_clock = listener, has_clock
+        super().__init__(file=io.StringIO(), **options)
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         count = f"{self.n:,.0f} of {self.total:,.0f} {self.unit.strip()}" if self.total and self.unit != "it" else ""
-        words = ", ".join(filter(None, [self.desc, str(self.postfix or ""), count]))
+        clock = f"{self.format_dict['elapsed']:.0f} s" if self._has_clock else ""
+        words = ", ".join(filter(None, [self.desc, str(self.postfix or ""), count, clock]))
         self._tell(min(self.n / self.total, 1) if self.total else None, words if msg is None else msg)
 
 
@@ -73,5 +103,12 @@ def progress_bar(wanted: bool | None, **options: Any) -> Any:
         return _Relay(listener, delay=DELAY / 2, **options)
     shown = is_watched() if wanted is None else wanted
     if shown and in_notebook():
-        return _Relay(_under_the_cell(), delay=DELAY, **options)
-    return tqdm(disable=not shown, leave=False, delay=0 if wanted else DELAY, **options)
+        return _Relay(_under_the_cell(), has_clock=True, delay=DELAY, **options).ticking()
+    return _Bar(disable=not shown, delay=0 if wanted else DELAY, **options).ticking()
+
+
+@contextlib.contextmanager
+def waiting(words: str) -> Iterator[None]:
+    """A clock, for work that has nothing to count."""
+    with progress_bar(None, desc=words, bar_format="{desc}: {elapsed}"):
+        yield

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from balance.runs.chunks import batch_of
+from balance.runs.progress import waiting
 from balance.runs.spec import MOST_GAMES, Plan, Run, whole_number
 from balance.runs.workers import Workers
 from balance.text.wording import lineup, written
@@ -149,7 +150,8 @@ def replay(frame: pd.DataFrame, index: int) -> Replay:
         number -= games
     plan = Plan.of(attrs["game"], {name: attrs[name] for name in ("bots", "rules", "seed", "feel")})
     run = plan.run(players, games=1)
-    told, row = replay_of(run, number)
+    with waiting("Playing the game again"):
+        told, row = replay_of(run, number)
     for line in run.outputs:
         comparable = line.name in kept and not line.names
         if comparable and not np.allclose(kept[line.name].astype(float), row[line.name], equal_nan=True):

@@ -13,8 +13,20 @@ from balance.stats.intervals import Interval
 from balance.stats.measures import FAIR, Measure, Schema
 from balance.stats.moments import Counts, Moments, Values
 from balance.stats.roles import RoleSums
+from sims.errors import BalanceError
 
+LARGEST_VALUE = 1e100  # so that sums of squares stay finite
 V = TypeVar("V", bound=Any)
+
+
+def refuse_too_large(name: str, values: Values) -> None:
+    largest = float(np.fmax.reduce(np.abs(values), initial=0))
+    if np.isinf(largest):
+        raise BalanceError(f"{name} is infinite in some games, so it has no average. Give those a number, or NaN.")
+    if largest > LARGEST_VALUE:
+        raise BalanceError(
+            f"{name} reaches {largest:.3g}, and only up to {LARGEST_VALUE:g} can be averaged. Scale it down."
+        )
 
 
 def merged(first: Mapping[str, V], second: Mapping[str, V]) -> dict[str, V]:
@@ -44,7 +56,12 @@ class Tally:
     @classmethod
     def of(cls, schema: Schema, columns: Mapping[str, Values]) -> Tally:
         ranked = {each.column for each in schema.asked if each.kind == "percentile"}
-        moments = {name: Moments.of(values) for name, values in schema.series(columns).items()}
+        with np.errstate(over="ignore", invalid="ignore"):
+            series = schema.series(columns)
+            moments = {name: Moments.of(values) for name, values in series.items()}
+        for name, each in moments.items():
+            if not abs(each.total) + each.spread < LARGEST_VALUE:  # which spares a look at every value
+                refuse_too_large(name, series[name])
         return cls(
             schema, moments, {name: Counts.of(columns[name]) for name in ranked}, dict(role_sums(schema, columns))
         )

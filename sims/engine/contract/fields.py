@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, overload
@@ -69,11 +70,19 @@ class Column:
     per_seat: bool = False
 
 
+MOST_CELLS = 50_000_000
+
+
 def _extent(sizes: Sequence[int], of_deck: bool) -> Extent:
     if any(isinstance(size, Parameter) for size in sizes):
         raise BalanceError("A size can't be a parameter. Write the largest number that the parameter can be.")
     if not sizes or not all(hasattr(size, "__index__") and size >= 1 for size in sizes):
         raise BalanceError(f"Sizes are whole numbers from 1 up, such as sims.array(5, 5); these are {sizes}.")
+    if (cells := math.prod(map(int, sizes))) > MOST_CELLS:
+        raise BalanceError(
+            f"{cells:,} cells are too many: the limit is {MOST_CELLS:,}, since bots copy the state to look ahead. "
+            "Keep only what is in use, such as each piece's place."
+        )
     return Extent(tuple(int(size) for size in sizes), of_deck)
 
 

@@ -209,6 +209,8 @@ class Game:
         """The rules as hooks see them. `setting` holds checked values; all others take their defaults."""
         rules = plain.new(self.rules_layout, players)
         rules.players = players
+        # For a fault's message: a report or a search tries rules that the designer never typed.
+        changes = vars(rules)["_changes"] = f"The changes to the rules were rules={dict(setting)!r}." if setting else ""
         for name, parameter in self.parameters.items():
             value: Any = setting[name] if setting and name in setting else parameter.default_for(players)
             if parameter.cell:
@@ -227,7 +229,7 @@ class Game:
         except GameError:
             raise
         except Exception as error:
-            raise self.fault(error) from None
+            raise self.fault(error, changes) from None
         if conflict:
             raise BalanceError(f"These rules can't make a game of {self.title} for {players}: {conflict}")
         plain.freeze(rules)

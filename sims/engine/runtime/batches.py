@@ -69,7 +69,11 @@ def run_program(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lin
 
 def which_game(batch: Batch, number: int) -> str:
     bots = ", ".join(batch.bots if len(set(batch.bots)) > 1 else batch.bots[:1])
-    return f"It happened in game {number} of seed {batch.seed}, with {players_text(batch.rules.players)} ({bots})."
+    where = f"It happened in game {number} of seed {batch.seed}, with {players_text(batch.rules.players)} ({bots})."
+    banned = [
+        f"Seat {seat} was kept from one kind of move." for seat, kind in enumerate(batch.banned, 1) if kind is not None
+    ]
+    return " ".join(filter(None, [where, vars(batch.rules).get("_changes"), *banned]))
 
 
 def run_interpreted(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
