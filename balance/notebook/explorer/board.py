@@ -11,6 +11,7 @@ from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
 from balance.notebook.explorer.seating import Seating
 from balance.notebook.explorer.settings import Settings
+from balance.notebook.explorer.tabs.exploits import Exploits
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
 from balance.notebook.explorer.tabs.play import Play
 from balance.notebook.explorer.tabs.replay import Replayer
@@ -64,6 +65,7 @@ class Board:
             *([self.play] if self.play else []),
             Sweep(self.game, changed),
             Tune(self.game, changed, self._use, background),
+            *([Exploits(self.game, changed, self._use, self._face, background)] if self.play else []),
             OwnView(self.game, changed),
             Replayer(changed),
         ]
@@ -114,6 +116,11 @@ class Board:
             self.rules.set(name, value, players, only_here=True)
         self._panel.show(players)
         return self.question()
+
+    def _face(self, exploits: Mapping[int, str]) -> None:
+        assert self.play
+        self.play.panel.seats.face(exploits)
+        self._folder.selected_index = self._tabs.index(self.play)
 
     def open_rules(self, rules: RuleSet) -> None:
         self._panel.replace(rules)

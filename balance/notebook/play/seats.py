@@ -1,12 +1,13 @@
 """The controls for who sits where at a person's table."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import ipywidgets as widgets
 
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.bots import bot_options
 from sims.engine.contract.game import Game
+from sims.engine.runtime.bots import HASH_MARK
 
 PERSON = ""
 
@@ -14,7 +15,7 @@ PERSON = ""
 class Seats:
     def __init__(self, game: Game, changed: Callable[[], None]) -> None:
         self._game, self._tell, self._players, self._is_filling = game, changed, game.players[-1], False
-        self._others: list[str] = []
+        self._others, self._labels = list[str](), dict[str, str]()
         self._you = widgets.Dropdown(description="You play")
         self._seats = [widgets.Dropdown(description=f"Seat {seat + 1}") for seat in range(self._players)]
         self.box = markup.row(self._you, *self._seats)
@@ -39,7 +40,8 @@ class Seats:
         self._you.options = [(f"seat {seat + 1}", seat) for seat in range(players)]
         self._you.value = you
         self._others += bots
-        options = (*bot_options(self._game, self._others), ("another person", PERSON))
+        options = [(self._labels.get(bot, label), bot) for label, bot in bot_options(self._game, self._others)]
+        options.append(("another person", PERSON))
         for seat, dropdown in enumerate(self._seats):
             is_person = seat in people and seat != you if people else dropdown.value == PERSON
             value = PERSON if is_person else bots[seat % len(bots)] if bots else dropdown.value
@@ -47,6 +49,14 @@ class Seats:
             dropdown.value = value
         self._is_filling = False
         self._arrange()
+
+    def face(self, exploits: Mapping[int, str]) -> None:
+        """Offer each seat's exploit, and seat the first against the designer."""
+        self._labels |= {bot: f"the exploit for seat {seat + 1}" for seat, bot in exploits.items() if HASH_MARK in bot}
+        self._others += exploits.values()
+        seat, bot = next(iter(exploits.items()))
+        bots = [bot if place == seat else each.value or "random" for place, each in enumerate(self._seats)]
+        self.fill(self._players, bots, [self._you.value if self._you.value != seat else (seat + 1) % self._players])
 
     def _arrange(self) -> None:
         for seat, dropdown in enumerate(self._seats):

@@ -11,7 +11,7 @@ _KINDS = {
     "random": ("any move", "picks any legal move"),
     "heuristic": ("rules of thumb", "follows rules of thumb that were written for this game"),
     "learned": ("trains first", "teaches itself these rules by playing them, which can take a minute"),
-    "perfect": ("never errs", "knows the best move in every position"),
+    "perfect": ("small games only", "works out the best move in every position, if the game is small enough"),
 }
 
 
@@ -27,7 +27,7 @@ def _words(game: Game, bot: str) -> tuple[str, str]:
 
 def bot_options(game: Game, others: Iterable[str] = ()) -> list[tuple[str, str]]:
     """A dropdown's labels and values."""
-    names = dict.fromkeys(["random", *game.bots, *SEARCHERS, *others])
+    names = dict.fromkeys(["random", *game.bots, *SEARCHERS, "learned", "perfect", *others])
     return [(f"{name} ({_words(game, name)[0]})", name) for name in names]
 
 

@@ -111,7 +111,7 @@ def test_a_sweep_says_where_the_game_is_fair_and_one_point_says_nothing(page):
     open_tab(page, "Sweep")
     page.locator(".tb-tab:not(:has(.tb-provisional)) .tb-chart:visible[alt*='fair']").wait_for()
     type_in(page, "from", "10")
-    page.get_by_text("one value").wait_for()
+    page.locator(".tb-chart[alt*='One setting']").wait_for()
 
 
 @slow
@@ -151,6 +151,24 @@ def test_saved_files_say_what_was_played_and_their_links_lead_to_them(page, site
         page.get_by_role("link", name="short pig.html").click()
     assert "random bots" in report.value.locator(".verdict").first.inner_text()
     report.value.close()
+
+
+@slow
+def test_fiestas_own_chart_reaches_the_answer_and_names_no_column(page):
+    start(page, "Fiesta")
+    page.locator(".tb-verdict .tb-finding").wait_for()
+    assert "all_found" not in page.locator(".tb-board").inner_text()
+    open_tab(page, "This game")
+    page.locator(".tb-tab:visible .tb-chart[alt*='golden_bones = 20']").wait_for()
+
+
+def test_a_click_on_the_board_plays_a_move(page):
+    start(page, "Catrina")
+    open_tab(page, "Play")
+    page.locator("[data-play][title*='row 2, column 3']").click()
+    page.get_by_text("Seat 1 places a token on row 2, column 3").wait_for()
+    press(page, "Undo")
+    page.locator(".tb-story li").first.wait_for(state="detached")
 
 
 @slow

@@ -1,12 +1,13 @@
 """What the verdict, the pin and the tabs say."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 import balance
 from balance.text.wording import advantage_sentence
-from tests.notebook.driving import plain
+from tests.notebook.driving import Player, plain
 from tests.notebook.explorer.test_controls import REGATTA
 
 DICE = Path(__file__).parents[2] / "reporting" / "samples" / "dice.py"
@@ -121,6 +122,26 @@ def test_a_sweep_varies_the_chosen_parameter_under_the_other_rules(opened):
     assert page.charts() == [balance.plot.sweep(table, measure="win_1").get_label()]
     page["to"] = 99
     assert "komi can't go from 0 to 99" in page.text("drawing") and "150 games" in page.text("verdict")
+
+
+def test_a_sweep_looks_closer_where_a_win_share_passes_fair(opened):
+    page = opened("catrina", games=10_000)
+    page.open_tab("Sweep")
+    assert re.search(r"is fair at komi = 0\.5|between komi = (0 and komi = 0\.5|0\.5 and komi = 1)\.", page.charts()[0])
+
+
+@pytest.mark.slow
+def test_an_exploit_is_found_told_and_seated_against_the_designer(opened):
+    page = opened("catrina", rules={"komi": 0.5, "size": 3})
+    page.open_tab("Exploits")
+    page["Against"] = "random"
+    page["Find an exploit"].click()
+    assert "best answer that we found wins" in page.charts()[0] and "isn't ruled out" in page.text("drawing")
+    best = int(re.match(r"Seat (\d)", page.charts()[0])[1])
+    page["Play against it"].click()
+    assert page["You play"].value == 2 - best and page[f"Seat {best}"].value != "random"
+    Player(page.explorer).finish()
+    assert "Scores:" in page.text("status")
 
 
 @pytest.mark.filterwarnings("error::balance.text.wording.BalanceWarning")

@@ -68,6 +68,19 @@ def test_the_verdict_can_be_stopped_and_taken_up_again(opened):
     wait_for_workers()
 
 
+@pytest.mark.slow
+def test_a_bot_that_is_learning_shows_its_progress_and_can_be_stopped(opened):
+    page, learning = opened("pig", rules={"target": 197}, background=True), threading.Event()
+    wait_until_idle()
+    (progress,) = (each for each in page["work"].children[0].children if isinstance(each, widgets.HTML))
+    progress.observe(lambda change: "Learning" in change.new and learning.set(), "value")
+    page["Bots"] = "learned"
+    assert learning.wait(PATIENCE)
+    page["Stop"].click()
+    wait_until_idle()
+    assert "Stopped" in page.text("verdict")
+
+
 def test_a_search_goes_on_behind_another_tab_until_it_is_stopped(opened):
     page = opened("catrina", **ENDLESS)
     page.open_tab("Tune")

@@ -102,6 +102,13 @@ class Pickers:
     def options(self) -> tuple[Any, ...]:
         return self.key.value, self._low.value, self._high.value, self.measure.value
 
+    def between(self, low: float, high: float) -> list[Any]:
+        """A few more values to try, if the parameter is a number."""
+        parameter = self._parameter()
+        if parameter is None or parameter.choices or parameter.kind is bool:
+            return []
+        return sorted({parameter.nearest_number(value) for value in np.linspace(low, high, 5)} - {low, high})
+
     def values(self) -> list[Any]:
         """The values to try: all between the two ends, or an even spread of them with the default among it."""
         parameter = self._parameter()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import ipywidgets as widgets
+
 from balance.notebook.explorer.question import Question, Stage
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.widgets import markup
@@ -19,10 +21,16 @@ _EARLIER = "This was found with other rules, players or bots than those on show.
 
 @dataclass(frozen=True)
 class Found:
-    """`rules` has the changes that can be tried, for the player count that was searched."""
+    """For the player count that was searched: `rules` to try, and `bots` to face, by seat with the best first."""
 
     html: str
     rules: Mapping[str, Any] = field(default_factory=dict)
+    bots: Mapping[int, str] = field(default_factory=dict)
+
+
+def effort_choice() -> Any:
+    efforts = [("quick (under a minute)", "quick"), ("standard (minutes)", "standard"), ("thorough (long)", "thorough")]
+    return widgets.Dropdown(options=efforts, description="Effort")
 
 
 class Search(Tab):
@@ -37,7 +45,8 @@ class Search(Tab):
         self.task = Task(background, self._present)
         self.start, self._try = markup.button(self.action, self._begin), markup.button("Try it", self.try_found)
         self._doubt = markup.text_box("doubt")
-        super().__init__(changed, *inputs, markup.row(self.start, self._try), self.task.box, self._doubt)
+        self.actions = markup.row(self.start, self._try)
+        super().__init__(changed, *inputs, self.actions, self.task.box, self._doubt)
         self._present()
 
     def search(self, question: Question) -> Callable[[], Found]:

@@ -1,7 +1,10 @@
 """The tab that draws a measure against any parameter."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
+
+import pandas as pd
 
 from balance import plot
 from balance.experiments.result_info import ResultInfo
@@ -11,7 +14,7 @@ from balance.notebook.explorer.tabs.pickers import Pickers
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.explorer.verdict import blind_to_roles
 from balance.notebook.widgets import markup
-from balance.stats.measures import UNFINISHED
+from balance.stats.measures import UNFINISHED, is_win
 from balance.text.wording import hundredths
 from sims.engine.contract.game import Game
 
@@ -33,13 +36,23 @@ class Sweep(Tab):
         self._pickers.fill(question)
         super().expect(question, on_show)
 
+    def _around_fair(self, table: pd.DataFrame, key: str, measure: str) -> list[Any]:
+        """Values between the first two neighbours that lie on either side of a fair share."""
+        fair, rows = ResultInfo.of(table).fair_share, table[table["measure"] == measure].to_dict("records")
+        sides = [(row[key], row["estimate"] > fair[str(row["players"])]) for row in rows]
+        passing = ((one, other) for (one, above), (other, still) in pairwise(sides) if above != still)
+        return next((self._pickers.between(*ends) for ends in passing), [])
+
     def parts(self, stage: Stage) -> Iterator[str]:
         question, key, measure = stage.question, self._pickers.key.value, self._pickers.measure.value
         if key is None:
             yield markup.element("This game has no parameters to vary.")
             return
         values = question.game.players if key == "players" else self._pickers.values()
-        table = sweep(question.game, {key: values}, measures=measure, **question.keywords(games=stage.games_a_point))
+        run = question.keywords(games=stage.games_a_point, measures=measure)
+        table = sweep(question.game, {key: values}, **run)
+        if stage.is_last and is_win(measure) and (closer := self._around_fair(table, key, measure)):
+            table = sweep(question.game, {key: sorted([*values, *closer])}, **run)
         said = [f"{stage.games_a_point:,} games a point.", *ResultInfo.of(table).notes]
         if worst := table.loc[table["measure"] == UNFINISHED, "estimate"].max():
             said.append(f"At some points games go unfinished: up to {hundredths(worst)} in 100.")
