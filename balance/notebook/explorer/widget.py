@@ -181,6 +181,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def _take_up_edit(self, board: Board, game: Game) -> None:
         remarks = ["The game was edited, and this is its new version."]
         remarks += ["The pin belonged to the old version, so it is gone."] if board.pin.baseline else []
+        remarks += ["Your game against the bots starts again."] if board.play and board.play.panel.has_begun else []
         remarks += ["Its search was stopped."] if any(each.task.is_busy for each in board.searches) else []
         self._kept[reference(game)] = replace(board.settings(), pinned=None)
         asked, self._board = board.question(), None

@@ -37,6 +37,7 @@ class Panel:
         self._plan, self._restarting, self._moved = plan, restarting, moved
         self.match: Match | None = None
         self._viewer, self._games = 0, 0
+        self._restoring: Sequence[int] = ()
         self._offers: Sequence[Offer] = ()
         self._advice: Advice | None = None
         self._task = Task(background, self._stopped)
@@ -59,6 +60,11 @@ class Panel:
         markup.watch(self._check_log, self.log)
         self._allow()
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether a person has moved in this game, counting moves that are still being restored."""
+        return bool(self.match and (self.match.own_turns or len(self.match.turns) < len(self._restoring)))
+
     def _allow(self, *labels: str) -> None:
         for label, button in self._buttons.items():
             markup.show(button, label in ("Undo", "Restart", "Hint", *labels))
@@ -66,7 +72,11 @@ class Panel:
         self._buttons["Undo"].disabled = not (self.match and self.match.own_turns)
 
     def _start(self, title: str, job: Job) -> None:
-        self._task.start(title, job, self._fail)
+        def fail(error: Exception) -> None:
+            self._fail(error)
+            self._stopped()
+
+        self._task.start(title, job, fail)
 
     def _fail(self, error: Exception) -> None:
         self._message.value = markup.problem(error)
@@ -87,7 +97,7 @@ class Panel:
         except BalanceError as error:
             self._caution.value = markup.problem(error)
             return
-        if self.match is None or not (self.match.is_like(wanted) or self.match.own_turns):
+        if self.match is None or not (self.match.is_like(wanted) or self.has_begun):
             self.take(wanted)
         elif not self.match.is_like(wanted):
             self._caution.value = markup.element(_OTHER_SETTINGS, "caution")
@@ -97,6 +107,7 @@ class Panel:
         with self._task.lock:
             self._task.cancel()
             self.match, self._viewer, self._caution.value = match, min(match.people), ""
+            self._restoring = moves
         self._screen.show("Setting the game up. The first time, that can take a minute.", "")
         self._go_on(*moves)
 
@@ -112,6 +123,7 @@ class Panel:
     def _undo(self) -> None:
         with self._task.lock:
             self._task.cancel()
+            self._restoring = ()
             if self.match:
                 self.match.undo()
         self._go_on()
@@ -231,7 +243,8 @@ class Panel:
     def restore(self, kept: dict[str, Any]) -> None:
         self.log.value = kept["log"]
         if kept["match"] and (match := Match.restored(self._plan, kept["match"])):
-            self.seats.fill(match.run.players, match.run.bots, match.people)
+            if match.run.players == self._plan.players[0]:
+                self.seats.fill(match.run.players, match.run.bots, match.people)
             self.take(match, kept["match"]["moves"])
 
     def close(self) -> None:
