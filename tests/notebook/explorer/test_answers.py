@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.learning.budget import EFFORTS
 from balance.text.wording import advantage_sentence
 from tests.notebook.driving import Player, plain
 from tests.notebook.explorer.test_controls import REGATTA
@@ -131,7 +132,8 @@ def test_a_sweep_looks_closer_where_a_win_share_passes_fair(opened):
 
 
 @pytest.mark.slow
-def test_an_exploit_is_found_told_and_seated_against_the_designer(opened):
+def test_an_exploit_is_found_told_and_seated_against_the_designer(opened, monkeypatch):
+    monkeypatch.setitem(EFFORTS, "quick", 1.0)
     page = opened("catrina", rules={"komi": 0.5, "size": 3})
     page.open_tab("Exploits")
     page["Against"] = "random"
