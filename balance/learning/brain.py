@@ -79,7 +79,7 @@ class Brain:
             records.Mind,
             lens=self.lens.block(game),
             net=self.net(),
-            curiosity=float(__import__("os").environ.get("CUR", 0.12)),
+            curiosity=float(__import__("os").environ.get("CUR", 0.07)),
             by_value=self.by_value,
             sharpness=self.sharpness,
             evaluations=max(self.evaluations, 1),

@@ -19,7 +19,7 @@ from sims.errors import BalanceError
 
 TRAINING, TRICKS, PAIRING, CHOOSING_PART, MEASURING, PROVING = 0.6, 0.17, 0.04, 0.06, 0.1, 0.03  # parts of the effort
 GAMES_TO_LEARN_FROM = 3000  # a table too slow for so many is stood in for by a quicker one
-SURE_ENOUGH = 0.97  # a trick that gets this much is worth trying against every reply
+SURE_ENOUGH, SURE_PROVING = 0.97, 0.4  # a trick that wins so often is worth this part of the effort to prove
 
 
 @dataclass(frozen=True)
@@ -111,8 +111,9 @@ def _judged(run: Run, seat: int, bots: Sequence[Bot | str], stall: Bot | None, g
     records = dict(zip(finalists, play_matches(run, finalists, [seat], count, FRESH, budget), strict=True))
     budget.spend(budget.seconds * MEASURING)
     answers = {bot: Answer(bot, record, _rules_of(bot)) for bot, record in records.items()}
-    if trick and aim_of(run) != TO_SCORE and records[trick].share.high >= min(SURE_ENOUGH, 1 / run.players):
-        answers[trick] = replace(answers[trick], proved=prove(run, seat, trick, max(budget.seconds * PROVING, 0.2)))
+    if trick and aim_of(run) != TO_SCORE and records[trick].share.high >= 1 / run.players:
+        work = budget.seconds * (SURE_PROVING if records[trick].share.estimate >= SURE_ENOUGH else PROVING)
+        answers[trick] = replace(answers[trick], proved=prove(run, seat, trick, max(work, 0.2)))
     stalls = stall and records[stall].stalls.low > max(2 * records[usual].stalls.high, STALL_RATE)
     return Hunt(
         run,

@@ -1,6 +1,7 @@
 """Which rules would explain a good bot's choices best. This only proposes; play decides."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -14,6 +15,7 @@ from sims.engine.kernel.learning.rules import AT_LEAST, AVOID, BELOW, GREEDY, HI
 from sims.engine.kernel.learning.survey import CHOSEN_NOTE, GAIN_NOTE, SEEN
 from sims.engine.pieces.moves import MOST_MOVES
 
+_CUTS = (0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 MOST_TOKENS, MOST_TESTS = 150, 400
 
 
@@ -67,6 +69,19 @@ class Choices:
     def bounds_of(self, key: int) -> list[float]:
         return sorted(set(np.quantile(self._facts[key], np.linspace(0.02, 0.98, 49), method="nearest").tolist()))
 
+    def likenesses(self, most: int) -> list[tuple[Maxim, ...]]:
+        """Ever longer lists of rules, each more like the bot. Some rules only pay together."""
+        chain: list[tuple[Maxim, ...]] = [()]
+        while len(chain) <= most and (longer := self.proposals(chain[-1], 2)):
+            best = max(longer, key=self._likeness)
+            if self._likeness(best) < self._likeness(chain[-1]) + 0.002:
+                break
+            chain.append(best)
+        return chain[1:]
+
+    def _likeness(self, rules: Sequence[Maxim]) -> float:
+        return float(self._hits(reduce(self._kept, rules, np.ones(len(self._chosen), bool))).mean())
+
     def proposals(self, rules: Sequence[Maxim], count: int) -> list[tuple[Maxim, ...]]:
         """`rules` with one more: the `count` best without a condition, and as many with one."""
         if not self.rules:
@@ -83,11 +98,11 @@ class Choices:
                 gains[row] = np.where(narrows, np.where(own > 0, np.maximum(own, hits), 0) - hits, 0)
             # Rounded, so that the order in which a processor adds them up decides nothing.
             totals, inside = np.rint(gains * 64).sum(axis=1), np.rint(gains * 64) @ holds.T
-            either = np.hstack([inside, totals[:, None] - inside, totals[:, None] - 1])
+            either = np.hstack([inside, totals[:, None] - inside, np.full((len(totals), 1), -np.inf)])
             for rule, whole, parts in zip(self.rules, totals, either, strict=True):
                 side, test = divmod(int(parts.argmax()), max(len(self.tests), 1))
                 variants = [(whole, rule)]
-                if side < 2 and self.tests and parts.max() > whole:
+                if self.tests:
                     variants.append((parts.max(), Maxim(*rule[:2], (AT_LEAST, BELOW)[side], *self.tests[test])))
                 for gain, variant in variants:
                     if variant not in rules and gain >= found.get((rule, bool(variant.test)), (-np.inf,))[0]:
@@ -112,5 +127,5 @@ def _columns(
 
 def _bounds(values: NDArray[np.float64]) -> list[float]:
     distinct = np.unique(values)
-    cuts = distinct[1:] if len(distinct) <= 6 else np.quantile(values, np.linspace(0.1, 0.9, 9), method="nearest")
+    cuts = distinct[1:] if len(distinct) <= 6 else np.quantile(values, _CUTS, method="nearest")
     return [cut for cut in sorted(set(cuts.tolist())) if cut > distinct[0]]

@@ -19,6 +19,7 @@ from balance.learning.bots import LearnedBot
 from balance.learning.brain import Brain, aligned, aligned_copy, as_block, blank_position
 from balance.learning.budget import Budget
 from balance.learning.lens import Lens
+from balance.learning.step_costs import seconds_a_step, step_costs
 from balance.learning.surveying import Survey, faults_told, job_for, lens_from, stream_key, survey_of
 from balance.runs.cost import seconds_a_game, seconds_a_move
 from balance.runs.spec import Run
@@ -33,7 +34,6 @@ from sims.engine.kernel.learning.survey import SEEN
 from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
-from sims.engine.runtime.binding import position_layout
 from sims.engine.runtime.bots import register
 
 
@@ -43,15 +43,16 @@ def T(name: str, default: float) -> float:
 
 BATCH = int(T("BATCH", 1024))  # decisions
 STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
+AVERAGED_FROM = T("AV", 0.6)
 MOST_LANES = 8
 TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
 PAST_SELVES, SNAPSHOTS = 8, 40
 LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
-RATE, VALUE_RATE = T("RATE", 0.002), T("VRATE", 0.002)
+RATE, VALUE_RATE = T("RATE", 0.002), T("VRATE", 0.005)
 FIRST_ENTROPY, LAST_ENTROPY = T("E0", 0.06), T("E1", 0.02)
 MARGIN_WEIGHT = T("MARGIN", 0.2)
 # Seconds of one core of an ordinary processor.
-A_FACT, A_VECTOR, A_BYTE, A_STEP, A_DECISION = 3.2e-9, 5.5e-9, 1.5e-11, 1.2e-8, 1.5e-7
+A_VECTOR, A_BATCH = 5.5e-9, 1.5e-4
 
 
 def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain | None = None) -> Brain:
@@ -71,16 +72,7 @@ def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain 
 
 def seconds_of(work: NDArray[np.void], run: Run, brain: Brain, rival_move: float = 0.0) -> float:
     """What the work that some minds have counted costs."""
-    move = seconds_a_move(run.game, run.rules, "random")
-    copy = A_STEP + min(position_layout(stepped(run.game)).dtype.itemsize, 4096) * A_BYTE + move * run.players / 4
-    costs = {
-        "moves": A_STEP + move / 2,
-        "copies": copy,
-        "facts": A_FACT,
-        "rows": A_VECTOR * brain.weights.shape[1] / LANES,
-        "decisions": A_DECISION + copy + 4 * move * ("redeal" in stepped(run.game).hooks),
-        "rival_moves": rival_move,
-    }
+    costs = step_costs(run) | {"rows": A_VECTOR * brain.weights.shape[1] / LANES, "rival_moves": rival_move}
     return float(sum(cost * work[name].sum() for name, cost in costs.items()))
 
 
@@ -114,6 +106,7 @@ class Trainer:
         )
         self._rival_move = float(np.mean([seconds_a_move(run.game, run.rules, bot) for bot in run.seated(workers)]))
         self._brief = self._rival_move * moves_a_game < 0.05
+        self._sum, self._weight = np.zeros_like(brain.weights), 0.0
         self._squares, self._own_work, self._snapshots = np.full(MOST_SEATS, 0.1), 0.0, 0
 
     def _fill_lane(self, lane: int) -> list[Block]:
@@ -167,7 +160,7 @@ class Trainer:
             net.set(weights=self._past[(lane + self.batches) % len(self._past)])
         self._lesson.set(
             trace=T("TRACE", 0.6 if self.brain.by_value else 0.85),
-            stray=T("STRAY", 0.06),
+            stray=T("STRAY", 0.08),
             worth_weight=T("WW", 2),
             key=branch(key, self.batches),
             sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
@@ -194,18 +187,25 @@ class Trainer:
         seen = lanes["squares"].sum(axis=0) / np.maximum(counts, 1)
         self._squares += 0.1 * (seen - self._squares) * (counts > 0)
         lanes["counts"] = lanes["squares"] = 0
-        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + 0.01, (self.batches + 1) / 10)
+        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + T("RF", 0.15), (self.batches + 1) / 10)
         self._adam.set(scale=1 / max(decisions, 1), rate=rate, floor=T("FLOOR", 1e-5), momentum=T("MOM", 0.6))
         read = program(improve)(self._adam.address, 0, 0, 0, 0)
-        self._own_work += 2 * A_VECTOR * read + 1.2e-4
+        self._own_work += 2 * A_VECTOR * read + A_BATCH
         self.games, self.decisions = self.games + int(lanes["games"].sum()), self.decisions + decisions
         self.batches += 1
+        if done > AVERAGED_FROM and self.batches % 2:
+            self._weight += done - AVERAGED_FROM
+            self._sum += (done - AVERAGED_FROM) * self.brain.weights
+
+    def weights(self) -> NDArray[np.float32]:
+        """Averaged over the last stretch. Self-play circles around the best mix, and any one moment misses it."""
+        return aligned_copy(self._sum / self._weight if self._weight else self.brain.weights)
 
 
 def _surveyed(run: Run, workers: Workers, seconds: float) -> Survey:
     """As large a survey as is worth a training of so many seconds."""
     a_game = seconds_a_game(run.game, run.rules, run.seated(workers))
-    a_decision = 1e-4 + 30 * seconds_a_move(run.game, run.rules, "random")
+    a_decision = 1e-4 + 20 * seconds_a_step(run)
     games = int(np.clip(seconds / 50 / a_game, 4, 300))
     return survey_of(run, workers, int(np.clip(seconds / 40 / a_decision, 100, 3000)), games)
 
@@ -230,7 +230,7 @@ def _stages(run: Run, budget: Budget, old: Brain | None, seats: int | None) -> I
             budget.advance_to(spent + trainer.spent)
         work = trainer.work()
         looks = brain.evaluations / max(work["copies"].sum(), 1) if by_value else 0.6 / max(work["decisions"].sum(), 1)
-        copy = replace(brain, weights=aligned_copy(brain.weights), seconds_a_move=seconds_of(work, run, brain) * looks)
+        copy = replace(brain, weights=trainer.weights(), seconds_a_move=seconds_of(work, run, brain) * looks)
         yield copy, games + trainer.games
         if stage == STAGES[0]:  # better players reach other positions, and larger numbers
             spent, games, key = trainer.spent, trainer.games, branch(key, 1)

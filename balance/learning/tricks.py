@@ -20,8 +20,8 @@ from balance.learning.matches import (
     seated,
     table_of,
 )
+from balance.learning.step_costs import seconds_a_step, step_costs
 from balance.learning.surveying import survey_of
-from balance.runs.cost import seconds_a_move
 from balance.runs.spec import Run
 from balance.text.wording import hundredths, number
 from sims.engine.runtime.bots import Bot
@@ -49,14 +49,12 @@ class TrickSearch:
         self.run, self.seats, self.budget, self.games = run, seats, budget, 0
         watched = table_of(run, teacher) if len(seats) > 1 else seated(run, teacher, seats[0])
         games = affordable(budget.seconds / 20, cost_of(watched, budget), 400) // 2
-        decisions = int(
-            np.clip(budget.seconds / (2e-3 + 600 * seconds_a_move(run.game, run.rules, "random")), 100, 2500)
-        )
+        decisions = int(np.clip(budget.seconds / (2e-3 + 200 * seconds_a_step(run)), 100, 2500))
         survey = survey_of(watched, budget.workers, decisions, games, sum(1 << seat for seat in seats))
         self._leads, self.glossary = survey.leads, glossary_of(watched, budget.workers)
         self._choices = Choices(survey, self.glossary)
-        own_move = seconds_a_move(run.game, run.rules, "random") * survey.options + 5e-7
-        self._a_move = own_move / run.players + cost_of(run, budget) / survey.moves_a_game
+        own_move = seconds_a_step(run) * (survey.options / 2 + 1) + step_costs(run)["decisions"] / 2 + 2e-7
+        self._a_move = own_move / run.players + step_costs(run)["moves"] + cost_of(run, budget) / survey.moves_a_game
         self._moves_a_length = survey.moves_a_game / max(self._play([()], FEWEST_GAMES)[0].length.mean, 1)
 
     def bot(self, trick: Trick) -> RuleBot:
@@ -108,6 +106,7 @@ class TrickSearch:
             rivals = list(self._variations(trick))
             if len(trick) < MOST_RULES:
                 rivals += self._choices.proposals(trick, PROPOSED) if aim is to_win else []
+                rivals += self._choices.likenesses(MOST_RULES) if aim is to_win and step == 0 else []
                 unguided = [rule for rule in self._choices.rules if rule not in trick]
                 start = UNGUIDED * failures if len(unguided) > UNGUIDED * failures else 0
                 rivals += [
@@ -128,7 +127,7 @@ def with_verdict(rules: Sequence[str], own: Outcome, whole: Outcome, baseline: O
     ]
     if not rules:
         return Sentences(["No few rules that we tried did clearly better than playing at random."])
-    verdict = f"Otherwise play at random. Played alone {where}, these rules {told[0]}"
+    verdict = f"Played alone {where}, with any other choice made at random, these rules {told[0]}"
     if own is whole or best <= base:
         verdict += "."
     elif mine - base >= (best - base) / 2:
