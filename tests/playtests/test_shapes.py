@@ -155,6 +155,10 @@ def test_titles_with_digits_are_not_pooled(read, titles):
         read("Game,P1,P2" + "".join(f" / {title},4,9" for title in titles.split(",")))
 
 
+def test_a_starter_does_not_make_a_contest_of_two_who_play_together(read):
+    assert "win_1" not in read("Players,Went first,Result / 2,Al,win / 2,Bo,loss")
+
+
 def test_a_draw_beside_winner_and_loser_is_shared(read):
     assert results(read("Winner,Loser,Draw? / Al,Bo,yes / Al,Bo,")) == [
         [("Al", 0.5), ("Bo", 0.5)],
@@ -175,6 +179,7 @@ def test_a_game_whose_seats_were_not_noted_is_kept_apart(read):
         "Game,Seat,Role,Result / 1,1,Medic,1 / 1,2,Pilot,1 / 2,1,Pilot,0 / 2,2,Medic,0 / 2,3,Cook,0",
         "Game,Name,Result / 1,Al,win / ,Bo, / 2,Al,loss / ,Bo, / ,Cy,",
         "P1,P2,P3,Result / Al,Bo,,win / Al,Bo,Cy,loss",
+        "Players,Bot,Players won,Result / 2,easy,2,win / 3,hard,3,loss",
         "Players,Opponent,Result / 2,Kraken,win / 3,Hydra,loss",
     ],
 )

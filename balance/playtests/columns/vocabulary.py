@@ -81,10 +81,10 @@ _PHRASES = {
 }
 # These count only where no header says the same more plainly, and a number only where it is a score or a seat.
 _LOOSE_PHRASES = {
-    "game": "uuid table_id gameid matchid playid log replay url link seed",
+    "game": "uuid table_id gameid matchid playid replay url",
     "date": "created_at played_at datetime",
     "players": "lineup line_up names who_played roster attendees",
-    "seat": "initial_position initial_order initiative player_position startpos seatorder",
+    "seat": "initial_position initial_order player_position startpos seatorder",
     "player": "username user nick nickname handle participant competitor member playername agent bot gracz игрок",
     "score": "finalscore totalscore endgame_score wynik punkty очки",
     "win": "results",
@@ -135,9 +135,14 @@ def header_meanings(columns: Iterable[Column], settled: Mapping[int, Meaning]) -
     kinds = {meant.kind for column, meant in found.items() if column not in are_ids}
     kinds |= {"win", "winner"} if kinds & {"win", "winner", "winning_seat", "winning_player"} else set()
     kinds |= {"score", "player"} if "seated" in kinds else set()
+    ids = [own for own, meant in found.items() if meant.kind == "game"]
+    if "players" in kinds and "seat" not in kinds and not any(3 * len(own.values) <= 2 * len(own.cells) for own in ids):
+        kinds |= {"player", "seat", "rank", "position"}  # each row is a game, so "Bot" is no row's player
     for column in (column for column, meant in plain.items() if meant is None and column.header and column.values):
         is_dated = all(map(is_date, column.values[:20]))
         meant = meaning(column.header, loosely=True) or (Meaning("date") if is_dated else None)
+        if meant == Meaning("win") and column.is_numeric and not set(column.values) <= {"0", "1", "0.5"}:
+            continue
         if (
             meant
             and meant.kind not in kinds

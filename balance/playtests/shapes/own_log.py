@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from balance.playtests.columns import cells
 from balance.playtests.columns.log import Log
 from balance.playtests.columns.options import WINNERS
-from balance.playtests.columns.vocabulary import seat_number
+from balance.playtests.columns.vocabulary import is_ordinal, seat_number
 from balance.playtests.shapes.owners import COLOURS, Owner
 from balance.playtests.shapes.owners_slots import columns_of, opposite, slot_of
 from balance.playtests.shapes.packed import mostly, score_lists, split_scores
@@ -109,7 +109,11 @@ def _is_own_log(log: Log, me: Owner, rivals: list[Owner]) -> bool:
             return False
     if rivals:
         return bool(has_result)
-    is_two_sided = (side and len(side.values) == 2) or seat or "starter" in me.columns
+    starter = me.columns.get("starter")
+    says_if_i_started = starter and all(
+        cells.win_mark(cell) is not None or fold(cell) in _MINE | _THEIRS or is_ordinal(cell) for cell in starter.values
+    )
+    is_two_sided = (side and len(side.values) == 2) or seat or says_if_i_started
     is_coloured = not side or seat or cells.is_chess(side.values) or log.options.seat_order or not log.of("players")
     is_mine = "win" in me.columns or (side and cells.is_chess(side.values) and has_result)
     return bool(is_mine and is_two_sided and is_coloured and not (names and len(names.values) > 1))

@@ -28,7 +28,8 @@ def reshaped(log: Log) -> Log:
 
 def _by_headers(log: Log) -> Log | None:
     names_seats = any(mostly(own, lambda cell: seat_number(cell) is not None) for own in log.of(*WINNERS))
-    if log.numbered or log.has_repeated_games or log.options.seats_in_row_order or (names_seats and log.of("players")):
+    has_count = log.of("players") or log.options.players
+    if log.numbered or log.has_repeated_games or log.options.seats_in_row_order or (names_seats and has_count):
         return None
     owners = find_owners(log)
     if log.of("player", "seat") or any(owner.sort == "opponent" for owner in owners):

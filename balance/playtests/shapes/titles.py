@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate
 
 from balance.playtests.columns.cells import win_mark
 from balance.playtests.columns.log import Log
@@ -53,7 +52,8 @@ def one_title(log: Log) -> Log:
         return replace(log, title=wanted or "")
     titles: list[str] = list(column.cells)
     if log.of("player", "seat") or log.of("title", "game") == [column]:  # written once, above the rest
-        titles = list(accumulate(titles, lambda above, own: above if is_blank(own) else own))
+        for row in range(1, len(titles)):
+            titles[row] = titles[row - 1] if is_blank(titles[row]) else titles[row]
     way_out = f" If they are all one game, use columns={{'ignore': {column.header!r}}}, or 'version' for 'ignore'."
     named = [title for title in titles if not is_blank(title)]
     title = choose_title(log.sheet.name, named, wanted, way_out if wanted is None else "")
