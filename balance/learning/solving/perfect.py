@@ -1,7 +1,7 @@
 """The bot `perfect`. It holds no table of its own, so it is small to send: each process solves the game once."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,8 @@ def oracle_of(game: Game, solution: Solution, tolerance: float = TOLERANCE) -> B
 
 @dataclass(frozen=True, eq=False)
 class PerfectBot(Bot):
+    reads_state: ClassVar[bool] = False  # beyond what play itself reads
+
     @property
     def seconds_a_move(self) -> float:
         return 5e-7

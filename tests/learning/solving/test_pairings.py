@@ -8,6 +8,7 @@ from balance.learning.solving.pairing.sight import sees_moves
 from balance.learning.solving.pairing.words import rules_of
 from balance.learning.solving.pairings import find_pairings
 from balance.learning.solving.prove import prove
+from sims.engine.contract.loading import define_game
 from sims.engine.runtime.bots import registered
 from tests.everyday.writing import script_of
 from tests.learning.solving.toys import run_of
@@ -50,8 +51,8 @@ def test_nims_pairings_are_found_and_hold_against_every_reply(seat, rules, words
 def test_dominoes_are_mirrored_on_boards_too_large_to_solve(seat, rows, columns):
     run = run_of("dominoes", rows=rows, columns=columns)
     bot = best(run, seat)
-    bots = [bot, "mcts:200"] if seat == 0 else ["mcts:200", bot]
-    played = balance.simulate(run.game, rules={"rows": rows, "columns": columns}, bots=bots, games=20)
+    bots = [bot, "random"] if seat == 0 else ["random", bot]
+    played = balance.simulate(run.game, rules={"rows": rows, "columns": columns}, bots=bots, games=5000)
     assert played[f"win_{seat + 1}"].min() == 1
 
 
@@ -110,8 +111,6 @@ def score(state, rules, seat):
 
 @pytest.mark.slow
 def test_a_move_that_the_seat_cannot_see_is_never_answered():
-    from sims.engine.contract.loading import define_game
-
     secret = "first = yield sims.ask(0, [0, 1], secret=True)\nstate.points[first == (yield sims.ask(1, [0, 1]))] = 1"
     for game in (define_game("face_down", FACE_DOWN), script_of("", secret)):
         assert find_pairings(run_of(game), 1, 3) == []

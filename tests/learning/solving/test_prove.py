@@ -1,7 +1,5 @@
 """A bot against every reply."""
 
-from functools import cache
-
 import pytest
 
 import balance
@@ -45,7 +43,6 @@ def test_a_game_that_the_rival_can_stall_is_no_win():
     assert prove(run_of("maze", plan=plan, slippery=False), 0, PERFECT) == 0
 
 
-@cache
 def stalls(plan):
     return "unfinished" in balance.solve(run_of("maze").game, rules={"plan": plan, "slippery": False})
 

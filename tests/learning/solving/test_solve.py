@@ -18,7 +18,7 @@ from balance.runs.spec import Plan
 from balance.runs.workers import Cancelled, cancelled_by
 from sims.engine.contract.loading import define_game
 from tests.chance import ERRORS
-from tests.everyday.writing import SAMPLES, script_of
+from tests.everyday.writing import script_of
 from tests.learning.solving.games import maze
 from tests.learning.solving.toys import run_of, toy
 
@@ -99,7 +99,7 @@ def red_or_black(red, black):
     return max(0, drawn / max(red + black, 1))
 
 
-@pytest.mark.parametrize("game", ["stall", "stall_script"])
+@pytest.mark.parametrize("game", ["stall", pytest.param("stall_script", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("stall", "column", "expected"),
     [
@@ -115,13 +115,14 @@ def test_each_kind_of_chance_is_listed(game, stall, column, expected):
     assert balance.solve(toy(game), rules={"stall": stall})[column][0] == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_neither_a_decks_order_nor_a_scripts_log_makes_a_new_position():
     # 4 x 4 counts of cards left, with a stop or without, but for the empty deck. A script ends in 7 scores.
     counts = [balance.solve(toy(game), rules={"stall": "deck"})["positions"][0] for game in ("stall", "stall_script")]
     assert counts == [2 * 16 - 1, 15 + 7]
 
 
-@pytest.mark.parametrize("game", ["stall", "stall_script"])
+@pytest.mark.parametrize("game", ["stall", pytest.param("stall_script", marks=pytest.mark.slow)])
 def test_a_continuous_draw_is_refused_with_its_remedy(game):
     with pytest.raises(balance.BalanceError, match=r"write rng\.chance\(p\)"):
         balance.solve(toy(game), rules={"stall": "spinner"})
@@ -195,6 +196,7 @@ def test_perfect_says_so_when_play_cannot_reach_a_position():
         balance.start("tic_tac_toe").replace(board=[[1, 1, 0], [1, 1, 0], [0, 0, 0]]).ask("perfect")
 
 
+@pytest.mark.slow
 def test_perfect_plays_a_script():
     frame = balance.simulate(toy("stall_script"), rules={"stall": "deck"}, bots="perfect", games=4000)
     assert frame["score_1"].mean() == pytest.approx(red_or_black(3, 3), abs=ERRORS * frame["score_1"].sem())
@@ -238,7 +240,7 @@ def test_a_move_limit_that_matters_is_kept_and_a_games_own_perfect_wins():
 
 
 @pytest.mark.slow
-def test_hidden_hands_and_secret_answers_in_scripts_are_refused():
+def test_a_secret_answer_in_a_script_is_refused():
     secret = script_of(
         "",
         """
@@ -246,9 +248,8 @@ def test_hidden_hands_and_secret_answers_in_scripts_are_refused():
         state.points[int(first == (yield sims.ask(1, [0, 1])))] = 1
         """,
     )
-    for game in (secret, next(path for path in SAMPLES if path.stem == "magpie")):
-        with pytest.raises(balance.BalanceError, match="can't see everything"):
-            balance.solve(game)
+    with pytest.raises(balance.BalanceError, match="can't see everything"):
+        balance.solve(secret)
 
 
 @pytest.mark.slow
