@@ -91,7 +91,7 @@ def _under_the_cell() -> Listener:
     def show(done: float | None, words: str) -> None:
         nonlocal is_shown
         forms = {"text/html": progress_html(done, words), "text/plain": words} if words else {"text/plain": ""}
-        (output.update if is_shown else output.display)(forms, raw=True)
+        (output.update if is_shown else output.display)(forms, raw=True)  # type: ignore[no-untyped-call]
         is_shown = True
 
     return show

@@ -42,7 +42,7 @@ class RoleSums:
     def _weights(self) -> Values:
         sat = self.by_seat[0]
         if not self.is_seated:
-            return np.full_like(sat, 1 / sat.sum())
+            return np.full(len(sat), 1 / sat.sum())
         return np.asarray((sat > 0) / np.maximum(sat, 1) / np.count_nonzero(sat))
 
     @property
