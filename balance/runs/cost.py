@@ -22,7 +22,8 @@ from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
 SECONDS_AN_EVERYDAY_LINE = 4e-9
-WITH_REDEALS = 2  # how much longer search takes in a game whose secrets the engine re-deals
+SECONDS_A_PILE = 5e-7  # to follow who knows what in one pile for a move, or to re-deal it
+EVERYDAY_SEARCH = 1.5  # how much longer a move takes in a trial than in a run, in a game of everyday values
 # In plain Python. A line that reads a flat state checks each index, and the kernel's own work on a move counts too.
 SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 2e-7, 6e-7, 2.5e-5
 SECONDS_A_MADE_MOVE = 2e-5
@@ -86,6 +87,16 @@ def _moves_of(game: Game, rules: Any, bot: str) -> float:
     return _known[key][0]
 
 
+def _seconds_of_secrets(game: Game, rules: Any) -> float:
+    piles = len(game.secrecy.places.survey(game.new_state(rules))) if game.secrecy else 0
+    return piles * SECONDS_A_PILE * (SECONDS_A_PYTHON_LINE / SECONDS_AN_EVERYDAY_LINE if is_interpreted(game) else 1)
+
+
+def seconds_a_watched_move(game: Game, rules: Any) -> float:
+    """A move of real play beside a searching or a learned bot, for which the engine follows who knows what."""
+    return _pace(game, rules, "random")[1] + _seconds_of_secrets(game, rules)
+
+
 def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
     total = 0.0
     for bot in bots:
@@ -93,12 +104,14 @@ def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
             total += _pace(game, rules, "random")[0] * SECONDS_A_MADE_MOVE
             continue
         if with_data := registered(bot):
-            total += _moves_of(game, rules, bot) * (_pace(game, rules, "random")[1] + with_data.seconds_a_move)
+            total += _moves_of(game, rules, bot) * (seconds_a_watched_move(game, rules) + with_data.seconds_a_move)
             continue
         simulations = simulations_of(bot) * game.has_decisions
         moves, seconds = _pace(game, rules, "mcts:8" if simulations else bot)
-        seconds *= WITH_REDEALS if simulations and game.secrecy else 1
-        total += moves * seconds * (simulations * (moves / 2 + 4) if simulations else 1)
+        if simulations:
+            trial = seconds * (moves / 2 + 4) * (EVERYDAY_SEARCH if game.everyday else 1)
+            seconds = simulations * trial + (simulations + 1) * _seconds_of_secrets(game, rules)
+        total += moves * seconds
     return total / len(bots) + 5e-8
 
 

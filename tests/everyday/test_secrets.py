@@ -1,11 +1,13 @@
 """A re-deal keeps all that a seat has seen, and changes all that it hasn't."""
 
 from collections import Counter
+from types import SimpleNamespace as NS
 
 import pytest
 
 import sims
 from sims.engine.contract.loading import load_game
+from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.leaks import leaks
 from sims.engine.runtime.interpreted.pilots import random_steps
@@ -188,6 +190,22 @@ def test_search_guesses_a_secret_no_better_than_chance(case):
     game = guessing_game(*GUESSED[case])
     assert is_near(rows(game, ["random", "mcts:8"], 60)["win_2"].mean(), 1 / 3, 60)
     assert leaks(game, game.make_rules(2)) == []
+
+
+def test_a_learner_sees_its_own_cards_and_open_locals_and_no_secret():
+    def facts(step):
+        seen = []
+        hosted(game).hooks["observe"](
+            NS(step=step), rules, 0, NS(add=lambda key, value: seen.append((key.words, value)))
+        )
+        return sorted(seen)
+
+    game = cards("bid = 3", "card = state.deck.pop()", WAIT, "state.table += [card, bid]")
+    rules = game.make_rules(2)
+    real = random_steps(game, rules, 0, 1)[0]
+    assert ("the script's bid", 3) in facts(real) and not any("script's card" in words for words, _ in facts(real))
+    assert (f"my hands holds {real.live().state.hands[0][0]}", 1) in facts(real)
+    assert all(facts(redealt(real, 0, Chance(counter))) == facts(real) for counter in range(5))
 
 
 def test_search_uses_what_it_was_shown():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sims.engine.contract.game import Game
-from sims.engine.contract.observing import observe_question, senses_of
+from sims.engine.contract.observing import observe_locals, observe_question, senses_of
 from sims.engine.kernel.hooks import HookError
 from sims.engine.memory.layout import Field, Layout
 from sims.engine.pieces.moves import MOST_MOVES
@@ -20,6 +20,7 @@ from sims.engine.runtime.interpreted.playing import Play
 from sims.engine.runtime.interpreted.redealing import redealt
 from sims.engine.runtime.interpreted.replacing import replacer
 from sims.engine.runtime.interpreted.telling import move_text, state_text
+from sims.engine.runtime.interpreted.variables import open_locals
 from sims.engine.runtime.interpreted.watching import known_at
 
 _STATE = Layout("State", (Field("step", int, link=True),))
@@ -115,6 +116,7 @@ def _observe(state: Any, rules: Any, seat: int, facts: Any) -> None:
     play, memory = (known.play, known.memory) if known else (step.live(), None)
     senses_of(play.game).observe_state(play.state, seat, facts, memory, memory is not None and memory.sealed)
     observe_question(seat, step.seat, rules.players, step.question.about if step.question else "", facts)
+    observe_locals(open_locals(play), facts)
 
 
 def _describe_option(state: Any, rules: Any, move: int, facts: Any) -> None:

@@ -1,9 +1,7 @@
 """Finds secrets that a re-deal can't reach, by seeing what changes in a script's locals when the secrets change."""
 
-import dis
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -15,10 +13,10 @@ from sims.engine.runtime.interpreted.history import Step
 from sims.engine.runtime.interpreted.pilots import have_draws, random_steps
 from sims.engine.runtime.interpreted.playing import ScriptPlay
 from sims.engine.runtime.interpreted.redealing import mixed_at, view_of
+from sims.engine.runtime.interpreted.variables import live_locals
 from sims.engine.runtime.interpreted.watching import known_at
 
 PILOT_GAMES, PILOT_STEPS, MOST_TRIALS = 6, 80, 150
-_ENDS = ("RETURN", "RAISE", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD")
 Local = tuple[CodeType, str]
 
 
@@ -26,27 +24,6 @@ class Leak(NamedTuple):
     filename: str
     line: int
     message: str
-
-
-@cache
-def _read_later(code: CodeType, offset: int, name: str) -> bool:
-    """Whether the code after `offset` can read `name` before it gives it a new value."""
-    steps = list(dis.get_instructions(code))
-    places = {step.offset: place for place, step in enumerate(steps)}
-    waiting, seen = [places.get(offset, 0)], set[int]()
-    while waiting:
-        if (place := waiting.pop()) in seen or place >= len(steps):
-            continue
-        seen.add(place)
-        step = steps[place]
-        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
-        if (step.opcode in dis.haslocal or step.opcode in dis.hasfree) and name in names:
-            if step.opname.startswith("STORE") and (names[0] == name or "LOAD" not in step.opname):
-                continue
-            return True
-        waiting += [places[step.argval]] if step.opcode in dis.hasjrel else []
-        waiting += [] if step.opname.startswith(_ENDS) else [place + 1]
-    return False
 
 
 def _inside(value: Any, found: set[int]) -> set[int]:
@@ -73,10 +50,7 @@ def _locals(step: Step) -> dict[Local, Any]:
         return {}
     in_state = _inside(vars(play.state), {id(play.state), id(play.rules), id(play.rng)})
     return {
-        (frame.f_code, name): _frozen(value, in_state)
-        for frame in play.frames()
-        for name, value in frame.f_locals.items()
-        if _read_later(frame.f_code, frame.f_lasti, name) and not name.startswith("_rounds_")
+        (frame.f_code, name): _frozen(value, in_state) for frame in play.frames() for name, value in live_locals(frame)
     }
 
 
