@@ -20,7 +20,7 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.runtime.binding import position_layout
 
-EVALUATIONS = 1000  # positions that a bot looks at for a move, where it can look ahead
+EVALUATIONS = 800  # positions that a bot looks at for a move, where it can look ahead
 
 
 def as_block(record: type, count: int = 1, /, **values: Any) -> Block:
@@ -79,7 +79,6 @@ class Brain:
             records.Mind,
             lens=self.lens.block(game),
             net=self.net(),
-            curiosity=float(__import__("os").environ.get("CUR", 0.07)),
             by_value=self.by_value,
             sharpness=self.sharpness,
             evaluations=max(self.evaluations, 1),

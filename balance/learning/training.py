@@ -5,7 +5,6 @@ brain on any number of workers.
 """
 
 import math
-import os
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -36,35 +35,30 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.bots import register
 
-
-def T(name: str, default: float) -> float:
-    return float(os.environ.get(name, default))
-
-
-BATCH = int(T("BATCH", 1024))  # decisions
+BATCH = 1024  # decisions
 STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
-AVERAGED_FROM = T("AV", 0.6)
+AVERAGED_FROM = 0.6
 MOST_LANES = 8
 TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
 PAST_SELVES, SNAPSHOTS = 8, 40
 LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
-RATE, VALUE_RATE = T("RATE", 0.002), T("VRATE", 0.005)
-FIRST_ENTROPY, LAST_ENTROPY = T("E0", 0.06), T("E1", 0.02)
-MARGIN_WEIGHT = T("MARGIN", 0.2)
+RATE, VALUE_RATE = 0.002, 0.005
+FIRST_ENTROPY, LAST_ENTROPY = 0.06, 0.02
+MARGIN_WEIGHT = 0.2
 # Seconds of one core of an ordinary processor.
 A_VECTOR, A_BATCH = 5.5e-9, 1.5e-4
 
 
 def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain | None = None) -> Brain:
     """Small random weights for the inputs; and, where there is an `old` brain, what it knew."""
-    width = old.weights.shape[1] if old else LANES * int(T("VB", 2) if by_value else T("PB", 1))
+    width = old.weights.shape[1] if old else LANES * (2 if by_value else 1)
     random = np.random.default_rng([seed, lens.rows])
     seen = survey.notes[survey.notes["part"] == SEEN]
     active = 2 * len(seen) / max(len(np.unique(seen["decision"])), 1) + 20 * by_value + 1
     weights = aligned(lens.rows, width)
     if old:
         return replace(old, lens=lens, weights=lens.carried(old.lens, old.weights, weights))
-    weights[lens.input_rows] = random.normal(0, T("INIT", 0.5) / math.sqrt(active), (lens.input_rows.sum(), width))
+    weights[lens.input_rows] = random.normal(0, 0.5 / math.sqrt(active), (lens.input_rows.sum(), width))
     weights[BIAS_ROW, :2] = 1
     weights[WORTH_ROW] = random.normal(0, 0.02, width)
     return Brain(lens, weights, by_value)
@@ -159,9 +153,6 @@ class Trainer:
         for lane, net in enumerate(self._past_nets):
             net.set(weights=self._past[(lane + self.batches) % len(self._past)])
         self._lesson.set(
-            trace=T("TRACE", 0.6 if self.brain.by_value else 0.85),
-            stray=T("STRAY", 0.08),
-            worth_weight=T("WW", 2),
             key=branch(key, self.batches),
             sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
             entropy=FIRST_ENTROPY * (LAST_ENTROPY / FIRST_ENTROPY) ** done,
@@ -187,8 +178,8 @@ class Trainer:
         seen = lanes["squares"].sum(axis=0) / np.maximum(counts, 1)
         self._squares += 0.1 * (seen - self._squares) * (counts > 0)
         lanes["counts"] = lanes["squares"] = 0
-        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + T("RF", 0.15), (self.batches + 1) / 10)
-        self._adam.set(scale=1 / max(decisions, 1), rate=rate, floor=T("FLOOR", 1e-5), momentum=T("MOM", 0.6))
+        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + 0.15, (self.batches + 1) / 10)
+        self._adam.set(scale=1 / max(decisions, 1), rate=rate)
         read = program(improve)(self._adam.address, 0, 0, 0, 0)
         self._own_work += 2 * A_VECTOR * read + A_BATCH
         self.games, self.decisions = self.games + int(lanes["games"].sum()), self.decisions + decisions

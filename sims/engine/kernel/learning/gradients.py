@@ -11,7 +11,7 @@ from sims.engine.kernel.learning.network import LEAK, worth_weights
 from sims.engine.kernel.learning.records import BIAS_ROW, WORTH_ROW, Mind, Net
 from sims.engine.memory.records import Link, Many, Record, layout_of
 
-MEMORY = 0.995
+MOMENTUM, MEMORY = 0.6, 0.995
 
 
 class Decision(Record):
@@ -59,8 +59,6 @@ class Optimiser(Record):
     faded: Many[float]  # by row: what is left of the zero that `squares` began at
     scale: float
     rate: float
-    floor: float
-    momentum: float
 
 
 optimiser_at = finder(layout_of(Optimiser))
@@ -90,8 +88,7 @@ def record_inputs(tape: Tape, mind: Mind, seat: int, worth: float) -> Decision:
 
 
 @never_inline
-def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int) -> float:
-    """Gives the choice's entropy."""
+def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int) -> None:
     terms, pulls, spreads, entropy = mind.terms, mind.pulls, mind.spreads, 0.0
     for index in range(mind.option_count):
         option = mind.options[index]
@@ -109,7 +106,6 @@ def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int) -> fl
             add_entry(tape, row, pulls[row], spreads[row])
         pulls[row] = spreads[row] = 0.0
     decision.end = tape.used
-    return entropy
 
 
 def push(gradient: Gradient, row: int, place: int, amount: Vector) -> None:
@@ -155,9 +151,9 @@ def summed_slope(adam: Optimiser, row: int, block: int) -> Vector:
 def take_adam_step(adam: Optimiser, row: int, block: int, slope: Vector) -> Vector:
     place = row * adam.net.blocks + block
     slope = slope + 1e-12  # never so small that the processor slows down
-    mean = load(adam.means, place) * adam.momentum + slope * (1 - adam.momentum)
+    mean = load(adam.means, place) * MOMENTUM + slope * (1 - MOMENTUM)
     square = load(adam.squares, place) * MEMORY + slope * slope * (1 - MEMORY)
-    step = mean * adam.rate / (root(square / (1 - adam.faded[row])) + adam.floor)
+    step = mean * adam.rate / (root(square / (1 - adam.faded[row])) + 1e-5)
     store(adam.means, place, mean)
     store(adam.squares, place, square)
     store(adam.net.weights, place, load(adam.net.weights, place) + step)

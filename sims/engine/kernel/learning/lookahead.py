@@ -18,7 +18,7 @@ from sims.engine.memory.records import Address
 from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
-CURIOSITY = 0.12  # in worth, for a line that was followed once
+CURIOSITY = 0.07  # in worth, for a line that was followed once
 NEAR_EQUAL = 100.0  # a move that is worth 0.01 less is played a third as often
 
 
@@ -134,7 +134,7 @@ def promising_child(mind: Mind, node: Branch) -> int:
     sign, chosen, best = 1.0 if node.mine else -1.0, 0, -math.inf
     for place in range(node.first, node.first + node.count):
         child = mind.branches[place]
-        promise = sign * child.worth + mind.curiosity * math.sqrt(math.sqrt(node.visits) / (1 + child.visits))
+        promise = sign * child.worth + CURIOSITY * math.sqrt(math.sqrt(node.visits) / (1 + child.visits))
         if promise > best and not child.settled:
             chosen, best = place, promise
     return chosen

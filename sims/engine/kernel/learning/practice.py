@@ -17,8 +17,11 @@ from sims.engine.kernel.records import MOST_SEATS, Job
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.rng import Rng, branch
 
+POLICY_TRACE, VALUE_TRACE = 0.85, 0.6  # how far back a surprise is credited
+WORTH_WEIGHT = 2.0
+STRAY = 0.08  # the chance of a random move, for a bot that values positions
 LONGEST_OPENING = 8
-RANKED_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
+SPARRING_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
 
 
 class Lesson(Record):
@@ -29,9 +32,6 @@ class Lesson(Record):
     seats: int  # the set of seats that learn; the others are the job's bots
     alone: bool  # whether only one of them does in each game
     sparring: bool  # whether the job's bots only sit in now and then
-    trace: float  # how far back a surprise is credited
-    stray: float  # the chance of a random move, for a bot that values positions
-    worth_weight: float
     entropy: float
     margin_weight: float  # of the scores' margin, which shows the way while wins say little
     scales: Annotated[list[float], MOST_SEATS]  # that give each seat's advantages the same spread
@@ -51,8 +51,6 @@ class Lane(Record):
     returns: Annotated[list[float], MOST_SEATS]
     counts: Annotated[list[float], MOST_SEATS]
     squares: Annotated[list[float], MOST_SEATS]
-    entropy: float
-    error: float
 
 
 class Lanes(Record):
@@ -68,7 +66,7 @@ def learning_seats(lane: Lane) -> int:
         return 1 << nth_bit(lesson.seats, rng.below(count_bits(lesson.seats)))
     if not lesson.sparring:
         return lesson.seats
-    return (rng._bits() | 1 << rng.below(players)) & lesson.seats if rng.chance(RANKED_GAMES) else lesson.seats
+    return (rng._bits() | 1 << rng.below(players)) & lesson.seats if rng.chance(SPARRING_GAMES) else lesson.seats
 
 
 def policy_turn(lane: Lane, seat: int) -> int:
@@ -77,7 +75,7 @@ def policy_turn(lane: Lane, seat: int) -> int:
     set_chances(mind, 1.0)
     chosen = draw_option(mind, lane.choices)
     if has_room(lane.tape, mind):
-        lane.entropy += record_choice(lane.tape, mind, record_inputs(lane.tape, mind, seat, worth), chosen)
+        record_choice(lane.tape, mind, record_inputs(lane.tape, mind, seat, worth), chosen)
     return mind.options[chosen].move
 
 
@@ -93,18 +91,18 @@ def policy_lessons(lane: Lane, ending: int) -> None:
     for index in range(tape.count - 1, -1, -1):
         seat, worth = tape.decisions[index].seat, tape.decisions[index].worth
         surprise = lane.returns[seat] - worth
-        lane.returns[seat] = worth + lesson.trace * surprise
+        lane.returns[seat] = worth + POLICY_TRACE * surprise
         lane.counts[seat] += 1
         lane.squares[seat] += surprise * surprise
         advantage = bounded(surprise * lesson.scales[seat] / 2) * 2
-        add_gradient(lane.gradient, mind.net, tape, index, (lesson.worth_weight * advantage, advantage, lesson.entropy))
+        add_gradient(lane.gradient, mind.net, tape, index, (WORTH_WEIGHT * advantage, advantage, lesson.entropy))
 
 
 def value_turn(lane: Lane, seat: int, learns: bool, at_random: bool) -> int:
     mind, job = lane.mind, lane.job
     forget_view(mind, job)
     chosen = best = value_options(mind, job, lane.position, seat)
-    if at_random or lane.choices.chance(lane.lesson.stray):
+    if at_random or lane.choices.chance(STRAY):
         chosen = lane.choices.below(mind.option_count)
         try_replies(mind, job, lane.position, seat, mind.options[chosen])
         chosen = chosen if mind.options[chosen].mover >= 0 else best
@@ -137,10 +135,9 @@ def value_lessons(lane: Lane, ending: int) -> None:
         elif not allied(mind, holder, decision.seat):
             target = 1 - target
         if decision.first_option > decision.first_input:
-            lane.error += (target - decision.worth) ** 2
             add_gradient(lane.gradient, mind.net, tape, index, (target - decision.worth, 0.0, 0.0))
         holder = decision.seat
-        target = decision.best if decision.strayed else decision.best + lane.lesson.trace * (target - decision.best)
+        target = decision.best if decision.strayed else decision.best + VALUE_TRACE * (target - decision.best)
 
 
 def practise_game(lane: Lane, by_value: bool) -> None:

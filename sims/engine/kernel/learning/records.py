@@ -157,7 +157,6 @@ class Mind(Record):
     after: Address
     trial: Address
     reply: Address
-    curiosity: float
     before: Link[View]
     later: Link[View]
     parts: Link[View]
