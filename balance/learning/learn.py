@@ -202,7 +202,7 @@ def make_learned(run: Run, workers: Workers | None = None) -> Bot:
     """The bot that the name `learned` stands for: the same for every seed."""
     if not run.game.has_decisions:
         return Bot(f"learned{HASH_MARK}idle", RANDOM)
-    key = f"{_method()} {run.game.source.digest} {run.players} {plain.pack(run.rules).tobytes().hex()}"
+    key = f"{_method()} {EFFORTS['standard']} {run.game.source.digest} {run.players} {plain.pack(run.rules).tobytes().hex()}"
     with _making:
         if key not in _made:
             with contextlib.suppress(BalanceError):
