@@ -54,11 +54,13 @@ class _Listener(dict[int, tuple[str, float]]):
 
 def _what_is_always_said(descriptions: Sequence[str], move: int) -> str:
     """A description also tells how the dice fell, so only the opening that all of a move's share names the move."""
-    told = [re.sub(r"^Seat \d+:? ", "", text).split() for text in descriptions]
+    told = [re.sub(r"^Seat \d+( \(.*?\))?:? ", "", text).split() for text in descriptions]
     shared = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*told, strict=False))]
     while shared and shared[-1] in ("and", "a", "the", "with", "of", "to", "for"):
         shared.pop()
-    return f"“{' '.join(shared).rstrip(',;:')}”" if shared else f"move {move}"
+    if shared:
+        return f"“{' '.join(shared).rstrip(',;:')}”"
+    return f"move {move} (as in “{descriptions[0]}”)" if descriptions else f"move {move}"
 
 
 def _note_everyday(glossary: Glossary, position: Position) -> None:
