@@ -44,7 +44,8 @@ from sims.engine.runtime.bots import HASH_MARK, Bot, registered
 from sims.errors import BalanceError, listing, players_text
 
 TRAINING, TESTING, WORDING = 0.84, 0.08, 0.08  # parts of the effort
-SHARP = 5.0
+SHARP = 4.0
+LONG_GAME = 10  # moves for each seat
 PLAIN_SEARCH = "mcts:100"
 HISTORY = ["players", "trained", "opponent", "win_share", "low", "high", "games", "usual_share"]
 ITSELF = "its final self"
@@ -60,7 +61,7 @@ def _against(
     """Each bot in every seat in turn, at a table of another. Without rivals, at a table of its own."""
     tables = [table_of(run, bot if aim_of(run) == TO_SCORE else table) for bot in bots]
     cost = sum(cost_of(seated(each, bot, 0), budget) for each, bot in zip(tables, bots, strict=True))
-    games, seats = affordable(budget.seconds, cost, 4000), range(run.players)
+    games, seats = affordable(budget.seconds, cost, 10_000), range(run.players)
     records = [
         play_matches(each, [bot], seats, games, first, budget)[0] for each, bot in zip(tables, bots, strict=True)
     ]
@@ -73,10 +74,13 @@ def settled(run: Run, brain: Brain, budget: Budget) -> Brain:
     sharp = replace(brain, sharpness=SHARP)
     if brain.by_value:
         return brain
-    if aim_of(run) == TO_SCORE or not survey_of(table_of(run, "random"), budget.workers, 100, 20).has_secrets:
+    survey = survey_of(table_of(run, "random"), budget.workers, 100, 20)
+    if aim_of(run) == TO_SCORE or not survey.has_secrets:
         return sharp
+    # Training keeps every choice a little loose, and over a long game that costs more than being readable does.
+    is_long = survey.moves_a_game >= LONG_GAME * run.players and run.players > 2
     sharper, usual = _against(run, [_bot(run, sharp), _bot(run, brain)], _bot(run, brain), budget, CHOOSING)
-    return sharp if sharper.share.estimate > usual.share.estimate + TOLERANCE * 1.25 else brain
+    return sharp if sharper.share.estimate - usual.share.estimate > (-TOLERANCE if is_long else TOLERANCE) else brain
 
 
 def _history(run: Run, stages: Sequence[tuple[Brain, int]], budget: Budget) -> list[tuple[Any, ...]]:
