@@ -129,7 +129,7 @@ class LearnedBot(StoredBot):
         return self.brains[rules.players].mind(game)
 
     def contents(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        about, arrays = [], {}
+        about, arrays = [], dict[str, NDArray[Any]]()
         for players, brain in sorted(self.brains.items()):
             settings = {name: getattr(brain, name) for name in _BRAIN_SETTINGS}
             about.append(settings | {"lens": {name: getattr(brain.lens, name) for name in SETTINGS}})

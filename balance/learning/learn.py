@@ -39,7 +39,6 @@ from sims.engine.contract.loading import GameLike
 from sims.engine.kernel.learning.practice import practise
 from sims.engine.kernel.learning.records import TO_SCORE
 from sims.engine.kernel.records import RANDOM
-from sims.engine.memory import plain
 from sims.engine.runtime.bots import HASH_MARK, Bot, registered
 from sims.errors import BalanceError, listing, players_text
 
@@ -120,8 +119,10 @@ def _strategy(run: Run, bot: LearnedBot, budget: Budget) -> Sentences:
     teacher, table = _bot(run, bot.brains[run.players].hasty(40)), table_of(run, "random")
     search = TrickSearch(table, range(run.players), teacher, budget.part(0.8))
     rules = search.bot(search.best())
-    records = _against(run, [rules, bot, "random"], "random", budget.part(0.2))
-    return with_verdict(rules.strategy, *records, "by all" if aim_of(run) == TO_SCORE else "against random players")  # type: ignore[call-arg]
+    own, whole, baseline = _against(run, [rules, bot, "random"], "random", budget.part(0.2))
+    return with_verdict(
+        rules.strategy, own, whole, baseline, "by all" if aim_of(run) == TO_SCORE else "against random players"
+    )
 
 
 def learned_bot(runs: Sequence[Run], budget: Budget, old: Bot | None = None, explained: bool = True) -> LearnedBot:
@@ -206,7 +207,7 @@ def make_learned(run: Run, workers: Workers | None = None) -> Bot:
     """The bot that the name `learned` stands for: the same for every seed."""
     if not run.game.has_decisions:
         return Bot(f"learned{HASH_MARK}idle", RANDOM)
-    key = f"{_method()} {EFFORTS['standard']} {run.game.source.digest} {run.players} {plain.pack(run.rules).tobytes().hex()}"
+    key = repr((_method(), EFFORTS["standard"], run.game.source.digest, run.players, sorted(run.setting.items())))
     with _making:
         if key not in _made:
             with contextlib.suppress(BalanceError):

@@ -34,8 +34,13 @@ class Outcome:
     is_share: bool
 
     def __add__(self, other: Outcome) -> Outcome:
-        sums = (getattr(self, name) + getattr(other, name) for name in ("result", "unfinished", "promise", "length"))
-        return Outcome(*sums, self.is_share and other.is_share)  # type: ignore[call-arg]
+        return Outcome(
+            self.result + other.result,
+            self.unfinished + other.unfinished,
+            self.promise + other.promise,
+            self.length + other.length,
+            self.is_share and other.is_share,
+        )
 
     @property
     def share(self) -> Interval:
@@ -57,7 +62,8 @@ def _record(names: Sequence[str], seat: int, lines: Lines) -> Outcome:
     else:
         promise = result = scores[0] if len(scores) else line.get("score", 0 * line["length"])
     is_share = bool(((result >= 0) & (result <= 1)).all())
-    return Outcome(*map(Moments.of, (result, 1 - line["finished"], promise, line["length"])), is_share)  # type: ignore[call-arg]
+    unfinished, length = Moments.of(1 - line["finished"]), Moments.of(line["length"])
+    return Outcome(Moments.of(result), unfinished, Moments.of(promise), length, is_share)
 
 
 def seated(run: Run, bot: Bot | str, seat: int) -> Run:

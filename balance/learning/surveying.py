@@ -97,7 +97,11 @@ def _played_once(run: Run, workers: Workers, leads: bool, games: int, settings: 
 def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int = -1) -> Survey:
     """About so many decisions of the set `seats`, from so many games between the run's bots."""
     counted = run.players if seats < 0 else seats.bit_count()
-    limits = {"seats": seats, "room": max(decisions, 200) * NOTES_A_DECISION, "most_moves": 400 * max(decisions, games)}
+    limits: dict[str, Any] = {
+        "seats": seats,
+        "room": max(decisions, 200) * NOTES_A_DECISION,
+        "most_moves": 400 * max(decisions, games),
+    }
     pilot = _played(run, workers, False, min(games, PILOT_GAMES), noted_part=0.0, **limits)
     moves = max(pilot["moves"] / max(pilot["games"], 1), 1)
     limits["noted_part"] = min(1, decisions * run.players / (moves * games * counted))

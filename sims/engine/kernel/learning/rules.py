@@ -12,6 +12,7 @@ from sims.engine.kernel.learning.senses import gather_option
 from sims.engine.kernel.learning.survey import gain_of
 from sims.engine.kernel.records import Facts, bot_at, job_at, moves_at, rng_at
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
+from sims.engine.pieces.rng import Rng
 
 PREFER, AVOID, GREEDY, HIGHEST, LOWEST = range(5)
 ALWAYS, AT_LEAST, BELOW = range(3)
@@ -55,8 +56,10 @@ def keep_best(mind: Mind) -> None:
 
 
 def play_rules(bot: int, job_address: int, position: Address, legal: int, stream: int) -> int:
-    book, job, rng = rulebook_at(bot_at(bot).workspace), job_at(job_address), rng_at(stream)
-    mind, seat, margin, waived, source = book.mind, ask_game(job, steps.SEAT, position, 0), 0.0, 0, position
+    book, job = rulebook_at(bot_at(bot).workspace), job_at(job_address)
+    rng: Rng = rng_at(stream)
+    mind: Mind = book.mind
+    seat, margin, waived, source = ask_game(job, steps.SEAT, position, 0), 0.0, 0, position
     take_options(mind, moves_at(legal))
     if book.looks:
         own, rival = imagine_turn(mind, job, position, seat, rng)
