@@ -8,6 +8,7 @@ from balance.findings.difficulty import Difficulty, difficulty, goal_of
 from balance.findings.exploits import Exploit, Exploits, Fate, Strategy, exploits_in
 from balance.findings.fairness import Judged, judged, too_many_ties
 from balance.findings.finding import Estimate, Finding
+from balance.findings.learning import trained_on
 from balance.findings.moves import Worth, worth_of
 from balance.findings.runner import Runner
 from balance.findings.survey import Cell, Survey, survey
@@ -64,8 +65,10 @@ def proved(
     cards: Sequence[Worth],
 ) -> Change | None:
     """None if the proposal makes no game at some player count."""
-    if not (after := survey(runner, PART, proposal.rules, FRESH)):
+    if not all(runner.tried(base, proposal.rules) for base in runner.bases.values()):
         return None
+    after = survey(runner, PART, proposal.rules, FRESH, trained_on(runner, proposal.rules))
+    assert after
     now, worths = exploits_in(runner, after, strategies), []
     for card in cards:
         run = after.at(runner.main, card.finding.run.bots[:1]).run

@@ -16,6 +16,8 @@ class Levels:
     outclassed: set[Bots] = field(default_factory=set)  # those that another beats easily, and so can't clear a game
     beats: set[tuple[Bots, Bots]] = field(default_factory=set)  # the pairs in which the first is surely the stronger
     learned: set[Bots] = field(default_factory=set)  # those that can judge only the rules that they trained under
+    taught: Bots = ()  # the one that the report trained
+    stands_for: dict[Bots, Bots] = field(default_factory=dict)  # each that trained on, and the level that it came from
 
     def at(self, players: int) -> list[Bots]:
         return [bots for bots in self.order if len(bots) in (1, players) and self.only_at.get(bots, players) == players]

@@ -13,6 +13,7 @@ from balance.findings.difficulty import Difficulty
 from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies, shown_in_play
 from balance.findings.fairness import Fairness, Playtest
 from balance.findings.finding import Finding
+from balance.findings.learning import Hunted, add_learned_level, hunt_for_exploits
 from balance.findings.moves import Moves, Worth, moves
 from balance.findings.pace import Pace, pace
 from balance.findings.people import Comparison, people_beside_bots
@@ -22,7 +23,7 @@ from balance.findings.survey import PART, Survey, survey
 from balance.runs.replay import Replay
 from balance.stats.verdicts import Verdict
 
-STEPS = ("skill", "seats", "exploits", "moves", "changes", "the game's own questions", "guesses", "writing")
+STEPS = ("learning", "skill", "seats", "exploits", "moves", "changes", "the game's own questions", "guesses", "writing")
 MOST_CARDS = 2
 
 
@@ -34,6 +35,7 @@ class Answers:
     main: Fairness | Difficulty  # are the seats fair; or without rivals, are the table sizes alike?
     roles: Fairness | None
     ties: Finding | None  # if most games end in one
+    hunted: Hunted
     exploits: Exploits
     sure_exploits: list[tuple[Exploit, Finding]]
     harmless: list[tuple[Trial, Finding]]
@@ -79,14 +81,17 @@ class Answers:
 
 def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin: Callable[[str], object]) -> Answers:
     """`begin` is told of each of `STEPS` as it starts. Those after "changes" are the caller's to do."""
-    begin("skill")
+    begin("learning")
     runner.levels = choose_levels(runner, given_bots)
+    add_learned_level(runner)
+    begin("skill")
     skill = rank_levels(runner)
     begin("seats")
     found = survey(runner, PART)
     assert found
     begin("exploits")
-    strategies = own_strategies(runner)
+    hunted = hunt_for_exploits(runner, found)
+    strategies = own_strategies(runner) + hunted.strategies
     exploits = exploits_in(runner, found, strategies)
     sure = [(each, runner.find(f"trick_{each.kind}", each.estimate, each.claim)) for each in exploits.sure]
     seats, roles = (
@@ -102,7 +107,7 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     begin("moves")
     people = [] if playtests is None else list(people_beside_bots(runner, found, playtests))
     rest = list(harmless(runner, exploits)), moves(runner), pace(runner, found), people, playtest
-    answers = Answers(runner, skill, found, main, roles, ties, exploits, sure, *rest)
+    answers = Answers(runner, skill, found, main, roles, ties, hunted, exploits, sure, *rest)
     answers.trick_replay = shown_in_play(runner, sure[0][0]) if sure else None
     if roles:  # at the smallest table, where the fewest other roles blur a pair's result
         games = runner.frame(runner.run(0.01, min(runner.counts)), 100_000)

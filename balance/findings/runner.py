@@ -26,7 +26,7 @@ from balance.stats.pairing import PairedTally
 from balance.stats.tally import Tally
 from sims.engine.runtime.bots import any_search
 
-FEWEST_GAMES = 40
+FEWEST_GAMES, GAMES_FOR_FULL_EFFORT = 40, 10_000
 LONGEST_CHANGE = 3  # a change that makes the game more times as long than this makes another game
 Key = tuple[Any, ...]
 
@@ -37,12 +37,21 @@ class Effort:
     seconds: float  # of one core, as `balance.runs.cost` counts them, for all the runs of a report
     most_games: int  # in one run
     most_kinds: int  # of move, to put a value on
+    learning: float  # further seconds, as are the next two
+    hunting: float
+    mending: float
+    hunted_counts: int
+
+    def within(self, games: int | None) -> Effort:
+        """A caller who allows only a few games wants a short report."""
+        part = min(games / GAMES_FOR_FULL_EFFORT, 1) if games else 1
+        return replace(self, learning=self.learning * part, hunting=self.hunting * part, mending=self.mending * part)
 
 
 EFFORTS = {
-    "quick": Effort("quick", 12, 100_000, 16),
-    "standard": Effort("standard", 150, 2_000_000, 60),
-    "thorough": Effort("thorough", 1000, 10_000_000, 300),
+    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=12, hunted_counts=1),
+    "standard": Effort("standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=400, hunted_counts=2),
+    "thorough": Effort("thorough", 1000, 10_000_000, 300, learning=600, hunting=500, mending=2400, hunted_counts=7),
 }
 
 

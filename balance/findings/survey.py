@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -70,17 +70,21 @@ def _weight(runner: Runner, players: int, level: Bots) -> float:
 
 
 def survey(
-    runner: Runner, part: float, changes: Mapping[str, Any] | None = None, first: int = 0, counts: Sequence[int] = ()
+    runner: Runner,
+    part: float,
+    changes: Mapping[str, Any] | None = None,
+    first: int = 0,
+    stand_ins: Mapping[Bots, Bots] | None = None,
 ) -> Survey | None:
-    """At `counts`, or else at every player count. None if `changes` can't make a game at one of them."""
+    """None if `changes` can't make a game at some player count. `stand_ins` play in the place of some levels."""
     levels = runner.levels
-    tables = [(players, level) for players in counts or runner.counts for level in levels.at(players)]
+    tables = [(players, level) for players in runner.counts for level in levels.at(players)]
     weights = [_weight(runner, *table) for table in tables]
-    runs = [
-        run
-        for table, weight in zip(tables, weights, strict=True)
-        if (run := runner.tried(runner.run(part * weight / sum(weights), *table, first=first), changes or {}))
+    seated = [(players, (stand_ins or {}).get(level, level)) for players, level in tables]
+    bases = [
+        runner.run(part * each / sum(weights), *table, first=first) for table, each in zip(seated, weights, strict=True)
     ]
+    runs = [run for base in bases if (run := runner.tried(base, changes or {}))]
     if len(runs) < len(tables):
         return None
     played = zip(tables, runs, runner.tallies(runs), strict=True)

@@ -12,6 +12,7 @@ from balance.findings.finding import Estimate, Finding
 from balance.findings.questions import Answers
 from balance.reporting.first_page import FirstPage, words_in
 from balance.reporting.overview import overview_chart
+from balance.reporting.sections.exploits import usual_share
 from balance.reporting.sections.guesses import about
 from balance.stats.measures import TIES
 from balance.stats.verdicts import Side
@@ -53,7 +54,7 @@ def _exploit(answers: Answers, exploit: Exploit, finding: Finding) -> Fault:
         "draws": ("One trick forces a draw", f"Seat {seat} can force a draw."),
         "beats": (
             "One simple trick pays",
-            f"A trick wins {size} {GAMES} {against}; a fair share is {hundredths(exploit.usual)}.",
+            f"A trick wins {size} {GAMES} {against}; {usual_share(exploit)}.",
         ),
         "drags": (
             "The game can be dragged out",
@@ -78,10 +79,15 @@ def _sizes(answers: Answers, found: Difficulty) -> str:
 
 
 def faults(answers: Answers) -> Iterator[Fault]:
-    """The gravest first. Each strategy is told once for what it wins, and once for holding the game up."""
+    """The gravest first. No kind of exploit is told twice, nor two ways in which one strategy wins."""
     by_gravity = reversed(answers.sure_exploits)
     told = {(each.strategy, each.kind in ("stalls", "drags")): (each, finding) for each, finding in by_gravity}
-    tricks = [_exploit(answers, *each) for each in answers.sure_exploits if each in told.values()]
+    by_kind = {
+        each.kind: (each, finding)
+        for each, finding in reversed(answers.sure_exploits)
+        if (each, finding) in told.values()
+    }
+    tricks = [_exploit(answers, *each) for each in reversed(by_kind.values())]
     yield from tricks[:1]
     for found in (answers.main, answers.roles):
         if isinstance(found, Fairness) and found.status == "unfair":

@@ -148,7 +148,9 @@ def report(
         bar.update(STEPS.index(step) - bar.n)
 
     with bar, narrow_charts(), Workers(**{**plan.means, "progress": False}) as workers:
-        answers = ask(Runner(plan, EFFORTS[effort], workers), run.get("bots") is not None, people, begin)
+        answers = ask(
+            Runner(plan, EFFORTS[effort].within(plan.games), workers), run.get("bots") is not None, people, begin
+        )
         begin("the game's own questions")
         study = own.questions(answers) if (own := own_study(plan.game)) else Study()
         begin("guesses")

@@ -48,6 +48,7 @@ def level_name(run: Run) -> str:
 def plain_level(levels: Levels, players: int, bots: Bots) -> str:
     """A level of skill, for someone who has never heard of a bot."""
     trying, bots = levels.trying(players), bots if len(set(bots)) > 1 else bots[:1]
+    bots = levels.stands_for.get(bots, bots)
     if bots not in trying:
         return (
             "random players"

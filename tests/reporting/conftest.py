@@ -1,10 +1,14 @@
 import json
+from dataclasses import replace
 from importlib import resources
 
 import jsonschema
 import pytest
 
 import balance
+from balance.findings.runner import EFFORTS
+
+QUICK = EFFORTS["quick"]
 
 
 class Written:
@@ -29,6 +33,12 @@ def schema():
 
 
 _reports = {}
+
+
+@pytest.fixture(autouse=True)
+def without_learning(monkeypatch):
+    """It would cost every report many seconds. `test_learning_in_reports.py` has it on."""
+    monkeypatch.setitem(EFFORTS, "quick", replace(QUICK, learning=0, hunting=0))
 
 
 @pytest.fixture(scope="session")

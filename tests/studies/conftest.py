@@ -1,1 +1,1 @@
-from tests.reporting.conftest import schema, written  # noqa: F401
+from tests.reporting.conftest import schema, without_learning, written  # noqa: F401
