@@ -88,7 +88,7 @@ class Runner:
         self._pairs: dict[Key, PairedTally] = {}
 
     def cost(self, players: int, bots: Bots) -> float:
-        return seconds_a_game(self.game, self.bases[players].rules, bots)
+        return seconds_a_game(self.bases[players].game, self.bases[players].rules, bots)
 
     def affordable(self, players: int, bots: Bots, part: float) -> int:
         """The games that `part` of the budget buys."""
@@ -106,7 +106,7 @@ class Runner:
         if not changed or changed.setting == run.setting:
             return changed
         bots = (default_bot(self.game),) * run.players
-        longer = moves_a_game(self.game, changed.rules, bots) / moves_a_game(self.game, run.rules, bots)
+        longer = moves_a_game(changed.game, changed.rules, bots) / moves_a_game(run.game, run.rules, bots)
         slower = longer**2 if any_search(run.bots) else longer
         games = max(round(run.games / slower), min(run.games, FEWEST_GAMES)) if slower > 2 else run.games
         return None if longer > LONGEST_CHANGE else replace(changed, games=games)
