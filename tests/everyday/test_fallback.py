@@ -81,6 +81,12 @@ def test_a_rare_fault_in_compiled_play_is_told_at_its_line():
         balance.simulate(game, games=50_000)
 
 
+def test_compiled_play_follows_a_change_to_a_table():
+    game = script_of("", f"{TURNS}state.points[0] = PRIZES['large']", top="PRIZES = {'small': 1, 'large': 2}")
+    scores = [balance.simulate(game, games=1, rules={"PRIZES.large.value": n})["score_1"].item() for n in (2, 9)]
+    assert scores == [2, 9] and not is_interpreted(game)
+
+
 def test_a_list_grows_as_long_as_it_must():
     fill = "state.pile = list(range(20_000 if rng.below(40) == 7 else 3))"
     body = f"{TURNS}{fill}\n{TURNS}state.points[0] = len(state.pile)"

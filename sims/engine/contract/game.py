@@ -145,9 +145,11 @@ class Game:
 
     def for_rules(self, rules: Any) -> "Game":
         """This game; or, if `rules` change a number in one of its tables, the file run again with that change."""
-        if self.tables and "_changes" not in vars(rules):
-            vars(rules)["_changes"] = tuple(each for table in self.tables.values() for each in table.changes(rules))
-        return _variant(self, vars(rules)["_changes"]) if self.tables and vars(rules)["_changes"] else self
+        if not self.tables:
+            return self
+        if "_table_cells" not in vars(rules):
+            vars(rules)["_table_cells"] = tuple(each for table in self.tables.values() for each in table.changes(rules))
+        return _variant(self, vars(rules)["_table_cells"]) if vars(rules)["_table_cells"] else self
 
     def move_name(self, state: Any, rules: Any, move: int) -> str:
         """The best name for a move that a game without `describe_move` offers."""
