@@ -19,7 +19,19 @@ from sims.engine.contract.open_locals import closed_locals
 from sims.engine.contract.reading import ReadRules
 from sims.engine.lowering import linking
 from sims.engine.lowering.errors import CannotLower, Unsupported
-from sims.engine.lowering.library import grids, hooks, iterables, ordered, redealing, scalars, senses
+from sims.engine.lowering.library import (
+    counters,
+    grids,
+    hooks,
+    iterables,
+    lists,
+    ordered,
+    ranges,
+    redealing,
+    scalars,
+    selections,
+    senses,
+)
 from sims.engine.lowering.library.registry import TWINS
 from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
@@ -31,7 +43,9 @@ from sims.engine.lowering.translation.functions import write_unit
 from sims.engine.lowering.translation.program import Program
 from sims.engine.memory import plain
 
-_REGISTERED = grids, iterables, ordered, scalars, patterns, statements  # for the twins and translators that they add
+# Imported for the twins and the translators that they register.
+_REGISTERED = counters, grids, iterables, lists, ordered, ranges, scalars, selections, patterns, statements
+_translating = threading.RLock()
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
 _READERS = ("score", "lead", "length", "tie_break", "role", "team", "simultaneous", "move_kind", "columns")
 ENTRIES = (
@@ -76,7 +90,8 @@ class Build:
     """With `watched`, the code follows who knows what, and has the hooks that re-deal and observe."""
 
     def __init__(self, game: Game, watched: bool) -> None:
-        self.game, self.watched, self._lock = game, watched, threading.RLock()
+        self.game, self.watched = game, watched
+        self._refusal: CannotLower | None = None
         given = _given(game) | ({} if watched else {"has_secrets": False, "redeals": False, "shows": False})
         self.program = Program(game.source.trees, TWINS, given | {"watched": watched}, write_unit)
         self._loaded: list[_Loaded] = []  # states in play may still point into the earlier ones
@@ -138,14 +153,27 @@ class Build:
         state[[w.USED // 8, w.HOME // 8, w.TIDY_AT // 8]] = state.nbytes, state.ctypes.data, 2 * state.nbytes + 2048
         return loaded, state, rules_words
 
+    def _try_to_pack(self, key: bytes, rules: Any, read: ReadRules) -> None:
+        place = self.game.source.filename, 0
+        try:
+            self._packed[key] = self._pack(rules, read)
+        except CannotLower as refusal:
+            self._refusal = refusal
+        except Unsupported as error:
+            self._refusal = CannotLower(*place, error.reason, error.rewrite)
+        except Exception as error:  # the game can still be played as written
+            reason = f"Compiling the game stopped with {type(error).__name__}: {str(error)[:200]}."
+            self._refusal = CannotLower(*place, reason, "That is a fault in tabletop-balance.")
+            self._refusal.__cause__ = error
+
     def record(self, rules: Any, read: ReadRules, capacity: int) -> NDArray[np.uint8] | None:
         """What the kernel takes as `rules`; None if the first position doesn't fit. Raises `CannotLower`."""
-        with self._lock:
-            if (key := plain.pack(rules).tobytes()) not in self._packed:
-                try:
-                    self._packed[key] = self._pack(rules, read)
-                except Unsupported as error:
-                    raise CannotLower(self.game.source.filename, 0, error.reason, error.rewrite) from None
+        if (key := plain.pack(rules).tobytes()) not in self._packed:
+            with _translating:
+                if key not in self._packed and not self._refusal:
+                    self._try_to_pack(key, rules, read)
+            if self._refusal and key not in self._packed:
+                raise self._refusal
         loaded, state, _ = self._packed[key]
         numbers = [
             rules.players,

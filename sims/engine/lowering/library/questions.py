@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from sims.engine.contract.reading import SheetRow
 from sims.engine.kernel.hooks import OVER, UNFINISHED
 from sims.engine.lowering.library.chance import GAME, RNG, is_watched
+from sims.engine.lowering.library.lists import Changeable
 from sims.engine.lowering.library.registry import methods_of, only_reads, stands_for
-from sims.engine.lowering.library.sequences import Changeable, clamped, gathered
+from sims.engine.lowering.library.sequences import clamped, gathered
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.containers import distinct
 from sims.engine.lowering.machine.hooks import luck

@@ -1,18 +1,17 @@
-"""Lists, tuples, deques and ranges."""
+"""Tuples, and what lists share with them."""
 
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from sims.engine.lowering.library.registry import MISSING, methods_of, stands_for
+from sims.engine.lowering.library.registry import methods_of, stands_for
 from sims.engine.lowering.machine.containers import copy_items, grow
 from sims.engine.lowering.machine.words import LONGEST
-from sims.engine.lowering.model.constants import Span
+from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
-from sims.engine.lowering.translation.reflection import is_sure, refuse
+from sims.engine.lowering.translation.reflection import is_sure
 from sims.engine.lowering.translation.storage import (
     append,
-    changing,
     checked_place,
     item_at,
     may_hold,
@@ -143,6 +142,7 @@ def repeated(items: Any, times: int) -> Any:
 
 def sort_by(items: Any, keys: Any, reverse: Any) -> None:
     """A stable insertion sort: a game's lists are short. `keys` may be None, for the items themselves."""
+    assert keys is None or size(keys) == size(items)
     for last in range(1, size(items)):
         item, place = item_at(items, last), last
         key = item if keys is None else item_at(keys, last)
@@ -182,6 +182,11 @@ class Sequence:
             yield item_at(self, place)
 
     def __contains__(self, wanted: Any) -> bool:
+        if is_one_word(wanted):  # to go on to the end costs less than a branch that can't be predicted
+            found = False
+            for item in self:
+                found |= item == wanted
+            return found
         for item in self:
             if item == wanted:
                 return True
@@ -213,192 +218,3 @@ class Tuple(Sequence):
         return frozen(repeated(self, times))
 
     __rmul__ = __mul__
-
-
-class Changeable(Sequence):
-    def __setitem__(self, index: int, item: Any) -> None:
-        changing(self)
-        put_item(self, checked_place(self, index), item)
-
-    def __delitem__(self, index: int) -> None:
-        changing(self)
-        take_out(self, checked_place(self, index))
-
-    def __iadd__(self, items: Any) -> Any:
-        self.extend(items)
-        return self
-
-    def append(self, item: Any) -> None:
-        changing(self)
-        append(self, item)
-
-    def extend(self, items: Any) -> None:
-        changing(self)
-        if has_places(items):
-            splice(self, size(self), size(self), items)
-        else:
-            for item in items:
-                append(self, item)
-
-    def insert(self, index: int, item: Any) -> None:
-        changing(self)
-        count = size(self)
-        place = clamped(index + 0, count, 0)
-        append(self, item)
-        copy_items(self, place + 1, self, place, count - place)
-        put_item(self, place, item)
-
-    def pop(self, index: Any = MISSING) -> Any:
-        changing(self)
-        place = checked_place(self, -1 if index is MISSING else index)
-        item = item_at(self, place)
-        take_out(self, place)
-        return item
-
-    def remove(self, item: Any) -> None:
-        changing(self)
-        take_out(self, self.index(item))
-
-    def clear(self) -> None:
-        changing(self)
-        resize(self, 0)
-
-    def reverse(self) -> None:
-        changing(self)
-        for low in range(size(self) // 2):
-            high = size(self) - 1 - low
-            item = item_at(self, low)
-            put_item(self, low, item_at(self, high))
-            put_item(self, high, item)
-
-
-@methods_of(list)
-class List(Changeable):
-    def get_slice(self, start: Any, stop: Any, step: Any) -> Any:
-        return sliced(self, start, stop, step)
-
-    def set_slice(self, start: Any, stop: Any, step: Any, items: Any) -> None:
-        changing(self)
-        given, count = gathered(items), size(self)
-        if step is None or step == 1:
-            first = clamped(start, count, 0)
-            splice(self, first, max(first, clamped(stop, count, count)), given)
-        else:
-            for place, item in zip(places_in(count, start, stop, step), given, strict=True):
-                put_item(self, place, item)
-
-    def del_slice(self, start: Any, stop: Any, step: Any) -> None:
-        if step is None:
-            List.set_slice(self, start, stop, None, ())
-        else:
-            places = places_in(size(self), start, stop, step)
-            List.set_slice(self, None, None, None, [item for place, item in enumerate(self) if place not in places])
-
-    def __add__(self, other: Any) -> Any:
-        assert isinstance(other, list)
-        return joined(self, other)
-
-    def __mul__(self, times: int) -> Any:
-        return repeated(self, times)
-
-    __rmul__ = __mul__
-
-    def __imul__(self, times: int) -> Any:
-        List.set_slice(self, None, None, None, repeated(self, times))
-        return self
-
-    def copy(self) -> Any:
-        return gathered(self)
-
-    def sort(self, *, key: Any = None, reverse: Any = False) -> None:
-        changing(self)
-        sort_by(self, None if key is None else [key(item) for item in self], reverse)
-
-
-@methods_of(Seats)
-class SeatsList:
-    __setitem__ = Changeable.__setitem__
-
-    def set_slice(self: Any, start: Any, stop: Any, step: Any, items: Any) -> None:
-        if items is None or isinstance(items, int | float):
-            List.set_slice(self, start, stop, step, [items] * len(self[start:stop:step]))
-        else:
-            List.set_slice(self, start, stop, step, items)
-
-
-@methods_of(deque)
-class Deque(Changeable):
-    def pop(self) -> Any:  # type: ignore[override]
-        return Changeable.pop(self)
-
-    def popleft(self) -> Any:
-        return Changeable.pop(self, 0)
-
-    def appendleft(self, item: Any) -> None:
-        self.insert(0, item)
-
-    def extendleft(self, items: Any) -> None:
-        for item in gathered(items):
-            self.insert(0, item)
-
-    def copy(self) -> Any:
-        return gathered(self, deque)
-
-    def rotate(self, steps: int = 1) -> None:
-        changing(self)
-        if count := size(self):
-            moved = part_of(self, count - steps % count, steps % count)
-            resize(self, count - steps % count)
-            splice(self, 0, 0, moved)
-
-    def __add__(self, other: Any) -> None:
-        refuse("Adding deques", "Use extend.")
-
-
-@stands_for(range)
-def make_range(first: int, stop: Any = MISSING, step: int = 1) -> Span:
-    assert step != 0 and isinstance(first, int) and isinstance(step, int)
-    if stop is MISSING:
-        return Span(0, first + 0, 1)
-    assert isinstance(stop, int)
-    return Span(first + 0, stop + 0, step + 0)
-
-
-@methods_of(Span)
-class Range:
-    start: int
-    stop: int
-    step: int
-
-    def __iter__(self) -> Iterator[int]:
-        number, stop, step = self.start, self.stop, self.step
-        while number < stop if step > 0 else number > stop:
-            current = number
-            number += step
-            yield current
-
-    def __len__(self) -> int:
-        return max(-((self.start - self.stop) // self.step), 0)
-
-    def __reversed__(self) -> Iterator[int]:
-        yield from range(self.start + (len(self) - 1) * self.step, self.start - self.step, -self.step)
-
-    def __getitem__(self, index: int) -> int:
-        assert -len(self) <= index < len(self)
-        return self.start + self.step * (index + len(self) if index < 0 else index)
-
-    def __contains__(self, number: Any) -> bool:
-        if not isinstance(number, int | float):
-            return False
-        inside = self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
-        return inside and (number - self.start) % self.step == 0
-
-    def index(self, number: int) -> int:
-        assert number in self
-        return (number - self.start) // self.step
-
-    def get_slice(self, start: Any, stop: Any, step: Any) -> range:
-        places = places_in(len(self), start, stop, 1 if step is None else step)
-        return range(
-            self.start + places.start * self.step, self.start + places.stop * self.step, places.step * self.step
-        )

@@ -20,6 +20,7 @@ from sims.engine.lowering.machine.primitives import (
     poke,
     poke32,
     put,
+    stack_top,
     take,
 )
 from sims.engine.lowering.machine.words import Size, Word
@@ -30,6 +31,13 @@ MOST_SPILLED = 256 << 20
 
 def fail() -> None:
     put(w.ERROR, get(w.ERROR) | w.FAILED)
+
+
+def is_too_deep() -> bool:
+    """As it gets when objects that hold each other are compared. It fails, as Python would."""
+    if stack_top() < get(w.STACK_END):
+        fail()
+    return get(w.ERROR) != 0
 
 
 @outlined
@@ -191,4 +199,4 @@ def drop_aside(copy: Size) -> None:
 def restore_arena(copy: Size) -> None:
     move_bytes(here() + w.ARENA, copy + 8, peek(copy, 0))
     _settle(w.ARENA + peek(copy, 0))
-    put(w.ERROR, 0)
+    put(w.ERROR, get(w.ERROR) & w.NO_ROOM)  # or else a result would depend on the room

@@ -1,7 +1,7 @@
 """`pieces.options`, for values as words."""
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import fail
+from sims.engine.lowering.machine.arena import fail, is_too_deep
 from sims.engine.lowering.machine.comparing import (
     column_entry,
     compared_length,
@@ -76,7 +76,7 @@ def _loose_code(value: Word) -> int:
         for shift in range(0, 64, 8):
             code = _crc(code, bits >> shift)
         return code ^ _LOW
-    if not family or family == w.DICT or family == w.COUNTER:
+    if not family or family == w.DICT or family == w.COUNTER or is_too_deep():
         fail()
         return 0
     if family == w.SET:
@@ -144,6 +144,8 @@ def _digest(total: int, value: Word, met: Word) -> int:
         if find(met, value - 1) >= 0:
             return mixed_bits(total + STEP ^ find(met, value - 1) + 7)
         add_key(met, value - 1)
+    if is_too_deep():
+        return 0
     if family == w.SET:
         sort_set(value)
     total = mixed_bits(total + STEP ^ peek16(value, w.CLASS) << 32 ^ peek32(value, w.LENGTH) + 3)

@@ -1,7 +1,7 @@
 """Equality, order and hashes of any two values, as Python has them."""
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import fail
+from sims.engine.lowering.machine.arena import fail, is_too_deep
 from sims.engine.lowering.machine.primitives import (
     float_is_equal,
     float_is_less,
@@ -90,7 +90,7 @@ def _loosely_equal(left: Word, right: Word) -> bool:
         return _agrees(left, right, counted) and (not counted or _agrees(right, left, counted))
     if family != other or family == w.OBJECT or peek32(left, w.LENGTH) != peek32(right, w.LENGTH):
         return False
-    if not _alike(left, right):
+    if not _alike(left, right) or is_too_deep():
         return False
     mine, theirs = items_of(left), items_of(right)
     for at in range(0, compared_length(left), 8):
@@ -101,6 +101,8 @@ def _loosely_equal(left: Word, right: Word) -> bool:
 
 def _agrees(table: Word, other: Word, missing_is_zero: int) -> bool:
     keys = items_of(table)
+    if is_too_deep():
+        return False
     for at in range(0, peek32(table, w.LENGTH), 8):
         place, theirs = find(other, peek(keys, at)), 0
         if place < 0 and not missing_is_zero:
@@ -161,6 +163,8 @@ def _loose_order(left: Word, right: Word, anyhow: int) -> int:
         or not peek16(left, w.FLAGS) & w.ORDERED
     ):
         fail()
+        return 0
+    if is_too_deep():
         return 0
     mine, theirs, count, other = items_of(left), items_of(right), compared_length(left), compared_length(right)
     for at in range(0, pick(count < other, count, other), 8):

@@ -5,7 +5,7 @@ four 16-bit slots for each key. So its keys are read just as a list's items are.
 """
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import copy_object, fail
+from sims.engine.lowering.machine.arena import copy_object, fail, is_too_deep
 from sims.engine.lowering.machine.comparing import UNHASHABLE, equal, family_of, find, hash_of, items_of, order
 from sims.engine.lowering.machine.primitives import (
     clear_bytes,
@@ -69,7 +69,8 @@ def _widen(table: Word) -> None:
     old, room = peek(table, w.DATA) - 1, peek(table, w.ROOM)
     if room >= w.MOST_KEYS:
         fail()
-        poke32(table, w.LENGTH, 0)
+        empty_table(table)
+        return
     data = take(6 * room)
     move_bytes(data - 1, old, room)
     move_bytes(data - 1 + 2 * room, old + room, room)
@@ -142,7 +143,7 @@ def shallow_copy(item: Word) -> Word:
 def deep_copy(value: Word, copies: Word) -> Word:
     """`copies` is a dict of the copies so far, by the address of the original."""
     family = family_of(value)
-    if not family or family == w.TEXT or family >= w.FLOAT:
+    if not family or family == w.TEXT or family >= w.FLOAT or is_too_deep():
         return value
     place = find(copies, value - 1)
     if place >= 0:

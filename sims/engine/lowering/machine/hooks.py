@@ -19,11 +19,13 @@ from sims.engine.lowering.machine.primitives import (
     poke8,
     put,
     shift_down,
+    stack_top,
 )
 from sims.engine.lowering.machine.words import Size, Word
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.pieces.rng import STEP
 
+MOST_STACK = 256 << 10
 HALF = 0xFFFFFFFF
 
 
@@ -38,6 +40,7 @@ def new_game(rules: int) -> None:
 
 def begin_hook(first: int, second: int, rng: int) -> None:
     open_state()
+    put(w.STACK_END, stack_top() - MOST_STACK)
     put(w.FIRST_GIVEN, first)
     put(w.SECOND_GIVEN, second)
     put(w.LISTING, pick(rng & 1, rng - 1, 0))  # an odd address marks a `ListedRng`

@@ -9,6 +9,7 @@ INSTRUCTIONS: dict[Callable[..., Any], str] = {}
 DECLARATIONS = """
 declare ptr @malloc(i64)
 declare void @free(ptr)
+declare ptr @llvm.stacksave.p0()
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
@@ -47,6 +48,7 @@ move_bytes = _instruction(
 clear_bytes = _instruction("$p = inttoptr i64 $0 to ptr; call void @llvm.memset.p0.i64(ptr $p, i8 0, i64 $1, i1 false)")
 borrow = _instruction("$p = call ptr @malloc(i64 $0); $r = ptrtoint ptr $p to i64")
 give_back = _instruction("$p = inttoptr i64 $0 to ptr; call void @free(ptr $p)")
+stack_top = _instruction("$p = call ptr @llvm.stacksave.p0(); $r = ptrtoint ptr $p to i64")
 scratch = _instruction("$p = alloca [256 x i64]; $r = ptrtoint ptr $p to i64")
 take = _instruction("$r = call i64 @take(ptr %c, i64 $0)")
 call_program = _instruction(

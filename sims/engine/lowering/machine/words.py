@@ -41,7 +41,7 @@ FLOAT_HEAD = FLOAT_CLASS << 16 | FLOAT
 # The header of a state. Addresses in it, and in the arena after it, hold for a state that lies at HOME.
 USED, TURN, ERROR, NUMBER, HOME, TOP, END, CHUNKS, SPILLED, CAPACITY, TIDY_AT, CONSTANTS = range(0, 96, 8)
 COUNTER_AT, KEPT_COUNTER, STREAMS, STRIDE, DRAWN, BUDGET, BANKED = range(96, 152, 8)
-FIRST_GIVEN, SECOND_GIVEN, ANSWER, WATCHED, IMAGINED, LISTING, ARENA = range(152, 208, 8)
+FIRST_GIVEN, SECOND_GIVEN, ANSWER, WATCHED, IMAGINED, LISTING, STACK_END, ARENA = range(152, 216, 8)
 FAILED, NO_ROOM = 1, 2
 PAUSE_AT = ARENA + 16  # the first field of the arena's first object: where the script stands, or None at the start
 

@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 import types
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from sims.engine.lowering.errors import Unsupported
@@ -45,11 +45,7 @@ def call(t: Writer, callee: Value, args: list[Value], keywords: Keywords = _NO_K
         return inline(t, callee, bind(t, callee, args, keywords))
     if isinstance(callee, Static):
         return _call_static(t, callee.known, args, keywords)
-
-    def call_one(part: Value, static: Kind | None) -> Value:
-        return call(t, part, args, keywords) if static else call_method(t, part, "__call__", args, keywords)
-
-    return split(t, callee, lambda kind: None if kind.static is None else kind, call_one)
+    return with_callee(t, callee, lambda function: call(t, function, args, keywords))
 
 
 def _call_static(t: Writer, given: Any, args: list[Value], keywords: Keywords) -> Value:
@@ -237,14 +233,31 @@ def attribute(t: Writer, owner: Value, name: str, default: Value | None = None) 
     return split(t, owner, lambda kind: _where(t, kind, name), read)
 
 
-def call_method(t: Writer, owner: Value, name: str, args: list[Value], keywords: Keywords = _NO_KEYWORDS) -> Value:
+def with_method(t: Writer, owner: Value, name: str, use: Callable[[Value], Value]) -> Value:
+    """Write `use` for each thing that `owner.name` may be."""
     if isinstance(owner, Static):
-        return call(t, attribute(t, owner, name), args, keywords)
+        return use(attribute(t, owner, name))
+    return split(
+        t, owner, lambda kind: _where(t, kind, name), lambda part, where: use(_found(t, part, name, where, None))
+    )
 
-    def call_found(part: Value, where: tuple[str, Hashable]) -> Value:
-        return call(t, _found(t, part, name, where, None), args, keywords)
 
-    return split(t, owner, lambda kind: _where(t, kind, name), call_found)
+def call_method(t: Writer, owner: Value, name: str, args: list[Value], keywords: Keywords = _NO_KEYWORDS) -> Value:
+    return with_method(t, owner, name, lambda method: call(t, method, args, keywords))
+
+
+def with_callee(t: Writer, callee: Value, use: Callable[[Value], Value]) -> Value:
+    """Write `use` for each function that `callee` may be."""
+    if isinstance(callee, Member):
+        return with_method(t, callee.owner, callee.name, lambda method: with_callee(t, method, use))
+    if isinstance(callee, Static | Bound | Closure):
+        return use(callee)
+    return split(
+        t,
+        callee,
+        lambda kind: None if kind.static is None else kind,
+        lambda part, static: use(part if static else Member(part, "__call__")),
+    )
 
 
 def set_attribute(t: Writer, owner: Value, name: str, value: Value, thawed: bool = False) -> None:

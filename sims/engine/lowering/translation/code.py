@@ -8,6 +8,7 @@ from sims.engine.lowering.machine import words as w
 RESULT = "{i64, i1}"  # a word, and whether the function failed
 LIKELY, UNLIKELY = ", !prof !1", ", !prof !2"
 MOST_CALLS_DEEP = 900  # Python stops at about 1,000
+INLINED_UP_TO = 250  # lines
 _FIRST_REGION = 3
 
 
@@ -148,8 +149,9 @@ class Code:
     def leave(self, word: str) -> None:
         self.block.end = f"ret {RESULT} {self.op(f'insertvalue {RESULT} zeroinitializer, i64 {word}, 0', RESULT)}"
 
-    def text(self, signature: str) -> str:
-        lines = [f"define internal {RESULT} {signature} nounwind {{"]
+    def text(self, signature: str, may_be_inlined: bool) -> str:
+        is_small = may_be_inlined and sum(len(block.lines) for block in self.blocks) <= INLINED_UP_TO
+        lines = [f"define internal {RESULT} {signature} nounwind {'alwaysinline' * is_small} {{"]
         for slot in self.slots:  # they start as numbers, so that the collector never meets a stray word
             lines += [f"{slot} = alloca {self.types[slot]}", f"store {self.types[slot]} zeroinitializer, ptr {slot}"]
         lines.append(f"br label %{self.blocks[0].label}")

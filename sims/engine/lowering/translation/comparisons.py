@@ -8,13 +8,16 @@ from sims.engine.lowering.machine import comparing
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import Kind
+from sims.engine.lowering.model.shapes import Shape
 from sims.engine.lowering.translation.arithmetic import number_sort
 from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
 from sims.engine.lowering.translation.dispatch import class_member, fraction, is_library_record, split, whole
-from sims.engine.lowering.translation.storage import is_text_member
+from sims.engine.lowering.translation.records import read_field
+from sims.engine.lowering.translation.storage import Instruction, is_text_member, item_at
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Real, Static, Value, is_tuple
 from sims.engine.lowering.translation.writer import Writer
 
+MOST_OPENED = 6
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -69,6 +72,29 @@ def _as_plain_text(t: Writer, value: Value) -> Value:
     return split(t, value, is_text_member, lambda part, is_member: attribute(t, part, "value") if is_member else part)
 
 
+def _opened(t: Writer, left: Value, right: Value, ordering: bool = False) -> tuple[Value, Value]:
+    """Small tuples or dataclasses of plain parts as groups, which are compared with no call."""
+    kinds = t.kinds(left) | t.kinds(right)
+    forms = {kind.shape if kind.shape.family == w.VALUE else kind.length for kind in kinds}
+    form = forms.pop() if len(forms) == 1 else None
+    count = form.compared if isinstance(form, Shape) else form or 0
+    if not 0 < count <= MOST_OPENED or any(is_library_record(kind.shape.cls) for kind in kinds):
+        return left, right
+    if isinstance(form, Shape) and (ordering or not form.certain.issuperset(form.fields[:count])):
+        return left, right
+    if any(class_member(t, kind, "__lt__") is not UNSET for kind in kinds if ordering):
+        return left, right
+    if any(part.shape.family for kind in kinds for at in range(count) for part in t.facts.read(kind, at)):
+        return left, right
+
+    def parts(value: Value) -> Value:
+        if isinstance(form, Shape):
+            return t.group([read_field(t, value, t.facts.kind(form), name) for name in form.fields[:count]])
+        return value if is_tuple(value) else t.group([item_at(t, value, t.constant(at)) for at in range(count)])
+
+    return parts(left), parts(right)
+
+
 def equal(t: Writer, left: Value, right: Value) -> Bit:
     if _is_sure(left) and _is_sure(right):
         return t.bit(t.constant(bool(left.known == right.known)))
@@ -83,6 +109,7 @@ def equal(t: Writer, left: Value, right: Value) -> Bit:
         return t.compare("eq", whole(t, left).ir, whole(t, right).ir)
     if (isinstance(left, Real) or isinstance(right, Real)) and None not in sorts:
         return Bit(t.op(f"fcmp oeq double {fraction(t, left)}, {fraction(t, right)}", "i1"))
+    left, right = _opened(t, left, right)
     if isinstance(left, Group) and isinstance(right, Group):
         result = t.bit(t.constant(len(left.items) == len(right.items)))
         for one, other in zip(left.items, right.items, strict=False) if result.known else ():
@@ -104,11 +131,29 @@ def identical(t: Writer, left: Value, right: Value) -> Bit:
     return t.compare("eq", t.word(left).ir, t.word(right).ir) if shared else t.bit(t.constant(False))
 
 
+def _ordered_numbers(t: Writer, how: str, left: list[Value], right: list[Value]) -> Bit:
+    """With no branch, as which part decides can't be predicted."""
+    result = "true" if how[1] == "e" else "false"
+    for one, other in zip(reversed(left), reversed(right), strict=True):
+        pair = whole(t, one).ir, whole(t, other).ir
+        result = t.op(f"select i1 {t.compare('eq', *pair).ir}, i1 {result}, i1 {t.compare(f's{how}', *pair).ir}", "i1")
+    return Bit(result)
+
+
+@Instruction
+def is_one_word(t: Writer, value: Value) -> Value:
+    """Whether it is sure to need no object, so that it is quick to compare."""
+    return t.constant(t.has_word(value) and not any(kind.shape.family for kind in t.kinds(value)))
+
+
 def ordered(t: Writer, how: str, left: Value, right: Value) -> Bit:
     """`how` is lt, le, gt or ge."""
     if isinstance(left.known, int | float) and isinstance(right.known, int | float):
         return t.bit(t.constant(getattr(operator, how)(left.known, right.known)))
-    if isinstance(left, Group) and isinstance(right, Group) and len(left.items) == len(right.items) > 0:
+    left, right = _opened(t, left, right, ordering=True)
+    if is_tuple(left) and is_tuple(right) and len(left.items) == len(right.items) > 0:
+        if all(kind.shape.is_whole for item in (*left.items, *right.items) for kind in t.kinds(item)):
+            return _ordered_numbers(t, how, left.items, right.items)
         first, rest = (left.items[0], right.items[0]), (t.group(left.items[1:]), t.group(right.items[1:]))
         tail = (lambda: ordered(t, how, *rest)) if rest[0].items else lambda: t.constant(how[1] == "e")
         return t.bit(t.choose(equal(t, *first), tail, lambda: ordered(t, how, *first)))

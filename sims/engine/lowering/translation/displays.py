@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 
 from sims.engine.lowering.translation.calls import call_method, helper
-from sims.engine.lowering.translation.comparisons import equal
+from sims.engine.lowering.translation.comparisons import equal, truth
 from sims.engine.lowering.translation.conditions import either
 from sims.engine.lowering.translation.functions import lazy
 from sims.engine.lowering.translation.iteration import for_each, has_places, sequence
@@ -85,7 +85,10 @@ def _dict(t: Writer, node: ast.Dict) -> Value:
     return table
 
 
-def _loops(t: Writer, node: Comprehension, outer: Frame, first: Value, innermost: Callable[[], object]) -> Value:
+def _loops(
+    t: Writer, node: Comprehension, outer: Frame, first: Value, innermost: Callable[[], object], tested: int = 0
+) -> Value:
+    """`innermost` sees to the last `tested` conditions itself."""
     frame = Frame(t.new_number(node), bound_names(node), outer.function, outer)
 
     def loop(source: Value, level: int) -> None:
@@ -101,7 +104,7 @@ def _loops(t: Writer, node: Comprehension, outer: Frame, first: Value, innermost
 
         def body(item: Value) -> None:
             assign(t, clause.target, item)
-            filtered(clause.ifs)
+            filtered(clause.ifs[: len(clause.ifs) - tested * (clause is node.generators[-1])])
 
         t.node = clause
         for_each(t, source, filter(None, (variable_of(t, name) for name in frame.names)), body)
@@ -127,13 +130,26 @@ def _generator(t: Writer, node: ast.GeneratorExp) -> Value:
     return lazy(t, run)
 
 
+def _narrows(test: ast.expr, name: str) -> bool:
+    """Whether a branch on `test` tells something of the kinds of `name`."""
+    if isinstance(test, ast.BoolOp):
+        return any(_narrows(part, name) for part in test.values)
+    is_about_class = ast.unparse(test).startswith((f"{name} is ", f"isinstance({name},"))
+    return is_about_class or getattr(test, "id", "") == name
+
+
 @translates(EXPRESSIONS, ast.ListComp)
 def _list_comprehension(t: Writer, node: ast.ListComp) -> Value:
     first, wanted = for_reading(t, node.generators[0].iter), str(8 * 3 * SPARE_ROOM)
     if has_places(t, first).known:
         wanted = t.op(f"add i64 {t.word(size(t, sequence(t, first))).ir}, {8 * SPARE_ROOM}")
     made: Value = new_list(t, Word(wanted, t.facts.int))
-    _loops(t, node, t.frame, first, lambda: append(t, made, t.evaluate(node.elt)))
+    tests, item = node.generators[-1].ifs, node.elt
+    if tests and isinstance(item, ast.Name) and item.id in bound_names(node) and not _narrows(tests[-1], item.id):
+        # The item is stored either way and counted if it passes, which takes no branch.
+        _loops(t, node, t.frame, first, lambda: append(t, made, t.evaluate(item), truth(t, t.evaluate(tests[-1]))), 1)
+    else:
+        _loops(t, node, t.frame, first, lambda: append(t, made, t.evaluate(item)))
     return made
 
 

@@ -12,7 +12,7 @@ from sims.engine.lowering.translation.code import RESULT
 from sims.engine.lowering.translation.dispatch import is_library_record, untagged
 from sims.engine.lowering.translation.iteration import iterate
 from sims.engine.lowering.translation.storage import Instruction
-from sims.engine.lowering.translation.values import Bit, Lazy, Real, Value, Word
+from sims.engine.lowering.translation.values import BY_THE_ENGINE, Bit, Lazy, Real, Value, Word
 from sims.engine.lowering.translation.writer import Writer
 
 
@@ -32,13 +32,6 @@ class Table:
         self.checkpoint: Any = None
         self.log: Any = None
         self.last_slice: Any = None
-
-
-def _by_the_engine(question: Value) -> Value:
-    raise AssertionError("A question is answered where it is yielded.")
-
-
-BY_THE_ENGINE = _by_the_engine
 
 
 @Instruction

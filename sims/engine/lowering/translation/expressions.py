@@ -8,14 +8,14 @@ from sims.engine.contract.asking_again import steps_before
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.model.constants import Cells, Rows
 from sims.engine.lowering.translation.arithmetic import NAMES, binary, unary
-from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
+from sims.engine.lowering.translation.calls import attribute, call, call_method, helper, with_callee
 from sims.engine.lowering.translation.comparisons import contains, equal, identical, negated, ordered, truth
 from sims.engine.lowering.translation.conditions import either
 from sims.engine.lowering.translation.displays import for_reading, looked_up
-from sims.engine.lowering.translation.driving import BY_THE_ENGINE
 from sims.engine.lowering.translation.iteration import iterate, sequence
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
 from sims.engine.lowering.translation.values import (
+    BY_THE_ENGINE,
     UNKNOWN,
     Bit,
     Bound,
@@ -135,13 +135,14 @@ def _arguments(t: Writer, nodes: Sequence[ast.expr], read_only: int | None) -> l
 
 
 @translates(EXPRESSIONS, ast.Call)
-def _call(t: Writer, node: ast.Call) -> Value:
+def _call(t: Writer, node: ast.Call, use: Callable[[Value], Value] | None = None) -> Value:
+    """`use` is given the result before the paths for different callees meet, so it may be a generator of each."""
     match node:
         case ast.Call(ast.Attribute(table, "get"), args, []) if 1 <= len(args) <= 2:
             if found := looked_up(t, table, args, t.none):
-                return found
+                return use(found) if use else found
         case ast.Call(ast.Name("len"), [ast.Call(ast.Name("set"), [items], [])], []):
-            if (read(t, "len").known, read(t, "set").known) == (len, set) and not isinstance(items, ast.Starred):
+            if (read(t, "len").known, read(t, "set").known, use) == (len, set, None) and type(items) is not ast.Starred:
                 return helper(t, "size of set", for_reading(t, items))
     callee = _callee(t, node.func)
     function = getattr(callee.known, "__func__", callee.known)
@@ -153,6 +154,8 @@ def _call(t: Writer, node: ast.Call) -> Value:
         raise Unsupported("** in a call", "Pass each argument by its name.")
     keywords = {each.arg or "": t.evaluate(each.value) for each in node.keywords}
     t.note_line(node)
+    if use:
+        return with_callee(t, callee, lambda function: use(call(t, function, args, keywords)))
     return call(t, callee, args, keywords)
 
 
@@ -180,13 +183,37 @@ def closure(t: Writer, node: ast.FunctionDef | ast.Lambda) -> Closure:
 EXPRESSIONS[ast.Lambda] = closure
 
 
-@translates(EXPRESSIONS, ast.Yield, ast.YieldFrom)
-def _yield(t: Writer, node: ast.Yield | ast.YieldFrom) -> Value:
+def _along_each_path(t: Writer, node: ast.expr, use: Callable[[Value], Value]) -> Value:
+    """As in `yield from EFFECTS[card](state) or ()`, where each path has a generator of its own."""
+    match node:
+        case ast.Call():
+            return _call(t, node, use)
+        case ast.IfExp(test, yes, no):
+            return either(t, test, lambda: _along_each_path(t, yes, use), lambda: _along_each_path(t, no, use))
+        case ast.BoolOp(ast.Or(), [first, second]):
+            return _along_each_path(
+                t, first, lambda value: t.choose(truth(t, value), lambda: use(value), lambda: use(t.evaluate(second)))
+            )
+    return use(t.evaluate(node))
+
+
+@translates(EXPRESSIONS, ast.YieldFrom)
+def _yield_from(t: Writer, node: ast.YieldFrom) -> Value:
+    frame, consumer = t.frame, t.frame.consumer
+    assert consumer
+
+    def run(source: Value) -> Value:
+        frame.asking = node
+        return iterate(t, source, consumer)
+
+    return _along_each_path(t, node.value, run)
+
+
+@translates(EXPRESSIONS, ast.Yield)
+def _yield(t: Writer, node: ast.Yield) -> Value:
     consumer, value = t.frame.consumer, t.evaluate(node.value) if node.value else t.none
     assert consumer
     t.frame.asking = node
-    if isinstance(node, ast.YieldFrom):
-        return iterate(t, value, consumer)
     return helper(t, "answer", value, _asking_again(t, node)) if consumer is BY_THE_ENGINE else consumer(value)
 
 

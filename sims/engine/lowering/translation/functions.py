@@ -25,7 +25,7 @@ from sims.engine.lowering.translation.values import (
 )
 from sims.engine.lowering.translation.writer import Writer
 
-MOST_FRAMES = 120
+MOST_FRAMES, MOST_BLOCKS = 120, 60_000
 CALLS_ITSELF = "calls itself"
 Arguments = dict[str, Value]
 
@@ -138,6 +138,10 @@ def inline(t: Writer, callee: FunctionType | Closure, arguments: Arguments) -> V
         calls = [each for each in t.frames if each.node is node and not each.is_library]
         if len(t.frames) > MOST_FRAMES or (calls and (calls[-1].consumer, calls[-1].outer) != (consumer, outer)):
             raise Unsupported("A generator that loops over a call of itself", "Have it build a list, and return that.")
+        if len(t.code.blocks) > MOST_BLOCKS:
+            raise Unsupported(
+                "A script whose helpers ask in so many places", "Call each asking helper from fewer lines."
+            )
         if calls:
             t.facts.widen([True], node, CALLS_ITSELF)
             return call_again(t, calls[-1].recursion, arguments) if calls[-1].recursion else t.fail()
@@ -193,6 +197,10 @@ def write_unit(program: Program, unit: Unit) -> None:
 
 def unit_text(program: Program, unit: Unit) -> str:
     assert unit.code
+    may_be_inlined = not any(callee.calls for callee in unit.calls) and not hasattr(unit.function, "is_outlined")
+    may_be_inlined = may_be_inlined and (
+        unit.function.__code__.co_filename in program.trees or not program.given["watched"]
+    )
     keep_what_is_alive(unit.code)
     given = [f"i64 %a{at}" for at in range(len(parameters(program.node_of(unit.function))))]
-    return unit.code.text(f"{unit.name}({', '.join(['ptr %c', 'i64 %depth', *given])})")
+    return unit.code.text(f"{unit.name}({', '.join(['ptr %c', 'i64 %depth', *given])})", may_be_inlined)

@@ -8,9 +8,18 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import Kind
 from sims.engine.lowering.translation.calls import call, helper
-from sims.engine.lowering.translation.dispatch import class_member, is_library_record, split
+from sims.engine.lowering.translation.dispatch import class_member, is_library_record, only, split
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
-from sims.engine.lowering.translation.values import Consumer, Group, Lazy, Static, Value, Variable, is_tuple
+from sims.engine.lowering.translation.values import (
+    BY_THE_ENGINE,
+    Consumer,
+    Group,
+    Lazy,
+    Static,
+    Value,
+    Variable,
+    is_tuple,
+)
 from sims.engine.lowering.translation.writer import Writer
 
 MOST_UNROLLED = 4
@@ -29,12 +38,19 @@ def iterate(t: Writer, source: Value, consumer: Consumer, unroll: bool = False) 
         if t.scope.pop(source.unused, None) is not t.none:
             raise Unsupported("An iterator that is used more than once", "Make a list of it, with list(...).")
         return source.run(consumer)
-    if is_tuple(source) and (not t.has_word(source) or len(source.items) <= (MOST_UNROLLED if unroll else 1)):
+    if (
+        is_tuple(source)
+        and consumer is not BY_THE_ENGINE
+        and (not t.has_word(source) or len(source.items) <= (MOST_UNROLLED if unroll else 1))
+    ):
         for item in source.items:
             consumer(item)
         return t.none
 
     def run(part: Value, method: object) -> Value:
+        if consumer is BY_THE_ENGINE:  # such as the () of an effect that asks nothing
+            t.require(t.compare("eq", t.word(size(t, only(t, part, is_sequence))).ir, 0))
+            return t.none
         return t.fail() if method is UNSET else iterate(t, call(t, Static(method), [part]), consumer)
 
     return split(t, members_of(t, source), lambda kind: class_member(t, kind, "__iter__"), run)

@@ -179,7 +179,7 @@ def _copied(t: Writer, kind: Kind) -> Kind:
 
 
 @Instruction
-def append(t: Writer, items: Value, item: Value) -> None:
+def append(t: Writer, items: Value, item: Value, counts: Bit | None = None) -> None:
     owner, word = t.word(items), t.word(item)
     count, full, free = size(t, owner), Join(), Join()
     t.branch(t.compare("eq", count.ir, room(t, owner).ir), full, free, UNLIKELY)
@@ -189,7 +189,7 @@ def append(t: Writer, items: Value, item: Value) -> None:
     t.jump(free)
     t.land(free)
     put_item(t, owner, count, word)
-    resize(t, owner, Word(t.op(f"add i64 {count.ir}, 8"), t.facts.int))
+    resize(t, owner, Word(t.op(f"add i64 {count.ir}, {whole(t, counts).ir if counts else 8}"), t.facts.int))
 
 
 def is_text_member(kind: Kind) -> bool:

@@ -93,6 +93,13 @@ class Spread(Value):
 Consumer = Callable[[Value], Value]  # takes what is yielded, and gives what is sent back
 
 
+def _by_the_engine(question: Value) -> Value:
+    raise AssertionError("A script's question is answered where it is yielded.")
+
+
+BY_THE_ENGINE: Consumer = _by_the_engine
+
+
 @dataclass(eq=False)
 class Lazy(Value):
     """An iterator. `run` writes its code, with the consumer's at each yield, and gives what it returns."""
