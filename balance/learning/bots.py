@@ -22,6 +22,7 @@ from balance.runs.made_bots import FINDERS, MAKERS
 from balance.runs.spec import MOST_SIMULATIONS, whole_number
 from sims.engine.compiler.vectors import LANES
 from sims.engine.contract.game import Game
+from sims.engine.contract.repairs import unrepaired
 from sims.engine.kernel.learning.learned import evaluate_learned, play_learned
 from sims.engine.kernel.learning.records import TO_SCORE, TO_WIN
 from sims.engine.kernel.learning.rules import ALWAYS, GREEDY, Rule, Rulebook, play_rules
@@ -39,7 +40,7 @@ class Sentences(tuple[str, ...]):
 
 def shape_of(game: Game) -> tuple[str, ...]:
     """The names and sizes of a state's fields. What was learned of one game means nothing in one of another shape."""
-    game = getattr(game, "written", game)
+    game = unrepaired(getattr(game, "written", game))
     if game.everyday:
         return tuple(sorted(game.fields))
     sizes = {each.name: each.shape[each.per_seat :] for each in game.state_layout.fields if each.name[0] != "_"}

@@ -7,6 +7,7 @@ import pandas as pd
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, built_in_games, load_game
 from sims.engine.contract.parameters import Parameter
+from sims.engine.contract.repairs import all_parameters
 
 
 def counts_text(game: Game) -> str:
@@ -41,8 +42,14 @@ def shown_default(game: Game, parameter: Parameter) -> Any:
     return by_count if len(set(by_count.values())) > 1 else by_count[game.default_players]
 
 
-def parameters(game: GameLike) -> pd.DataFrame:
+def parameters(game: GameLike, repairs: bool = False) -> pd.DataFrame:
     """What can be changed in a game.
+
+    Parameters
+    ----------
+    game : str or path
+    repairs : bool
+        Also list the repairs that the game has without declaring them, such as ``extra_points``.
 
     Returns
     -------
@@ -67,7 +74,7 @@ def parameters(game: GameLike) -> pd.DataFrame:
             each.per_seat,
             each.doc,
         )
-        for each in loaded.parameters.values()
+        for each in (all_parameters(loaded) if repairs else loaded.parameters).values()
     ]
     frame = pd.DataFrame(rows, columns=["parameter", "default", "origin", "allowed", "low", "high", "per_seat", "doc"])
     frame["default"] = pd.Series([row[1] for row in rows], dtype=object)  # or a count of 5 would show as 5.0

@@ -13,7 +13,8 @@ import numpy as np
 from balance.runs.rule_files import COUNTED, read_rules_file
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
-from sims.errors import BalanceError, listing, players_text, unknown
+from sims.engine.contract.repairs import NEEDS, all_parameters
+from sims.errors import BalanceError, listing, nearest, players_text, unknown
 
 RulesLike = Mapping[str, Any] | str | os.PathLike[str] | None
 Setting = dict[str, Value | tuple[Value, ...]]
@@ -23,18 +24,25 @@ def find_parameter(game: Game, name: object) -> tuple[Parameter, int | None]:
     """The parameter that `name` means, and the seat (from 1) if it names one seat's value."""
     if isinstance(name, str) and name in game.parameters:
         return game.parameters[name], None
+    known = all_parameters(game)
+    if isinstance(name, str) and name in known:
+        return known[name], None
     table, _, cell = str(name).partition(".")
     if f"{table.upper()}.{cell}" in game.parameters:  # a table at the top of the file, spelt as a sheet would be
         return game.parameters[f"{table.upper()}.{cell}"], None
     found = re.fullmatch(r"(.+)_(\d+)", str(name))
-    if found and found[1] in game.parameters and game.parameters[found[1]].per_seat:
+    if found and found[1] in known and known[found[1]].per_seat:
         if not 1 <= int(found[2]) <= game.players[-1]:
             raise BalanceError(f"{name} names no seat: seats count from 1 to {game.players[-1]}.")
-        return game.parameters[found[1]], int(found[2])
+        return known[found[1]], int(found[2])
     if name in ("players", "bots", "games", "seed"):
         raise BalanceError(f"{name} is not a rule. Give it beside the rules, as {name}=... or --{name}.")
+    if (repair := found[1] if found else name) in NEEDS and repair not in known:
+        raise BalanceError(f"{game.name} can't have {repair}: that repair needs {NEEDS[str(repair)]}.")
     seated = [f"{each.name}_1" for each in game.parameters.values() if each.per_seat]
-    raise BalanceError(unknown("parameter", name, [*game.parameters, *seated], game.name))
+    own, repairs = [*game.parameters, *seated], [each for each in known if each not in game.parameters]
+    offered = [*own, *repairs] if nearest(name, [*own, *repairs]) in repairs else own
+    raise BalanceError(unknown("parameter", name, offered, game.name))
 
 
 def _own_name(game: Game, name: str) -> str:
@@ -100,7 +108,7 @@ class RuleSet:
         """These rules with `changes` on top."""
         other = RuleSet.of(self.game, changes)
         values = dict(self.values)
-        for name in sorted(other.values, key=lambda name: name not in self.game.parameters):
+        for name in sorted(other.values, key=lambda name: name not in all_parameters(self.game)):
             value = other.values[name]
             counts = value.keys() if isinstance(value, dict) else self.game.players
             for key in [key for key in values if name in (key, find_parameter(self.game, key)[0].name)]:
@@ -116,7 +124,7 @@ class RuleSet:
     def setting(self, players: int) -> Setting:
         """The values that differ from the defaults at this player count; a per-seat one is a tuple."""
         setting: dict[str, Any] = {}
-        for name in sorted(self.values, key=lambda name: name not in self.game.parameters):
+        for name in sorted(self.values, key=lambda name: name not in all_parameters(self.game)):
             parameter, seat = find_parameter(self.game, name)
             value = self.values[name]
             if isinstance(value, dict) and (value := value.get(players)) is None:
@@ -135,7 +143,7 @@ class RuleSet:
             setting[parameter.name] = value
         return {
             name: setting[name]
-            for name, parameter in self.game.parameters.items()
+            for name, parameter in all_parameters(self.game).items()
             if name in setting and setting[name] != default_of(parameter, players)
         }
 

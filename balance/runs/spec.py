@@ -18,6 +18,7 @@ from balance.runs.made_bots import MAKERS, data_bot_name, maker_of
 from balance.runs.rules import RuleSet, RulesLike, Setting
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game, reference
+from sims.engine.contract.repairs import all_parameters, repaired, unrepaired
 from sims.engine.runtime.bots import Bot, register, registered
 from sims.engine.runtime.results import Output, outputs
 from sims.errors import BalanceError, listing, players_text, unknown
@@ -55,6 +56,11 @@ class Run:
     feel: bool = False
     banned: tuple[int | None, ...] = ()
 
+    def __post_init__(self) -> None:
+        """Only a run that uses a repair plays the twin that has them."""
+        game = unrepaired(self.game)
+        vars(self)["game"] = repaired(game) if self.setting.keys() - game.parameters.keys() else game
+
     @cached_property
     def rules(self) -> Any:
         return self.game.make_rules(self.players, self.setting)
@@ -75,12 +81,17 @@ class Run:
     def __getstate__(self) -> dict[str, Any]:
         """With the data of its bots, so that they travel to other processes."""
         travelling = {"_seated": self.seated(), "_bots": list(filter(None, map(registered, set(self.seated()))))}
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | travelling
+        return (
+            {name: getattr(self, name) for name in self.__dataclass_fields__}
+            | travelling
+            | {"game": unrepaired(self.game)}
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for bot in state.pop("_bots"):
             register(bot)
         vars(self).update(state)
+        self.__post_init__()
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
@@ -148,7 +159,7 @@ class Plan:
     def of(cls, game: GameLike, options: Mapping[str, Any]) -> Plan:
         for name in options.keys() - RunOptions.__annotations__.keys():
             loaded = load_game(game)
-            if name in loaded.parameters:
+            if name in all_parameters(loaded):
                 raise BalanceError(f"{name} is a rule. Give it as rules={{{name!r}: {options[name]!r}}}.")
             raise BalanceError(unknown("keyword", name, RunOptions.__annotations__))
         given = {name: value for name, value in options.items() if value is not None}
@@ -190,7 +201,7 @@ class Plan:
             self.game, players, bots, self.rules.setting(players), games or self.games or 0, self.seed, 0, self.feel
         )
         rules, _ = run.rules, run.outputs
-        return run if run.games else replace(run, games=default_games(self.game, rules, run.seated()))
+        return run if run.games else replace(run, games=default_games(run.game, rules, run.seated()))
 
     def runs(self) -> list[Run]:
         for players in self.players:  # all are checked before the cost of any is measured

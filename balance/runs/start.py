@@ -111,6 +111,5 @@ def start(game: GameLike, players: int | None = None, rules: RulesLike = None, s
     plan = Plan.of(game, {"players": players, "rules": rules, "seed": seed, "bots": "random"})
     if len(plan.players) > 1:
         raise BalanceError(f"players can't be {players!r}: a position has one number of players.")
-    return Position(
-        plan, engine.Position.start(table_of(plan.game, plan.run(plan.players[0], 1).rules, to_read=True), plan.seed)
-    )
+    run = plan.run(plan.players[0], 1)
+    return Position(plan, engine.Position.start(table_of(run.game, run.rules, to_read=True), plan.seed))

@@ -11,6 +11,7 @@ from sims.engine.checker import check_once
 from sims.engine.checker.dynamic.watching import watched
 from sims.engine.compiler.typed_checks import CompileFault
 from sims.engine.contract.game import Game
+from sims.engine.contract.repairs import unrepaired
 from sims.engine.diagnostics.compile_errors import explain
 from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES, Problem
 from sims.engine.kernel.records import Lines
@@ -32,6 +33,7 @@ _checking = threading.RLock()
 
 
 def _checked(game: Game) -> Problem | None:
+    game = unrepaired(game)
     with _checking:
         if game not in _obstacles:
             _obstacles[game] = check_once(game)
@@ -39,6 +41,8 @@ def _checked(game: Game) -> Problem | None:
 
 
 def _find_route(game: Game) -> Route:
+    if unrepaired(game) is not game:
+        return route_of(unrepaired(game)).with_repairs()
     problem = _checked(game)
     if problem is None:
         return lowered_route(game) if game.everyday else Route(game, game)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sims.engine.contract.game import MOST_VARIANTS, Game
+from sims.engine.contract.repairs import packed_repairs, repaired, unrepaired
 from sims.engine.lowering import kernel_hooks
 from sims.engine.lowering.building import ENTRIES, Build, entry_names
 from sims.engine.lowering.errors import OutOfRoom
@@ -46,12 +47,13 @@ class Lowered(Game):
         record = build.record(rules, self.written.as_read(rules), self.capacity)
         if record is None:
             raise OutOfRoom
-        return record
+        return record if unrepaired(self) is self else np.concatenate([record, packed_repairs(rules)])
 
     def grown(self) -> Lowered | None:
         """The same game with a larger state, if there can be one."""
         larger = [capacity for capacity in CAPACITIES if capacity > self.capacity]
-        return _twin(self.written, larger[0]) if larger else None
+        twin = _twin(self.written, larger[0]) if larger else None
+        return repaired(twin) if twin and unrepaired(self) is not self else twin
 
 
 @cache

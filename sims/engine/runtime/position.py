@@ -14,6 +14,7 @@ import numpy as np
 
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
+from sims.engine.contract.repairs import unrepaired
 from sims.engine.kernel import steps
 from sims.engine.kernel.records import CALLED
 from sims.engine.lowering import Lowered
@@ -124,7 +125,8 @@ class PairedTable(Table):
         self._compiled = cache(compiled)
 
     def choice(self, bot: str, memory: Any, counter: int) -> int:
-        history = memory.state.step.history()
+        # A history knows nothing of the moves that repairs make or add.
+        history = unrepaired(self.game) is self.game and memory.state.step.history()
         if history and bot_named(self.game, bot).kind == CALLED and (table := self._compiled()):
             with contextlib.suppress(GameError):  # the file as written decides whether that is a fault
                 twin = table.blank()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sims.engine.contract.game import Game
+from sims.engine.contract.repairs import repaired
 from sims.engine.kernel.records import CALLED, Lines
 from sims.engine.lowering import CannotLower, Lowered, OutOfRoom, lower
 from sims.engine.runtime.batches import Crash, compile_for, run_interpreted, run_program
@@ -40,6 +41,10 @@ class Route:
     program: Game | None  # what is compiled: the game itself, or its lowered twin
     obstacle: Obstacle | None = None
     has_warned: bool = False
+
+    def with_repairs(self) -> "Route":
+        """The twin with repairs goes the same way, and needs no check or warning of its own."""
+        return Route(repaired(self.written), self.program and repaired(self.program), self.obstacle, self.has_warned)
 
     def warn(self, obstacle: Obstacle, games: str = "the game is") -> None:
         if not self.has_warned:

@@ -9,6 +9,7 @@ import numpy as np
 
 from sims.engine.contract.game import Game
 from sims.engine.contract.observing import observe_locals, observe_question, senses_of
+from sims.engine.contract.repairs import repaired, unrepaired
 from sims.engine.kernel.hooks import HookError
 from sims.engine.memory.layout import Field, Layout
 from sims.engine.pieces.moves import MOST_MOVES
@@ -153,6 +154,8 @@ def hosted(game: Game) -> Game:
     """`game` as the kernel runs it in plain Python. A game that lies flat is that already."""
     if not game.everyday:
         return game
+    if unrepaired(game) is not game:
+        return repaired(hosted(unrepaired(game)))
 
     def setup(state: Any, rules: Any, rng: Any) -> None:
         vars(state)["step"] = step = Step.first(game, rules, rng._counter)
