@@ -14,6 +14,7 @@ from balance.experiments.adjusted_advantage import adjusted_advantage
 from balance.experiments.advantage import role_advantage, seat_advantage
 from balance.experiments.calibrate import calibrate
 from balance.experiments.compare import compare
+from balance.experiments.mend import mend
 from balance.experiments.move_values import move_values
 from balance.experiments.playtests_needed import playtests_needed
 from balance.experiments.save_rules import save_rules
@@ -56,6 +57,7 @@ __all__ = [
     "learn",
     "list_games",
     "load",
+    "mend",
     "move_values",
     "parameters",
     "play",

@@ -4,6 +4,7 @@ from balance.charts.adjusted import adjusted_advantage
 from balance.charts.changes import compare, move_values, sensitivity, tune
 from balance.charts.exploits import find_exploits
 from balance.charts.fairness import matchups, role_advantage, seat_advantage, tournament
+from balance.charts.mended import mend
 from balance.charts.solved import solve
 from balance.charts.spreads import distribution, lengths, scores, summary
 from balance.charts.sweeps import sweep
@@ -15,6 +16,7 @@ __all__ = [
     "find_exploits",
     "lengths",
     "matchups",
+    "mend",
     "move_values",
     "role_advantage",
     "scores",

@@ -77,6 +77,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--after": {"metavar": "NAME=VALUE|FILE", "action": "append", "help": "the rules after"},
     "--after-game": {"metavar": "FILE", "help": "another version of the game, for the after side"},
     "--save": {"metavar": "FILE", "help": "write the best settings as a rules file"},
+    "--repairs": {"action": "store_true", "help": "also the repairs that every game has"},
     "--roles": {"action": "store_true", "help": "judge the factions and not the seats"},
     "--columns": {"metavar": "NAMES", "help": "only these, with commas between"},
     "--all": {"action": "store_true", "help": "the four studied games, and an index"},
@@ -105,6 +106,7 @@ _POSITIONALS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 _JUDGED = "GAMES --column --tolerance --format --chart RUN"
 # A subcommand's name, its job, a line of help, and its arguments. RUN stands for the flags that say what is played.
+# A flag with ? may be left out, though other subcommands require it.
 _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     (
         "report",
@@ -117,7 +119,7 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("new", jobs.new, "write a small game to edit", "FILE --kind"),
     ("check", jobs.check, "look for slips in a game file", "GAME --players --rules --format"),
     ("list-games", jobs.list_games, "list the built-in games", "--format"),
-    ("parameters", jobs.parameters, "list what can be changed in a game", "GAME --format"),
+    ("parameters", jobs.parameters, "list what can be changed in a game", "GAME --repairs --format"),
     ("simulate", jobs.simulate, "play games, a row for each", "GAME --format --chart RUN"),
     ("estimate", jobs.summary, "every measure, with its interval", "GAME --measure --format --chart RUN"),
     ("summary", jobs.summary, "the same, of stored games too", "GAMES --column --measure --format --chart RUN"),
@@ -128,6 +130,7 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("sweep", jobs.sweep, "play a grid of settings", "GAME --vary --measure --format --chart RUN"),
     ("compare", jobs.compare, "before and after", "GAME --before --after --after-game --measure --format --chart RUN"),
     ("tune", jobs.tune, "find settings that meet a target", "GAME --vary --target --save --format --chart RUN"),
+    ("mend", jobs.mend, "find changes that mend it", "GAME --vary? --target? --effort --save --format --chart RUN"),
     ("tournament", jobs.tournament, "bots against each other", "GAME --format --chart RUN"),
     ("sensitivity", jobs.sensitivity, "what rests on a guess?", "GAME --measure --tolerance --format --chart RUN"),
     ("move-values", jobs.move_values, "what each kind of move is worth", "GAME --format --chart RUN"),
@@ -154,8 +157,8 @@ def make_parser() -> argparse.ArgumentParser:
             if word == "RUN":
                 _run_flags(command)
             else:
-                flag, options = _POSITIONALS.get(word) or (word, _FLAGS[word])
-                command.add_argument(flag, **options)
+                flag, options = _POSITIONALS.get(word) or (word.rstrip("?"), _FLAGS[word.rstrip("?")])
+                command.add_argument(flag, **options | ({"required": False} if word == f"{flag}?" else {}))
     return parser
 
 

@@ -1,5 +1,6 @@
 """What each subcommand does with its arguments."""
 
+import json
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -76,7 +77,7 @@ def list_games(args: Namespace) -> None:
 
 
 def parameters(args: Namespace) -> None:
-    frame = balance.parameters(args.game)
+    frame = balance.parameters(args.game, args.repairs)
     shown = frame.drop(columns=["low", "high"]) if args.format == "table" else frame
     show(shown, args, sentences=["This game has no parameters."] if frame.empty else [])
 
@@ -163,6 +164,18 @@ def tune(args: Namespace) -> None:
     show(frame, args, "tune")
     if args.save:
         say(f"Saved the best setting for each player count in {balance.save_rules(frame, args.save)}.", aside=True)
+
+
+def mend(args: Namespace) -> None:
+    vary = args.vary and vary_values(load_game(args.game), args.vary)
+    frame = balance.mend(args.game, vary, args.target and target_values(args.target), args.effort, **run_options(args))
+    told = [
+        f"{row + 1}. {each['wording']} {each['catch']}".strip() for row, each in enumerate(frame.to_dict("records"))
+    ]
+    shown = frame.assign(rules=frame["rules"].map(json.dumps)) if args.format != "json" else frame
+    show(shown, args, "mend", told if args.format == "table" else None, hidden=("wording", "catch"))
+    if args.save:
+        say(f"Saved the first row's rules in {balance.save_rules(frame, args.save)}.", aside=True)
 
 
 def tournament(args: Namespace) -> None:

@@ -74,8 +74,17 @@ def _save_chart(frame: pd.DataFrame, chart: str, path: Path) -> None:
     write_whole(path, image.getvalue())
 
 
-def show(frame: pd.DataFrame, args: argparse.Namespace, chart: str = "", sentences: list[str] | None = None) -> None:
-    """Sentences go beside a table, and to the error stream beside CSV or JSON, which must stay whole."""
+def show(
+    frame: pd.DataFrame,
+    args: argparse.Namespace,
+    chart: str = "",
+    sentences: list[str] | None = None,
+    hidden: tuple[str, ...] = (),
+) -> None:
+    """Sentences go beside a table, and to the error stream beside CSV or JSON, which must stay whole.
+
+    A table leaves out the `hidden` columns.
+    """
     of_games = frame.index.name == "game"
     if args.format == "csv":
         text = printable(csv_text(frame, index=of_games))
@@ -83,7 +92,7 @@ def show(frame: pd.DataFrame, args: argparse.Namespace, chart: str = "", sentenc
     elif args.format == "json":
         print((frame.reset_index() if of_games else frame).to_json(orient="records", double_precision=15))
     else:
-        say(_table(frame, of_games))
+        say(_table(frame.drop(columns=list(hidden)), of_games))
     info = ResultInfo.of(frame)
     is_cut = of_games and args.format == "table" and len(frame) > MOST_ROWS
     small_print = [info.small_print(), "--format csv gives every row." if is_cut else ""]

@@ -40,12 +40,22 @@ def write_rules_file(rules: Mapping[str, Any], path: str | os.PathLike[str]) -> 
 def best_rules(tuned: pd.DataFrame) -> dict[str, Any]:
     """The first row for each player count of a `tune` frame, as `rules=` takes them."""
     if not {"vary", "target"} <= tuned.attrs.keys() or tuned.empty:
-        raise BalanceError("save_rules takes a dict of rules, or a frame from tune with at least one row.")
+        raise BalanceError("save_rules takes a dict of rules, or a frame from tune or mend with at least one row.")
     if lost := [name for name in ("players", "meets_target", *tuned.attrs["vary"]) if name not in tuned]:
         raise BalanceError(f"save_rules needs the frame's {listing(lost)} too. Choose rows, and keep every column.")
     best = tuned.drop_duplicates("players").to_dict("records")
     changes = {key: {row["players"]: row[key] for row in best} for key in tuned.attrs["vary"] if key != "bots"}
     return RuleSet.of(load_game(tuned.attrs["game"]), tuned.attrs["rules"]).changed(changes).as_given()
+
+
+def _save_mend(row: "pd.Series[Any]", path: str | os.PathLike[str]) -> Path:
+    if not isinstance(row["rules"], Mapping):
+        raise BalanceError("The column rules must hold dicts, as in the frame that mend gave.")
+    saved = write_rules_file(row["rules"], path)
+    if not row["mended"]:
+        sentence = f"The rules saved are only the nearest to a mend. {row.get('catch', '')}".strip()
+        warnings.warn(sentence, BalanceWarning, stacklevel=3)
+    return saved
 
 
 def save_rules(rules: pd.DataFrame | Mapping[str, Any], path: str | os.PathLike[str]) -> Path:
@@ -54,7 +64,8 @@ def save_rules(rules: pd.DataFrame | Mapping[str, Any], path: str | os.PathLike[
     Parameters
     ----------
     rules : pandas.DataFrame or dict
-        A frame from `tune`, whose first row for each player count is saved with the rules that it ran under; or a dict.
+        A frame from `tune`, whose first row for each player count is saved with the rules that it ran under; a frame
+        from `mend`, whose first row is saved; or a dict.
     path : str or path
 
     Examples
@@ -65,9 +76,13 @@ def save_rules(rules: pd.DataFrame | Mapping[str, Any], path: str | os.PathLike[
     target = 50
     """
     if not isinstance(rules, pd.DataFrame | Mapping):
-        raise BalanceError(f"save_rules takes a dict of rules or a frame from tune, not a {type(rules).__name__}.")
+        raise BalanceError(
+            f"save_rules takes a dict of rules or a frame from tune or mend, not a {type(rules).__name__}."
+        )
     if not isinstance(rules, pd.DataFrame):
         return write_rules_file(rules, path)
+    if {"rules", "mended"} <= set(rules.columns) and len(rules):
+        return _save_mend(rules.iloc[0], path)
     saved = write_rules_file(best_rules(rules), path)
     best = rules.drop_duplicates("players")
     if missed := list(best.loc[~best["meets_target"], "players"]):

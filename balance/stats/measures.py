@@ -99,7 +99,7 @@ class Schema:
         """A game's own column wins over any other meaning of its name."""
         if isinstance(name, Measure):
             return name
-        measure = Measure.of(name)
+        measure = TIES if name == TIES.name else Measure.of(name)
         if name in self.quantities:
             return measure if measure.seat else Measure(name, column=name)
         return next((each for each in map(Measure.of_role, self.roles) if each.name == name), measure)

@@ -58,25 +58,25 @@ class Goal:
         return cls(measure, float(ends[0] - slack), float(ends[1] + slack), is_share=is_share)
 
     @property
-    def _unit(self) -> float:
+    def unit(self) -> float:
         """What counts as one step away, so that misses on different measures can be compared."""
         size = max((abs(end) for end in (self.low, self.high) if math.isfinite(end)), default=0)
         return room_around(size, self.is_share) or 1.0
 
     def miss(self, value: float) -> float:
-        return math.inf if math.isnan(value) else max(self.low - value, value - self.high, 0.0) / self._unit
+        return math.inf if math.isnan(value) else max(self.low - value, value - self.high, 0.0) / self.unit
 
     def least_miss(self, interval: Interval) -> float:
         if math.isnan(interval.estimate):
             return math.inf
-        return max(0.0, self.low - interval.high, interval.low - self.high) / self._unit
+        return max(0.0, self.low - interval.high, interval.low - self.high) / self.unit
 
     def most_miss(self, interval: Interval) -> float:
         return max(map(self.miss, (interval.estimate, interval.low, interval.high)))
 
     def off_centre(self, value: float) -> float:
         centre = (self.low + self.high) / 2
-        return abs(value - centre) / self._unit if math.isfinite(centre - value) else 0.0
+        return abs(value - centre) / self.unit if math.isfinite(centre - value) else 0.0
 
     def is_met(self, interval: Interval) -> bool:
         """An estimate that is vaguer than the range is wide may lie in it by luck alone, and doesn't count."""

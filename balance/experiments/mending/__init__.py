@@ -1,0 +1,1 @@
+"""Looks for the fewest and smallest changes that mend a game, and then tries hard to fault them."""

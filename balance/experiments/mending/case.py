@@ -1,0 +1,148 @@
+"""The game as it is, before any change: how it plays at each level, and which tricks break it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from balance.experiments.mending import aims
+from balance.experiments.mending.aims import Aim
+from balance.experiments.mending.levels import LEARNED, Level, at_level, plain_levels, strongest
+from balance.experiments.mending.tricks import Trial, hunted, tried
+from balance.experiments.tallying import tallies
+from balance.learning.bots import LearnedBot
+from balance.learning.budget import Budget
+from balance.learning.hunt import stand_in
+from balance.learning.learn import learned_bot
+from balance.learning.matches import affordable, cost_of, table_of
+from balance.runs.spec import FRESH, Plan, Run
+from balance.stats.measures import TIES, Measure, main_measure
+from balance.stats.tally import Tally
+from sims.engine.contract.parameters import GUESSES
+from sims.engine.runtime.bots import register
+
+TABLES, LEARNING, HUNTING, TRYING = 0.15, 0.42, 0.35, 0.08  # parts of the budget
+MOST_GAMES = 200_000
+BEFORE = 2 * FRESH  # the games of the game as it is; none of them chooses a change or confirms one
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a caller has already found, so that it isn't looked for twice."""
+
+    learned: LearnedBot | None = None
+    tricks: Mapping[int, Sequence[str]] | None = None  # bots' names, by player count
+    levels: Sequence[str] | None = None  # plain bots that try to win, the weakest first
+
+
+@dataclass
+class Table:
+    """One player count."""
+
+    run: Run
+    levels: list[Level]  # the plain ones, the weakest first
+    before: dict[Level, Tally] = field(default_factory=dict)
+    learned: LearnedBot | None = None
+    best: str = ""  # the strongest of the plain bots, where tricks are looked for
+    tricks: list[str] = field(default_factory=list)
+    exploits: list[Trial] = field(default_factory=list)
+
+
+@dataclass
+class Case:
+    plan: Plan
+    target: Mapping[str, Any]  # empty for fairness
+    tables: dict[int, Table]
+    standard: Table  # whose results "match" means
+    is_levelling: bool  # a game without rivals, which is to be as hard at every table
+    is_personal: bool  # the seats hold unlike people
+
+    def aims_at(self, players: int, level: Level) -> list[Aim]:
+        before = self.tables[players].before[level]
+        standard = self.standard.before.get(level, before)
+        wanted = list(aims.targeted(self.target, before, standard)) if self.target else aims.fairness(before)
+        return [*wanted, *aims.staying_itself(before, self.target)]
+
+    @property
+    def measures(self) -> list[str | Measure]:
+        return [TIES, *self.target]
+
+
+def has_rivals(run: Run) -> bool:
+    return not run.game.cooperative and run.players > 1
+
+
+def _is_personal(plan: Plan, runs: Sequence[Run]) -> bool:
+    traits = [name for name, each in plan.game.parameters.items() if each.per_seat and each.origin in GUESSES]
+    unlike = any(len(set(run.setting.get(name, ()))) > 1 for run in runs for name in traits)  # type: ignore[arg-type]
+    return unlike or len(set(plan.bots)) > 1
+
+
+def _levels(plan: Plan, run: Run, given: bool, known: Known, seconds: float) -> list[Level]:
+    asked = [plan.bots if len(set(plan.bots)) > 1 else plan.bots[:1]] if given else []
+    if asked and len(asked[0]) > 1:
+        return asked
+    usual = [(name,) for name in known.levels] if known.levels else plain_levels(run, seconds)
+    return list(dict.fromkeys([*usual, *(each for each in asked if each != LEARNED)]))
+
+
+def learned_table(run: Run, bot: LearnedBot, seconds: float, budget: Budget) -> Run:
+    """With less looking ahead, if `seconds` would otherwise buy too few games to judge it by."""
+    return stand_in(table_of(run, bot), seconds, budget)
+
+
+def _examine(table: Table, known: Known, measures: Sequence[str | Measure], learns: bool, budget: Budget) -> None:
+    run, seconds = table.run, budget.seconds * (TABLES if learns else 1) / (len(table.levels) + learns)
+    runs = {level: at_level(run, level) for level in table.levels}
+    if learns:
+        is_known = known.learned and run.players in known.learned.brains
+        table.learned = known.learned if is_known else learned_bot([run], budget.part(LEARNING), explained=False)
+        assert table.learned
+        runs[LEARNED] = learned_table(run, table.learned, 10 * seconds, budget)
+    sized = [
+        replace(each, games=affordable(seconds, cost_of(each, budget), MOST_GAMES), first=BEFORE)
+        for each in runs.values()
+    ]
+    table.before = dict(zip(runs, tallies(budget.workers, sized, measures), strict=True))
+    budget.spend(seconds * len(runs))
+    if table.learned and has_rivals(run):
+        table.best = strongest(run, [level[0] for level in table.levels], budget.part(TRYING / 4))
+        best = table_of(run, strongest(run, [table.best, register(table.learned)], budget.part(TRYING / 4)))
+        found = hunted(best, budget.part(HUNTING)) if known.tricks is None else known.tricks.get(run.players, ())
+        table.tricks = list(dict.fromkeys([*(name for name in run.game.bots if name != "heuristic"), *found]))
+        table.exploits = [each for each in tried(best, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.pays]
+
+
+def _standard_count(plan: Plan) -> int:
+    """A lone table is levelled with the smallest that the game has."""
+    return plan.players[0] if len(plan.players) > 1 else plan.game.players[0]
+
+
+def examined(
+    plan: Plan, target: Mapping[str, Any] | None, given_bots: bool, known: Known, judging: float, budget: Budget
+) -> Case:
+    """`judging` is the seconds that the slowest level will have, for all counts, when a mend is confirmed."""
+    plain = replace(plan, bots=("random",), games=None)
+    runs = [plain.run(players, games=1) for players in plan.players]
+    is_levelling = not target and not any(map(has_rivals, runs))
+    if is_levelling:
+        target = {main_measure(runs[0].outputs): "match"}
+    elif not target:
+        runs = list(filter(has_rivals, runs))
+    target, first = target or {}, _standard_count(plan) if is_levelling else runs[0].players
+    examined = {run.players: run for run in runs} | {first: plain.run(first, games=1)}
+    is_about_wins = not target or any(name.startswith("win_") or name == "seat_gap" for name in target)
+    # Other measures differ by level in any game, so that no rule could meet one value at all of them.
+    at_all_levels = is_about_wins or all(isinstance(wanted, str) for wanted in target.values())
+    tables = {}
+    for players, run in examined.items():
+        levels = _levels(plan, run if has_rivals(run) else runs[-1], given_bots, known, judging / len(runs))
+        tables[players] = Table(run, levels if at_all_levels else levels[-1:] if given_bots else levels[:1])
+    case = Case(plan, target, {run.players: tables[run.players] for run in runs}, tables[first], is_levelling, False)
+    case.is_personal = _is_personal(plan, runs)
+    for table in tables.values():
+        can_learn = table.run.game.has_decisions and "score" in table.run.game.hooks
+        learns = can_learn and at_all_levels and len(table.levels[0]) == 1
+        _examine(table, known, case.measures, learns, budget.part(1 / len(tables)))
+    return case

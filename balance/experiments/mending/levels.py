@@ -1,0 +1,43 @@
+"""The levels of skill at which a mend must hold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from balance.learning.budget import Budget
+from balance.learning.matches import CHOOSING, affordable, cost_of, play_matches, seated, table_of
+from balance.runs.cost import seconds_a_game
+from balance.runs.spec import Run
+
+Level = tuple[str, ...]  # one bot for the whole table, or one for each seat
+LEARNED: Level = ("learned",)
+SEARCHES = (10, 30, 100, 300, 1000)
+ENOUGH_GAMES = 2500  # to show that a share which is within 1 in 100 of fair is within 3
+
+
+def at_level(run: Run, level: Level) -> Run:
+    return replace(run, bots=level * (run.players // len(level)))
+
+
+def plain_levels(run: Run, seconds: float) -> list[Level]:
+    """Those that try to win: the game's heuristic, the deepest search that `seconds` can judge, and shallower ones."""
+    game = run.game
+    own = [("heuristic",)] if "heuristic" in game.bots else []
+    if not game.has_decisions or (game.cooperative and "score" not in game.hooks):
+        return own or [("random",)]
+    searches = [(f"mcts:{count}",) for count in SEARCHES]
+    deep = [each for each in searches if ENOUGH_GAMES * seconds_a_game(game, run.rules, each) <= seconds]
+    beginner = [] if own else searches[:1]
+    return list(dict.fromkeys([*beginner, *own, *deep[-3:-2], *deep[-1:]]))
+
+
+def strongest(run: Run, bots: Sequence[str], budget: Budget) -> str:
+    """Each bot in turn takes on a table of the best so far, and replaces it unless it does worse."""
+    best, *others = bots
+    for bot in others:
+        table = table_of(run, best)
+        games = affordable(budget.seconds / len(others), cost_of(seated(table, bot, 0), budget), 1000)
+        (record,) = play_matches(table, [bot], range(run.players), games, CHOOSING, budget)
+        even = (1 - record.stalls.estimate) / run.players
+        best = bot if record.share.estimate >= even else best
+    budget.spend(budget.seconds)
+    return best

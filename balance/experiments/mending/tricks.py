@@ -1,0 +1,78 @@
+"""Whether simple strategies break a set of rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from balance.experiments.mending.aims import Topic
+from balance.experiments.tallying import tallies
+from balance.learning.budget import Budget
+from balance.learning.hunt import hunt
+from balance.learning.matches import affordable, cost_of, seated
+from balance.runs.spec import Run
+from balance.stats.intervals import TOLERANCE, Interval, combined
+from balance.stats.measures import TIES, UNFINISHED
+from balance.stats.tally import Tally
+from balance.stats.verdicts import STALL_RATE
+from sims.engine.runtime.bots import register
+
+FORCED = 0.97
+MOST_GAMES = 20_000
+
+
+def _wins(tally: Tally, seat: int) -> Interval:
+    """Of all the games: one that doesn't end is nobody's win."""
+    share, ended = tally.interval(f"win_{seat + 1}"), 1 - tally.interval(UNFINISHED).estimate
+    return Interval(*(ended * end for end in share[:3]), tally.games) if share.games else Interval(0, 0, 0, tally.games)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A trick in one seat, from 0, beside what the table's own bot does there."""
+
+    bot: str
+    seat: int
+    tally: Tally
+    usual: Tally
+
+    @property
+    def gain(self) -> Interval:
+        return combined([(_wins(self.tally, self.seat), 1), (_wins(self.usual, self.seat), -1)])
+
+    @property
+    def draws(self) -> bool:
+        return self.tally.interval(TIES).estimate >= FORCED
+
+    @property
+    def pays(self) -> Topic | None:
+        if self.tally.interval(UNFINISHED).estimate > max(STALL_RATE, self.usual.interval(UNFINISHED).estimate):
+            return "stalls"
+        if self.draws or _wins(self.tally, self.seat).estimate >= FORCED:
+            return "forces"
+        return "gain" if self.gain.estimate > TOLERANCE else None
+
+
+def hunted(table: Run, budget: Budget) -> list[str]:
+    """The tricks that a hunt finds against the table, to win or to stall."""
+    answers = [answer for found in hunt(replace(table, games=1), budget) for answer in (found.trick, found.stall)]
+    bots = [answer.bot for answer in answers if answer]
+    return list(dict.fromkeys(bot if isinstance(bot, str) else register(bot) for bot in bots))
+
+
+def tried(table: Run, tricks: Sequence[str], first: int, budget: Budget) -> list[Trial]:
+    """Each trick in each seat. Half of the budget goes to those that the first half leaves in doubt."""
+    places = [(bot, seat) for bot in tricks for seat in range(table.players)]
+    if not places:
+        return []
+    cost, trials = cost_of(table, budget), dict[tuple[str, int], Trial]()
+    for _ in range(2):
+        games = affordable(budget.seconds / 2, cost * (len(places) + 1), MOST_GAMES)
+        runs = [replace(run, first=first, games=games) for run in (table, *(seated(table, *each) for each in places))]
+        usual, *results = tallies(budget.workers, runs, [TIES])
+        for place, tally in zip(places, results, strict=True):
+            old = trials.get(place)
+            trials[place] = Trial(*place, old.tally + tally, old.usual + usual) if old else Trial(*place, tally, usual)
+        first += games
+        if not (places := [each for each in places if trials[each].gain.low <= TOLERANCE < trials[each].gain.high]):
+            break
+    budget.spend(budget.seconds)
+    return list(trials.values())
