@@ -23,10 +23,10 @@ from .notation import (
     play_of,
 )
 from .options import legal_plays, may_pass
-from .parameters import SHARED, Rules
+from .parameters import NO_DECIDER, SHARED, Rules
 from .rules import allowed_to_block
 from .sets import SCORING_BALLS, any_member, balls_at, balls_of_colour, first_offered, has, only, when
-from .standings import best_of, if_holding_foul, standing
+from .standings import best_claims, best_of, if_holding_foul, standing
 from .table import State, rivals_of
 
 
@@ -37,6 +37,8 @@ def outlook(state: State, rules: Rules) -> tuple[bool, int]:
     threats, theirs = best_of(state, rivals_of(rules, seat), fouled)
     mine = standing(state, seat, fouled)
     wins_a_tie = (rules.tie_break == SHARED) | (seat < sims.lowest_bit(threats))
+    if rules.decider != NO_DECIDER:
+        wins_a_tie = has(best_claims(state, rules, threats | only(seat)), seat)
     return mine >= (theirs if wins_a_tie else theirs + 1), threats
 
 

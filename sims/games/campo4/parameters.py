@@ -14,6 +14,7 @@ TURN_ORDER, SHARED = range(2)
 STAY, REMOVED = range(2)
 COMPLETE_GOAL, NEVER, ALWAYS = range(3)
 IMMEDIATE, FINISH_ROUND = range(2)
+NO_DECIDER, PENALTIES, LAST_BALL, FIRST_GOAL = range(4)
 
 
 class Rules(sims.Rules):
@@ -128,6 +129,33 @@ class Rules(sims.Rules):
         high=MOST_TURNS,
         plausible=(500, 2000),
         doc="Turns after which a game is given up as unfinished",
+    )
+    decider: int = sims.variant(
+        "none",
+        choices=("none", "penalties", "last_ball", "first_goal"),
+        doc="What parts players level on their own colour and on total balls, before tie_break does",
+        wording={
+            "penalties": "Players who finish level go to penalties: shuffle one ball of each of their colours, "
+            "and draw the winner's.",
+            "last_ball": "Of players who finish level, the one who last gained a ball wins.",
+            "first_goal": "Of players who finish level, the one whose goal was complete first wins.",
+        },
+    )
+    full_time: int = sims.variant(
+        0,
+        low=0,
+        high=60,
+        plausible=(15, 20, 30),
+        doc="Rounds after which the game ends, though some goals aren't complete; 0 is never",
+        wording="The game ends after round {value} at the latest.",
+    )
+    added_time: int = sims.variant(
+        0,
+        low=0,
+        high=40,
+        plausible=(5, 10, 15),
+        doc="Rounds that may follow the one in which the first goal is completed; 0 is any number",
+        wording="Once a goal is complete, finish the round and play at most {value} more.",
     )
 
 

@@ -19,7 +19,7 @@ from .notation import (
     target_of,
 )
 from .options import mover
-from .parameters import ALWAYS, IMMEDIATE, NEVER, REMOVED, Rules, deck_mix
+from .parameters import ALWAYS, IMMEDIATE, LAST_BALL, NEVER, PENALTIES, REMOVED, Rules, deck_mix
 from .sets import COLOURS, has, minus, only, plus
 from .table import State, discard, discard_bundle, everyone, gain_ball, lose_ball, note_cards_held, turn_part
 
@@ -51,9 +51,15 @@ def allowed_to_block(state: State, rules: Rules) -> int:
     return (everyone(rules) if everybody_may else state.complete) & ~state.sent_off
 
 
-def finish_steal(state: State) -> None:
+def win_ball(state: State, rules: Rules, colour: int) -> None:
+    gain_ball(state, state.seat, colour)
+    if rules.decider == LAST_BALL:
+        state.claim[state.seat] = state.turns + 1
+
+
+def finish_steal(state: State, rules: Rules) -> None:
     lose_ball(state, state.victim, state.wanted_colour)
-    gain_ball(state, state.seat, state.wanted_colour)
+    win_ball(state, rules, state.wanted_colour)
     state.steals += 1
 
 
@@ -63,13 +69,13 @@ def start_steal(state: State, rules: Rules, victim: int, colour: int) -> None:
     can_block = state.hand[victim, GOALKEEPER] + state.hand[victim, BENCH] > 0
     state.answering = can_block & has(allowed_to_block(state, rules), victim)
     if not state.answering:
-        finish_steal(state)
+        finish_steal(state, rules)
 
 
-def answer_steal(state: State, move: int) -> None:
+def answer_steal(state: State, rules: Rules, move: int) -> None:
     state.answering = False
     if move == ALLOW:
-        finish_steal(state)
+        finish_steal(state, rules)
     else:
         discard(state, state.victim, card_of(move))
         note_cards_held(state, state.victim, cards_in(state.hand[state.victim, :]))
@@ -100,7 +106,7 @@ def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
         if action == BUILD:
             turn_part(state, rules, target)
         elif action == TAKE_BALL:
-            gain_ball(state, seat, state.ball_deck.draw(rng))
+            win_ball(state, rules, state.ball_deck.draw(rng))
         elif action == STEAL:
             start_steal(state, rules, holder, colour)
         elif action == CANCEL:
@@ -115,13 +121,26 @@ def draw_up(state: State, rules: Rules, rng: sims.Rng) -> None:
     note_cards_held(state, state.seat, held)
 
 
+def time_is_up(state: State, rules: Rules) -> bool:
+    at_full_time = rules.full_time > 0 and state.turns >= rules.full_time * rules.players
+    return at_full_time or (rules.added_time > 0 and 0 < state.last_round * rules.players <= state.turns)
+
+
+def take_penalties(state: State, rules: Rules, rng: sims.Rng) -> None:
+    """The seats in a random order, so that each of any who are level is as likely to come first."""
+    for seat in range(rules.players):
+        other = rng.below(seat + 1)
+        state.claim[seat], state.claim[other] = state.claim[other], seat + 1
+
+
 def end_turn(state: State, rules: Rules) -> None:
     """Hand on to the next seat that has a choice. Its barrier comes down, and a referee costs it the turn."""
     while True:
         state.turns += 1
         state.foul_locked = minus(state.foul_locked, state.seat)
         last_seat = state.seat == rules.players - 1
-        if state.complete == everyone(rules) and (last_seat or rules.ending == IMMEDIATE):
+        all_built = state.complete == everyone(rules) and (last_seat or rules.ending == IMMEDIATE)
+        if all_built or time_is_up(state, rules):
             state.over = True
             return
         if state.turns >= rules.max_turns:
@@ -141,7 +160,7 @@ def play(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
     if is_discard(move):
         discard_bundle(state, discarded_by(move))
     elif state.answering:
-        answer_steal(state, move)
+        answer_steal(state, rules, move)
     else:
         play_card(state, rules, move, rng)
         if state.answering:
@@ -149,3 +168,5 @@ def play(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
     if state.complete != everyone(rules) or rules.ending != IMMEDIATE:
         draw_up(state, rules, rng)
     end_turn(state, rules)
+    if rules.decider == PENALTIES and state.over:
+        take_penalties(state, rules, rng)

@@ -5,11 +5,11 @@ import sims
 from .cards import FOUL
 from .parameters import TURN_ORDER, Rules
 from .sets import COLOURS, SEATS, only
-from .standings import best_of, if_holding_foul, standing
+from .standings import best_claims, best_of, if_holding_foul, standing
 from .table import GOAL_WORTH, State, everyone
 
-DECIDERS = ("own colour", "total", "turn order", "shared", "unfinished")
-BY_COLOUR, BY_TOTAL, BY_TURN_ORDER, BY_NOTHING, UNDECIDED = range(len(DECIDERS))
+DECIDERS = ("own colour", "total", "turn order", "shared", "unfinished", "decider")
+BY_COLOUR, BY_TOTAL, BY_TURN_ORDER, BY_NOTHING, UNDECIDED, BY_DECIDER = range(len(DECIDERS))
 
 
 class Columns(sims.Columns):
@@ -36,8 +36,8 @@ def score(state: State, rules: Rules, seat: int) -> float:
     return tally(state, seat)[0]
 
 
-def tie_break(state: State, rules: Rules, seat: int) -> tuple[int, int]:
-    return tally(state, seat)[1], -seat if rules.tie_break == TURN_ORDER else 0
+def tie_break(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
+    return tally(state, seat)[1], state.claim[seat], -seat if rules.tie_break == TURN_ORDER else 0
 
 
 def lead(state: State, rules: Rules, seat: int) -> float:
@@ -45,8 +45,9 @@ def lead(state: State, rules: Rules, seat: int) -> float:
     return standing(state, seat, if_holding_foul(state, seat)) / GOAL_WORTH
 
 
-def winners_among(rules: Rules, level: int) -> int:
+def winners_among(state: State, rules: Rules, level: int) -> int:
     """Who wins, of a set of seats that are level at the top."""
+    level = best_claims(state, rules, level)
     return only(sims.lowest_bit(level)) if rules.tie_break == TURN_ORDER else level
 
 
@@ -59,12 +60,14 @@ def columns(state: State, rules: Rules, row: Columns) -> None:
     if not state.over:
         row.decided_by = UNDECIDED
         return
-    if sims.count_bits(level) > 1:
+    if sims.count_bits(best_claims(state, rules, level)) > 1:
         row.decided_by = BY_TURN_ORDER if rules.tie_break == TURN_ORDER else BY_NOTHING
+    elif sims.count_bits(level) > 1:
+        row.decided_by = BY_DECIDER
     else:
         _, second = best_of(state, seats & ~level, fouled)
         row.decided_by = BY_COLOUR if best // GOAL_WORTH > second // GOAL_WORTH else BY_TOTAL
-    winners = winners_among(rules, level)
+    winners = winners_among(state, rules, level)
     row.won_on_turn_order = row.decided_by == BY_TURN_ORDER
-    row.foul_decided = winners != winners_among(rules, best_of(state, seats, 0)[0])
+    row.foul_decided = winners != winners_among(state, rules, best_of(state, seats, 0)[0])
     row.first_goal_won = winners & state.first_goal != 0

@@ -3,6 +3,7 @@
 import sims
 
 from .cards import FOUL
+from .parameters import NO_DECIDER, Rules
 from .sets import but_lowest, has, only, when
 from .table import GOAL_WORTH, State, ball_worth
 
@@ -27,3 +28,14 @@ def best_of(state: State, seats: int, fouled: int) -> tuple[int, int]:
         leaders = when(height <= best, leaders) | when(height >= best, only(seat))
         best = max(best, height)
     return leaders, best
+
+
+def best_claims(state: State, rules: Rules, seats: int) -> int:
+    """Those of `seats` whom the decider favours; without one, all of them."""
+    if rules.decider == NO_DECIDER:
+        return seats
+    kept, best = 0, -1
+    for seat in range(rules.players):
+        if has(seats, seat) and state.claim[seat] >= best:
+            kept, best = when(state.claim[seat] == best, kept) | only(seat), state.claim[seat]
+    return kept

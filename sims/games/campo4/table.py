@@ -3,7 +3,7 @@
 import sims
 
 from .cards import KINDS, bundle_of, first_card
-from .parameters import MOST_CARDS, MOST_OF_A_COLOUR, Rules
+from .parameters import FIRST_GOAL, MOST_CARDS, MOST_OF_A_COLOUR, Rules
 from .sets import COLOURS, ball_at, first_members, minus, only, when
 
 GOAL_WORTH = COLOURS * MOST_OF_A_COLOUR + 1  # a ball of one's own colour outweighs any total
@@ -35,6 +35,10 @@ class State(sims.State):
     answering: bool
     victim: int
     wanted_colour: int
+
+    # For the variants, and all 0 without them.
+    claim: sims.PerSeat[int]  # under the decider, the higher wins
+    last_round: int  # once added time has begun
 
     # Kept for the columns.
     first_goal: int  # a set of one seat, once a goal is complete
@@ -97,5 +101,9 @@ def turn_part(state: State, rules: Rules, seat: int) -> None:
     state.parts[seat] += 1
     state.parts_turned += 1
     state.complete |= when(state.parts[seat] == rules.goal_parts, only(seat))
+    if rules.decider == FIRST_GOAL and state.parts[seat] == rules.goal_parts:
+        state.claim[seat] = 1 + rules.players - sims.count_bits(state.complete)
     if state.first_goal == 0:
         state.first_goal = state.complete
+        if rules.added_time and state.complete:
+            state.last_round = state.turns // rules.players + 1 + rules.added_time

@@ -18,11 +18,11 @@ from .notation import (
     is_discard,
     target_of,
 )
-from .parameters import TURN_ORDER, Rules
+from .parameters import FIRST_GOAL, LAST_BALL, PENALTIES, TURN_ORDER, Rules
 from .rules import turn
 from .scoring import tally
 from .sets import COLOURS, has
-from .table import State
+from .table import State, everyone
 
 COLOUR_NAMES = ("red", "blue", "green", "yellow")
 
@@ -98,7 +98,8 @@ def describe_move(before: State, after: State, rules: Rules, move: int) -> str:
         text += " (the discards are reshuffled)"
     for skipped in range(after.skips - before.skips):
         text += f"; seat {(before.seat + 1 + skipped) % rules.players + 1} loses its turn to the referee"
-    return f"{text}; every goal is complete, and the game ends" if after.over else text
+    why = "every goal is complete" if after.complete == everyone(rules) else "time is up"
+    return f"{text}; {why}, and the game ends" if after.over else text
 
 
 def seat_in_words(state: State, rules: Rules, seat: int) -> str:
@@ -128,7 +129,12 @@ def final_count(state: State, rules: Rules) -> list[str]:
     if state.over and len(level) > 1:
         names, totals = joined(str(seat + 1) for seat in level), joined(str(tallies[seat][1]) for seat in level)
         lines.append(f"Seats {names} are level on their own colours, so all their balls count: {totals}")
-        if tallies.count(best) > 1 and rules.tie_break == TURN_ORDER:
+        claims = {seat: state.claim[seat] for seat in seats if tallies[seat] == best}
+        favoured = [seat for seat, claim in claims.items() if claim == max(claims.values())]
+        if len(favoured) < len(claims):
+            how = {PENALTIES: "wins on penalties", LAST_BALL: "gained a ball last", FIRST_GOAL: "had a goal first"}
+            lines.append(f"Of those with the most, seat {favoured[0] + 1} {how[rules.decider]}")
+        elif len(favoured) > 1 and rules.tie_break == TURN_ORDER:
             lines.append("Of those with the most, the earliest in turn order wins")
     return lines
 
