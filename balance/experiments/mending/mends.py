@@ -13,7 +13,8 @@ from balance.experiments.mending.case import Case, Known, examined
 from balance.experiments.mending.knobs import knobs_of
 from balance.experiments.mending.levels import LEARNED
 from balance.experiments.mending.proof import Proof, proved
-from balance.experiments.mending.search import Candidate, Search
+from balance.experiments.mending.racing import Candidate
+from balance.experiments.mending.search import Search
 from balance.experiments.mending.wording import NO_CHANGE, catch_of, sentence_for
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
@@ -107,7 +108,7 @@ def find_mends(
     for attempt in range(ATTEMPTS):
         finalists = search.finalists(found, budget.seconds * CHOOSING)
         fresh = [each for each in finalists if each.key not in attempted]
-        if not fresh or search.standing(fresh[0]) > search.standing(finalists[0]) + HOPELESS:
+        if not fresh or search.race.standing(fresh[0]) > search.race.standing(finalists[0]) + HOPELESS:
             break
         best = fresh[0]
         attempted.add(best.key)
@@ -119,6 +120,6 @@ def find_mends(
         for players, table in case.tables.items():
             exploits = [trial for count, trial in proof.exploits if count == players]
             table.tricks = list(dict.fromkeys([*table.tricks, *(trial.bot for trial in exploits)]))
-            search.heed(players, exploits)
+            search.race.heed(players, exploits)
         found = [*found, *finalists]
     return sorted(mends, key=Mend.standing)
