@@ -111,6 +111,7 @@ class Walker:
             len(each) if need < len(each) else _larger(len(each)) for need, each in zip(needs, arrays, strict=True)
         ]
         sizes[0] = min(sizes[0], limit + 2)
+        sizes[1] = min(sizes[1], _larger(int(needs[1]) + _FIRST_ROOM))  # on the way back, links take the frames' memory
         slots, kept = 1 << int(sizes[0] / _FULLEST).bit_length(), (sizes[1] // self._stretch + 1) * self._size
         if sum(size * each.itemsize for size, each in zip(sizes, arrays, strict=True)) + 4 * slots + kept > MOST_BYTES:
             raise Refusal(TOO_MUCH_MEMORY, self.positions, self._deepest)

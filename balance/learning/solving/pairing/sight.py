@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.runs.spec import Run
-from sims.engine.checked_play import interpreted, table_of
+from sims.engine.checked_play import interpreted, route_of, table_of
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.binding import position_layout
 from sims.engine.runtime.position import Position, Table
@@ -27,13 +27,13 @@ def _can_tell_apart(one: Position, other: Position, seat: int) -> bool:
 
 
 def sees_moves(run: Run, seat: int) -> bool:
-    game = run.game
+    game = route_of(run.game).written
     if "simultaneous" in game.hooks:
         return False
     if not (game.secrecy if game.everyday else "redeal" in game.hooks):
         return True
     rng = np.random.default_rng(run.seed)
-    table = Table(interpreted(game), run.rules) if game.everyday else table_of(game, run.rules)
+    table = Table(interpreted(run.game), run.rules) if game.everyday else table_of(game, run.rules)
     for number in range(_GAMES):
         position = Position.start(table, run.seed, number)
         for _ in range(_MOVES):
