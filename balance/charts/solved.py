@@ -27,7 +27,7 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
             f"{name}, " if len(tables) > 1 else "",
             table["players"].iloc[0] in frame.attrs.get("one_side", ()),
         )
-        for row in table.head(1 if alone else None).to_dict("records"):
+        for row in table.head(1 if alone else len(table)).to_dict("records"):
             label, value = name if alone else f"{where}Seat {row['seat']}", row["score" if by_points else "win_share"]
             remark = f"{value:.4g}" if by_points else exact_hundredths(value)
             rows.append(Dot(label, value, value, value, remark=remark, mark=None if alone else 0.5))

@@ -99,7 +99,7 @@ def find_solution(game: Game, rules: Any, **limits: Any) -> Solution:
     by_score, allies = len(set(sides)) == 1, sum(1 << seat for seat, side in enumerate(sides) if side == sides[0])
     has_teams = "team" in game.hooks and not game.cooperative
     may_hide = "redeal" in as_written(game).hooks or (as_written(game).everyday and game.secrecy is not None)
-    asked = {"allies": allies, "by_score": by_score, "has_teams": has_teams, "may_hide": may_hide}
+    asked: dict[str, Any] = {"allies": allies, "by_score": by_score, "has_teams": has_teams, "may_hide": may_hide}
 
     def walk_with(timed: bool, floor: float = 0) -> Walker:
         walk = Walker(game, rules, Identity(timed), floor=floor, **asked)
@@ -143,7 +143,7 @@ def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solutio
     build = played.pack_rules(rules).tobytes() if isinstance(played, Lowered) else b""
     key = as_written(game), plain.pack(rules).tobytes() + build
     with _solving:
-        found = _solved[key] = _solved.pop(key, None) or _solution_or_reason(played, rules, progress)
+        found = _solved[key] = _solved.pop(key, "") or _solution_or_reason(played, rules, progress)
         while sum(getattr(each, "positions", 0) for each in _solved.values()) > MOST_POSITIONS:
             del _solved[next(iter(_solved))]
     if isinstance(found, str):

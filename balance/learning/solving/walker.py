@@ -6,25 +6,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.learning.solving.positions import Identity, lister_of, position_size
+from balance.learning.solving.positions import Identity, as_written, lister_of, position_size
 from balance.learning.solving.size import DEPTHS, Keys, least_size
 from balance.runs.workers import stop_if_cancelled
+from sims.engine.checked_play import interpreted
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
 from sims.engine.kernel.solving.records import DONE, ENTRY, FRAME, GOING, LINKS, NEEDS_ROOM, NO_SEAT, TABLE, TRAIL, WALK
 from sims.engine.kernel.solving.samples import SAMPLE, sample_positions
 from sims.engine.kernel.solving.walk import PLACES, SPARE, walk_on
+from sims.engine.kernel.steps import SHARES_WON
 from sims.engine.memory.records import Block
 from sims.engine.pieces.moves import MOVES
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.jobs import Batch, compiled_job
+from sims.engine.runtime.position import Position, Table
 
 MOST_POSITIONS = 20_000_000
 MOST_BYTES = 1_650_000_000  # with Python and its libraries, 2 GB
 SLICE = 100_000  # outcomes between two looks at Ctrl-C
 _FULLEST = 0.6  # of the table's slots
 _FIRST_ROOM = 4096
+_MOVES_TO_REPLAY = 3000
 TOO_MANY_POSITIONS, TOO_MUCH_MEMORY, TOO_MUCH_WORK = range(records.OTHER_SIDES + 1, records.OTHER_SIDES + 4)
 
 
@@ -49,7 +53,7 @@ class Walker:
     """One walk. `asked` holds fields of the kernel's `Walk`."""
 
     def __init__(self, game: Game, rules: Any, identity: Identity, bot: str = "", **asked: Any) -> None:
-        self.game, self._size = game, position_size(game)
+        self.game, self._rules, self._size = game, rules, position_size(game)
         self._stretch = min(2048, max(16, 1 << (self._size // 16).bit_length()))
         self.job = compiled_job(game, Batch(rules, (bot,) if bot else ()), stepping=True)
         self.table = Block(TABLE, count=1, entries=np.zeros(_FIRST_ROOM, ENTRY.dtype), slots=np.zeros(0, np.int32))
@@ -96,8 +100,22 @@ class Walker:
         try:
             return int(enter(self.walk.address, self.job.address, *words))
         except Exception as error:
+            self._fail_at_the_line()
             where = "It happened as every position was tried. `balance check` may find the line."
             raise self.game.fault(error, where) from None
+
+    def _fail_at_the_line(self) -> None:
+        """Compiled code knows no lines, so the moves that led to a fault are played again in Python, with fresh chance."""
+        moves = self.walk["frames"]["move"][1 : self.walk["depth"] + 1].tolist()
+        table = Table(interpreted(as_written(self.game)), self._rules)
+        for seed in range(_MOVES_TO_REPLAY // (len(moves) + 10)):
+            position = Position.start(table, seed)
+            for move in moves:
+                if move not in position.moves:
+                    break
+                position = position.after(move)
+            if not position.moves:
+                position.numbers(SHARES_WON)
 
     def _make_room(self, limit: int) -> bool:
         """Enlarge what is full. Gives whether the table has new slots."""

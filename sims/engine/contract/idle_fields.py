@@ -7,6 +7,7 @@ endless. The source is read by names alone, and in any doubt a field counts as r
 import ast
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import Any
 
 from sims.engine.compiler.reach import code_objects, reach
 from sims.engine.contract.game import Game
@@ -70,7 +71,7 @@ def _runs_only_if_named(statement: ast.stmt) -> bool:
 def names_read(game: Game, bot: str = "") -> frozenset[str]:
     """Every attribute that the rules of play might read; and with them one of the game's bots, if it is named."""
     named = {name: game.hooks[name] for name in _RULES_OF_PLAY if name in game.hooks}
-    roots = [*named.values(), *filter(None, [game.script, game.bots.get(bot)])]
+    roots: list[Any] = [*named.values(), *filter(None, [game.script, game.bots.get(bot)])]
     trees, wanted = game.source.trees, {*named, *(function.__name__ for function in roots)}
     waiting, nodes = [statement for tree in trees.values() for statement in tree.body], list[ast.AST]()
     while due := [each for each in waiting if not _runs_only_if_named(each) or getattr(each, "name", "") in wanted]:

@@ -133,6 +133,11 @@ def test_chance_with_too_many_outcomes_is_refused():
         balance.solve(toy("stall"), rules={"stall": "bucket"})
 
 
+def test_a_fault_in_the_game_is_told_at_its_line():
+    with pytest.raises(balance.GameError, match=r"line \d+:\s+state.points = PRIZES"):
+        balance.solve(toy("stall"), rules={"stall": "broken"})
+
+
 def test_three_sides_are_refused():
     with pytest.raises(balance.BalanceError, match="for 3 players: it has 3 sides"):
         balance.simulate("pig", players=3, bots="perfect")

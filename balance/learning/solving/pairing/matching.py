@@ -33,7 +33,7 @@ def _balanced(liking: Grid) -> Grid:
 def _standardised(table: Grid) -> Grid:
     table = table - table.mean(axis=0)
     table -= table.mean(axis=1, keepdims=True)
-    return table / np.float32(table.std() + 1e-20)
+    return np.asarray(table / (table.std() + 1e-20), np.float32)
 
 
 class Matcher:

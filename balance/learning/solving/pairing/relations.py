@@ -55,7 +55,7 @@ def _beyond_the_usual(between: Grid, before: NDArray[np.bool_], changed: NDArray
     cases, changes = between.T @ before.astype(np.float32), between.T @ changed.astype(np.float32)
     usual = changed.sum(axis=0) / np.maximum(before.sum(axis=0), 1)
     excess = (changes / np.maximum(cases, 1) - usual) / np.maximum(1 - usual, 0.02)
-    return (np.clip(excess, 0, 1) ** 2 * (cases >= _FEWEST_CASES)).astype(np.float32)
+    return np.asarray(np.clip(excess, 0, 1) ** 2 * (cases >= _FEWEST_CASES), np.float32)
 
 
 def offer_relations(moves: Moves, played: Played) -> tuple[Grid, Grid]:

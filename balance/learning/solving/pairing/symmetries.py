@@ -20,7 +20,7 @@ _SECONDS_A_ROUND, _SECONDS_A_LINK = 5e-5, 4e-9
 
 def _scrambled(colours: Colours) -> Colours:
     mixed = colours * _ODD
-    return (mixed ^ mixed >> np.uint64(29)) * _ODD
+    return np.asarray((mixed ^ mixed >> np.uint64(29)) * _ODD)
 
 
 class Symmetries:
@@ -40,7 +40,7 @@ class Symmetries:
             ordered = np.sort(colours, axis=0)
             if (ordered[:, 0] != ordered[:, 1]).any():
                 return None
-            if kinds == (kinds := 1 + np.count_nonzero(ordered[1:, 0] != ordered[:-1, 0])):
+            if kinds == (kinds := 1 + int((ordered[1:, 0] != ordered[:-1, 0]).sum())):
                 return colours
             marks = _scrambled(colours)
             colours = _scrambled(_scrambled(marks + self._links[0] @ marks) + self._links[1] @ marks)

@@ -50,7 +50,7 @@ class Played:
     def replies(self, lag: int) -> Numbers:
         """The seat's turns that come `lag` moves after a rival's."""
         turns = np.flatnonzero(self.turns["is_mine"] & (self.turns["made"] >= lag))
-        return turns[~self.turns["is_mine"][turns - lag]]
+        return np.asarray(turns[~self.turns["is_mine"][turns - lag]])
 
     def openings(self, lag: int) -> list[tuple[int, ...]]:
         """The first turns that the seat has played, if it starts."""

@@ -7,7 +7,7 @@ import numpy as np
 from balance.learning.solving.pairing.bot import Pairing
 from balance.learning.solving.pairing.patterns import Example, patterns_in
 from balance.learning.solving.pairing.phrases import pattern_words
-from balance.learning.solving.pairing.trials import Played
+from balance.learning.solving.pairing.trials import Numbers, Played
 from balance.runs.spec import Run
 from sims.engine.checked_play import interpreted
 from sims.engine.kernel.solving.pairing import NO_MOVE
@@ -37,12 +37,12 @@ def _described(run: Run, played: Played, turn: int, count: int = 1) -> list[str]
     return texts
 
 
-def answered(played: Played, pairing: Pairing) -> np.ndarray[tuple[int, ...], np.dtype[np.int64]]:
+def answered(played: Played, pairing: Pairing) -> Numbers:
     """The turns in which the seat played a partner."""
     replies, moves = played.replies(pairing.lag), played.turns["move"]
     cues, partners = np.array(pairing.pairs, np.int64).reshape(-1, 2).T
     places = np.minimum(np.searchsorted(cues, moves[replies - pairing.lag]), len(cues) - 1)
-    return replies[(cues[places] == moves[replies - pairing.lag]) & (partners[places] == moves[replies])]
+    return np.compress((cues[places] == moves[replies - pairing.lag]) & (partners[places] == moves[replies]), replies)
 
 
 def _examples(run: Run, played: Played, pairing: Pairing) -> list[Example]:

@@ -84,7 +84,8 @@ def chooser_of(walk: Walk, seat: int) -> int:
 
 def _picks(walk: Walk, job: Job, position: Address, options: Moves) -> Moves:
     """All that the bot might play. Where its chance can't be listed, that is every option."""
-    rng, picks, offered = listed_at(walk.lister.rng), moves_at(walk.picks), moves_at(walk.offered)
+    rng, offered = listed_at(walk.lister.rng), moves_at(walk.offered)
+    picks: Moves = moves_at(walk.picks)
     picks._count, outcome, counter = 0, FIRST_OUTCOME, rng._counter
     for _ in range(MOST_PICKS):
         rng._begin(outcome)

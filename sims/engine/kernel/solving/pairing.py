@@ -55,7 +55,7 @@ def _lone_move(pairs: Pairs, options: Moves, rng: Rng) -> int:
 
 
 def answer(pairs: Pairs, position: int, options: Moves, rng: Rng) -> int:
-    words = words_at(position).at
+    words: list[int] = words_at(position).at
     if words[MADE] < pairs.lag:
         move = pairs.opening[words[MADE]]
     else:

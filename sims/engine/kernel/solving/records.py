@@ -1,6 +1,6 @@
 """The solver's working memory."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import numpy as np
 
@@ -8,6 +8,11 @@ from sims.engine.compiler.addresses import finder
 from sims.engine.kernel.records import Bot
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.listed_rng import LISTED_RNG
+
+if TYPE_CHECKING:
+    Small: TypeAlias = int
+else:
+    Small = np.int32
 
 # Who chooses among a position's options: either side for itself, everyone against one seat, or luck.
 FIRST_SIDE, SECOND_SIDE, THE_WORST, AT_RANDOM = range(4)
@@ -43,8 +48,8 @@ class Entry(Record):
     key: int
     first: float
     second: float
-    earliest: np.int32  # the first entry that it can lead back to, until it is `SETTLED`
-    longest: np.int32  # the most moves that can follow
+    earliest: Small  # the first entry that it can lead back to, until it is `SETTLED`
+    longest: Small  # the most moves that can follow
 
 
 class Table(Record):
@@ -52,7 +57,7 @@ class Table(Record):
     room: int
     entries: Many[Entry]  # entry 0 is the game before its setup
     mask: int
-    slots: Many[np.int32]
+    slots: Many[Small]
 
 
 class Frame(Record):
@@ -60,10 +65,10 @@ class Frame(Record):
 
     move: int
     outcome: int
-    entry: np.int32
-    option: np.int32
-    link_count: np.int32
-    weight_count: np.int32
+    entry: Small
+    option: Small
+    link_count: Small
+    weight_count: Small
 
 
 class Trail(Record):
@@ -85,11 +90,11 @@ class Links(Record):
 
     count: int
     room: int
-    numbers: Many[np.int32]
+    numbers: Many[Small]
     weight_count: int
     weight_room: int
     weights: Many[float]
-    places: Many[np.int32]  # where an entry was last written, by its low bits
+    places: Many[Small]  # where an entry was last written, by its low bits
 
 
 class Walk(Record):

@@ -5,8 +5,8 @@ import numpy as np
 import sims
 
 PLAYERS = 1
-STALLS = ("dice", "deck", "shuffle", "sixes", "coin", "choice", "spinner", "bucket")
-DICE, DECK, SHUFFLE, SIXES, COIN, CHOICE, SPINNER, BUCKET = range(8)
+STALLS = ("dice", "deck", "shuffle", "sixes", "coin", "choice", "spinner", "bucket", "broken")
+DICE, DECK, SHUFFLE, SIXES, COIN, CHOICE, SPINNER, BUCKET, BROKEN = range(9)
 PRIZES = np.array([0, 0, 3, 9])
 
 
@@ -58,6 +58,8 @@ def play(state, rules, move, rng):
         state.points = rng.choice(PRIZES)
     elif rules.stall == SPINNER:
         state.points = rng.uniform() < 0.5
+    elif rules.stall == BROKEN:
+        state.points = PRIZES[rng.below(5)]
     else:
         for _ in range(40):
             state.points += rng.roll(6)
