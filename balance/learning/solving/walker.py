@@ -105,7 +105,7 @@ class Walker:
             raise self.game.fault(error, where) from None
 
     def _fail_at_the_line(self) -> None:
-        """Compiled code knows no lines, so the moves that led to a fault are played again in Python, with fresh chance."""
+        """Compiled code knows no lines, so the moves to a fault are played again in Python, with fresh chance."""
         moves = self.walk["frames"]["move"][1 : self.walk["depth"] + 1].tolist()
         table = Table(interpreted(as_written(self.game)), self._rules)
         for seed in range(_MOVES_TO_REPLAY // (len(moves) + 10)):
