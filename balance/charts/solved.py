@@ -19,8 +19,8 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     >>> solve(balance.solve("tic_tac_toe")).get_label()
     'With perfect play neither seat has an edge: each wins 50 games in 100, a tie counting as half.'
     """
-    tables = by_table(needing(frame, "solve", "players", "seat", "win_share", "positions"))
-    by_points = frame["win_share"].isna().all()
+    by_points = needing(frame, "solve", "players", "seat", "win_share", "positions")["win_share"].isna().all()
+    tables = by_table(frame if by_points else frame[frame["win_share"].notna()])  # points and wins share no axis
     rows = []
     for name, table in tables:
         where, alone = (
