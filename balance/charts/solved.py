@@ -21,7 +21,7 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """
     by_points = needing(frame, "solve", "players", "seat", "win_share", "positions")["win_share"].isna().all()
     tables = by_table(frame if by_points else frame[frame["win_share"].notna()])  # points and wins share no axis
-    rows = []
+    rows, several = [], frame["players"].nunique() > 1
     for name, table in tables:
         where, alone = (
             f"{name}, " if len(tables) > 1 else "",
@@ -35,6 +35,6 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     if not by_points:
         ax.set_xlim(0, 100)
     name, table = tables[0]
-    finding = f"{name}: " * (len(tables) > 1) + solved_sentence(table)
+    finding = f"{name}: " * several + solved_sentence(table)
     key = sentences("The figures are exact.", any(row.mark for row in rows) and "The dashes mark a fair share.")
     return finish(ax, finding, ResultInfo.of(frame), key)
