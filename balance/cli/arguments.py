@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NoReturn
 
-from balance.cli import jobs
+from balance.cli import jobs, learning
 from balance.cli.output import say
 from balance.cli.play import play
 from balance.cli.starter import KINDS
@@ -44,7 +44,7 @@ class _Help(argparse.Action):
 def _run_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what is played").add_argument
     add("--players", metavar="N", help="a count, or several: 2,3,4")
-    add("--bots", metavar="NAMES", help="random, heuristic, mcts:N or a game's own; with commas, seat by seat")
+    add("--bots", metavar="NAMES", help="random, mcts:N, learned, a game's own or a file; with commas, by seat")
     add("--games", metavar="N", help="for each player count and setting, such as 1e6")
     add("--seed", metavar="N", default="0", help="the same seed gives the same games")
     add("--rules", metavar="FILE", help="a TOML file of parameters")
@@ -76,8 +76,10 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--before": {"metavar": "NAME=VALUE|FILE", "action": "append", "help": "the rules before"},
     "--after": {"metavar": "NAME=VALUE|FILE", "action": "append", "help": "the rules after"},
     "--after-game": {"metavar": "FILE", "help": "another version of the game, for the after side"},
-    "--save": {"metavar": "FILE", "help": "write the best settings as a rules file"},
+    "--save": {"metavar": "FILE", "help": "write the best settings as a rules file, or the learned bot"},
     "--repairs": {"action": "store_true", "help": "also the repairs that every game has"},
+    "--against": {"metavar": "NAMES", "default": "learned", "help": "the table to beat, as for --bots"},
+    "--replay": {"action": "store_true", "help": "also show a game of the worst trick"},
     "--roles": {"action": "store_true", "help": "judge the factions and not the seats"},
     "--columns": {"metavar": "NAMES", "help": "only these, with commas between"},
     "--all": {"action": "store_true", "help": "the four studied games, and an index"},
@@ -131,6 +133,13 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("compare", jobs.compare, "before and after", "GAME --before --after --after-game --measure --format --chart RUN"),
     ("tune", jobs.tune, "find settings that meet a target", "GAME --vary --target --save --format --chart RUN"),
     ("mend", jobs.mend, "find changes that mend it", "GAME --vary? --target? --effort --save --format --chart RUN"),
+    ("learn", learning.learn, "have a bot teach itself the game", "GAME --effort --save --format RUN"),
+    (
+        "find-exploits",
+        learning.find_exploits,
+        "the best answer to a table of bots",
+        "GAME --against --effort --replay --format --chart RUN",
+    ),
     ("tournament", jobs.tournament, "bots against each other", "GAME --format --chart RUN"),
     ("sensitivity", jobs.sensitivity, "what rests on a guess?", "GAME --measure --tolerance --format --chart RUN"),
     ("move-values", jobs.move_values, "what each kind of move is worth", "GAME --format --chart RUN"),
