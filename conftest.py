@@ -4,7 +4,15 @@ import pytest
 
 from sims.engine.compiler import programs
 
-QUICK = ("tests/pins", "tests/games", "tests/stats", "tests/sheets", "tests/playtests", "tests/test_docs.py")
+QUICK = (
+    "tests/pins",
+    "tests/games/test_campo4_cards.py",
+    "tests/games/test_campo4_turns.py",
+    "tests/playtests",
+    "tests/sheets",
+    "tests/stats",
+    "tests/test_docs.py",
+)
 
 
 def pytest_addoption(parser):

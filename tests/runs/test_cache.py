@@ -9,7 +9,7 @@ import pytest
 
 import balance
 
-pytestmark = pytest.mark.xdist_group("cache")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cache")]
 # Connect Four's random move picks a bit, which is where BMI2 is used; and search does sums in floating point.
 RUNS = [{"games": 2000}, {"games": 20, "bots": "mcts:50"}]
 PROGRAMS = 3  # the loop for random bots, the loop for any bots, and the search
