@@ -56,8 +56,15 @@ def seat_advantage(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
 
 
 def role_advantage(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
-    """Each role's win share against the fair one, from `balance.role_advantage` or from a frame of games."""
+    """Each role's win share against the fair one, from `balance.role_advantage` or from a frame of games.
+
+    A table by opponent or by seat is drawn as a heat map.
+    """
     judged = frame if "verdict" in getattr(frame, "columns", ()) else advantage.role_advantage(frame)
+    if "opponent" in judged:
+        return matchups(judged, ax)
+    if "seat" in judged:
+        return _roles_in_seats(needing(judged, "role_advantage", "role", "seat", "win_share"), ax)
     return _advantage(needing(judged, "role_advantage", "role", "win_share"), ax)
 
 
@@ -67,21 +74,34 @@ def _one_table(frame: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     return (f"{tables[-1][0]}: " if len(tables) > 1 else ""), tables[-1][1]
 
 
-def _pairs(ax: Axes | None, table: pd.DataFrame, who: str) -> Axes:
-    names = list(dict.fromkeys([*table[who], *table["opponent"]]))
-    grid = table.set_index([who, "opponent"])
+def _pairs(ax: Axes | None, table: pd.DataFrame, who: str, across: str = "opponent") -> Axes:
+    names = columns = list(dict.fromkeys([*table[who], *table.get("opponent", ())]))
+    if across != "opponent":
+        columns = sorted(set(table[across]))
+    grid = table.set_index([who, across])
     shares, doubts = (
-        (100 * part).unstack().reindex(index=names, columns=names).to_numpy(float)
+        (100 * part).unstack().reindex(index=names, columns=columns).to_numpy(float)
         for part in (grid["win_share"], (grid["high"] - grid["low"]) / 2)
     )
     ax = start(ax, min(2.4 + 0.42 * len(names), 8))
-    heat(ax, shares, names, names, WINS, 100 * float(table["fair_share"].mean()), doubts)
+    heat(ax, shares, names, columns, WINS, 100 * float(table["fair_share"].mean()), doubts)
     return ax
+
+
+def _roles_in_seats(frame: pd.DataFrame, ax: Axes | None) -> Figure:
+    prefix, table = _one_table(frame)
+    best = table.iloc[int((table["low"] - table["fair_share"]).argmax())]
+    figures = f"{best['role']} wins {with_range(interval_of(best, 'win_share'))} in seat {best['seat']}"
+    lead = "The strongest start" if best["verdict"] == "favoured" else "No role is clearly favoured in any seat"
+    ax = _pairs(ax, table, "role", "seat")
+    ax.set(xlabel="Seat", ylabel="Role")
+    finding = f"{prefix}{lead}: {figures}; a fair share is {hundredths(best['fair_share'])}."
+    return finish(ax, finding, ResultInfo.of(frame), "White is a fair share; ± gives the 95% interval.")
 
 
 def matchups(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """How each role does in the games that have each other role, from a frame of games."""
-    pairs = advantage.matchups(frame)
+    pairs = frame if "opponent" in getattr(frame, "columns", ()) else advantage.matchups(frame)
     if pairs.empty:
         raise BalanceError("No game here has two different roles in it, so there are no match-ups.")
     prefix, table = _one_table(pairs)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from balance.experiments.result_info import result_frame, tidied
 from balance.experiments.tables import Counted, Games, counted, no_turn_order, seated_games, stored_games, tables_of
+from balance.runs.frames import simulate
 from balance.runs.spec import RunOptions
 from balance.stats.intervals import TOLERANCE, checked_tolerance
 from balance.stats.measures import UNFINISHED, Schema
@@ -91,11 +92,16 @@ def seat_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     return result
 
 
-def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[RunOptions]) -> pd.DataFrame:
+def role_advantage(
+    frame: Games, tolerance: float = TOLERANCE, by: str | None = None, **run: Unpack[RunOptions]
+) -> pd.DataFrame:
     """Each role's share of the wins, apart from the seats that it sat in.
 
     The arguments and columns are those of `seat_advantage`, with ``role`` for ``seat``. A role that never sits in
     some seats can't be told apart from those that it does sit in, and ``attrs["notes"]`` then says so.
+
+    ``by="opponent"`` gives a row for each role in the games that have each other role, and ``by="seat"`` one for
+    each role in each seat. The intervals of such a table hold together.
 
     Examples
     --------
@@ -107,6 +113,8 @@ def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     1  Orc        0.0  handicapped
     """
     tolerance = checked_tolerance(tolerance)
+    if by is not None:
+        return _roles_by(by, frame, tolerance, run)
     games = counted(frame, run, check=_check_roles, by_seat=False)
     result = _judged(games, "role", judge_roles, tolerance)
     if not all(tally.schema.is_seated for _, tally in games.tables):
@@ -120,17 +128,48 @@ def role_advantage(frame: Games, tolerance: float = TOLERANCE, **run: Unpack[Run
     return result
 
 
-def matchups(frame: pd.DataFrame) -> pd.DataFrame:
+def _roles_by(by: object, source: Games, tolerance: float, run: RunOptions) -> pd.DataFrame:
+    if by == "opponent":
+        stored = stored_games(source)
+        if stored is not None and run:
+            raise BalanceError(f"These games were already played, so {listing(run)} can't change them.")
+        result = matchups(simulate(source, **run) if stored is None else stored, tolerance)
+    elif by == "seat":
+        result = _roles_in_seats(source, tolerance, run)
+    else:
+        raise BalanceError(f"by can't be {by!r}: it takes 'opponent' or 'seat'.")
+    if result.empty:
+        lacking = "two different roles" if by == "opponent" else "a role and a turn order"
+        raise BalanceError(f"No finished game has {lacking}, so there is nothing to compare.")
+    result.attrs.update(tolerance=tolerance, notes=[])
+    return result
+
+
+def _roles_in_seats(source: Games, tolerance: float, run: RunOptions) -> pd.DataFrame:
+    if (stored := stored_games(source)) is not None:
+        if not (seated := seated_games(stored)).any():
+            raise BalanceError(no_turn_order(stored.attrs))
+        source = stored[seated]
+    games, rows = counted(source, run, check=_check_roles), []
+    for keys, tally in games.tables:
+        cells = [(role, int(seat)) for role, sums in tally.roles.items() for seat in sums.by_seat[0].nonzero()[0]]
+        for role, seat in cells:
+            side = Side(role, *tally.roles[role].in_seat(seat, len(cells)), tolerance)
+            rows.append({**keys, "role": role, "seat": seat + 1, **_figures(side)})
+    return result_frame(rows, games.attrs)
+
+
+def matchups(frame: pd.DataFrame, tolerance: float = TOLERANCE) -> pd.DataFrame:
     """``players, role, opponent, win_share, low, high, fair_share, games``: each role in the games with another."""
     rows = []
     for table in tables_of(frame, by_seat=False):
         _check_roles(table.keys["players"], table.schema)
         roles, columns = table.schema.roles, table.columns()
         met = {rival: dict(role_sums(table.schema, columns, rival)) for rival in roles}
-        rows += [
-            {**table.keys, "role": role, "opponent": rival, **_figures(Side(role, sums.share(), sums.fair_share))}
-            for role in roles
-            for rival in roles
-            if (sums := met[rival].get(role)) and sums.games
+        pairs = [
+            (role, rival, sums) for role in roles for rival in roles if (sums := met[rival].get(role)) and sums.games
         ]
+        for role, rival, sums in pairs:
+            side = Side(role, sums.share(len(pairs)), sums.fair_share, tolerance)
+            rows.append({**table.keys, "role": role, "opponent": rival, **_figures(side)})
     return result_frame(rows, frame.attrs)

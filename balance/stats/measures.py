@@ -15,9 +15,11 @@ from balance.stats.moments import Values
 from sims.engine.runtime.results import Output
 from sims.errors import BalanceError, unknown
 
-GAP, UNFINISHED, FAIR = "seat_gap", "unfinished", "fair_share"
+GAP, ROLE_GAP, UNFINISHED, FAIR = "seat_gap", "role_gap", "unfinished", "fair_share"
 USUAL_PERCENTILES = ("length_p10", "length_p50", "length_p90")
-Kind = Literal["mean", "win", "score", "role", "team", "percentile", "gap", "unfinished", "role_win", "ties", "edge"]
+Kind = Literal[
+    "mean", "win", "score", "role", "team", "percentile", "gap", "unfinished", "role_win", "role_gap", "ties", "edge"
+]
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Measure:
             return Measure(name, "percentile", found[1], percent=int(found[2]))
         if found := re.fullmatch(r"(win|score|role|team)_(\d+)", name):
             return Measure(name, found[1], name, int(found[2]))  # type: ignore[arg-type]
-        kinds: dict[str, Kind] = {GAP: "gap", UNFINISHED: "unfinished"}
+        kinds: dict[str, Kind] = {GAP: "gap", ROLE_GAP: "role_gap", UNFINISHED: "unfinished"}
         return Measure(name, kinds.get(name, "mean"), name)
 
     @staticmethod
@@ -124,8 +126,13 @@ class Schema:
             if name == "finished":
                 names.append(UNFINISHED)
             if self.is_contest and name == self.wins[-1]:
-                names.append(GAP)
+                names += [GAP, *self.role_measures]
         return names
+
+    @property
+    def role_measures(self) -> list[str]:
+        names = [*(Measure.of_role(role).name for role in self.roles), ROLE_GAP] if self.roles else []
+        return [name for name in names if name not in self.quantities]
 
     def is_share(self, name: str | Measure) -> bool:
         measure = self.measure(name)

@@ -81,6 +81,8 @@ class PairedTally:
                 return Interval(estimate, min(low, estimate), max(high, estimate), games)
             case "percentile" if self.is_untouched(measure.column):
                 return Interval(0.0, 0.0, 0.0, games)
+            case "role_gap":
+                return Interval(estimate, new.low - old.high, new.high - old.low, games)
             case "percentile" | "role_win":  # combined as if they were independent, which errs on the wide side
                 return intervals.combined([(new, 1), (old, -1)])._replace(games=games)
         return self.of_mean(name, together * self.before.schema.together(measure))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,3 +61,19 @@ class RoleSums:
         overall = float(np.array([mean**2, -2 * mean, 1]) @ self.by_seat[:3] @ weights)
         games, variance = max(round(worth), 1), max(worth * float(off @ self.products @ off), overall, 0.0)
         return bounded(Moments(games, mean * games, variance * games), together)._replace(games=self.games)
+
+    def in_seat(self, seat: int, together: float = 1) -> tuple[Interval, float]:
+        """Its share in one seat, counted from 0, where it must have sat; and the fair share there."""
+        wins = self.by_seat.shape[1] + seat
+        games, won, squares = self.products[seat, seat], self.products[seat, wins], self.products[wins, wins]
+        moments = Moments(round(games), float(won), max(float(squares - won**2 / games), 0.0))
+        return bounded(moments, together), round(float(self.by_seat[3, seat] / games), 12)
+
+
+def widest_gap(shares: Sequence[Interval]) -> Interval:
+    """Between the best and the worst of shares whose intervals hold together."""
+    if not shares:
+        return Interval(math.nan, 0.0, 1.0, 0)
+    estimates, lows, highs, games = zip(*shares, strict=True)
+    widest = max(highs) - min(lows) if len(shares) > 1 else 0.0
+    return Interval(max(estimates) - min(estimates), max(max(lows) - min(highs), 0.0), widest, min(games))

@@ -12,7 +12,7 @@ from balance.stats import intervals
 from balance.stats.intervals import Interval
 from balance.stats.measures import FAIR, Measure, Schema
 from balance.stats.moments import Counts, Moments, Values
-from balance.stats.roles import RoleSums
+from balance.stats.roles import RoleSums, widest_gap
 from sims.errors import BalanceError
 
 LARGEST_VALUE = 1e100  # so that sums of squares stay finite
@@ -99,6 +99,9 @@ class Tally:
                 return intervals.bounded(Moments(ended.count, ended.count - ended.total, ended.spread), together)
             case "percentile":
                 return intervals.percentile(self.counts[measure.column], measure.percent, together)
+            case "role_gap":
+                played = [each for each in self.roles.values() if each.games]
+                return widest_gap([each.share(together * len(played)) for each in played])
             case "role_win":
                 return self.roles[measure.column].share(together * sum(each.games > 0 for each in self.roles.values()))
         kind = intervals.bounded if self.schema.is_share(measure) else intervals.mean

@@ -17,6 +17,7 @@ from sims.errors import players_text
 
 _MEASURES = {
     "seat_gap": "the gap between the best and worst seat",
+    "role_gap": "the gap between the best and worst role",
     "unfinished": "the share of unfinished games",
     "finished": "the share of finished games",
     "lead_changes": "lead changes",

@@ -10,7 +10,7 @@ import pandas as pd
 from balance.experiments.tables import tables_of
 from balance.runs.frames import simulate
 from balance.runs.spec import Plan
-from balance.stats.measures import main_measure
+from balance.stats.measures import Measure, main_measure
 from balance.stats.tally import Tally
 from balance.text.wording import measure_name, mid_sentence
 from sims.engine.contract.game import Game
@@ -64,7 +64,8 @@ class Question:
     def measure_title(self, name: str) -> str:
         """A game's own column goes by its sentence."""
         docs = {column.name: mid_sentence(column.doc.rstrip(".")) for column in self.game.columns}
-        return docs.get(name) or measure_name(name)
+        roles = {each.name: each for each in map(Measure.of_role, self.game.roles)}
+        return docs.get(name) or measure_name(roles.get(name, name))
 
     def _deciding(self) -> dict[str, Any]:
         """The keywords that decide the result."""

@@ -21,7 +21,7 @@ def blind_to_roles(question: Question, measure: str) -> str:
     """HTML: a warning for a chart of seats, which stay even however strong a role is if the roles are dealt."""
     if not question.game.roles or not (is_win(measure) or measure == GAP):
         return ""
-    words = "This measures seats, not roles. To see what a rule does to the roles, change it and read the verdict."
+    words = "This measures seats, not roles. To see what a rule does to the roles, measure the gap between them."
     return markup.element(words, "caution")
 
 
