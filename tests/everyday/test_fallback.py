@@ -87,6 +87,7 @@ def test_compiled_play_follows_a_change_to_a_table():
     assert scores == [2, 9] and not is_interpreted(game)
 
 
+@pytest.mark.slow
 def test_a_list_grows_as_long_as_it_must():
     fill = "state.pile = list(range(20_000 if rng.below(40) == 7 else 3))"
     body = f"{TURNS}{fill}\n{TURNS}state.points[0] = len(state.pile)"

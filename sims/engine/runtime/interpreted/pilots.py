@@ -64,5 +64,5 @@ def find_draws(game: Game, rules: Any) -> list[list[Any]]:
 def have_draws(game: Game, rules: Any) -> None:
     """Give the rules the values from which rolled secrets are drawn again."""
     read = game.as_read(rules)
-    if game.secrecy and not read._draws:
+    if game.secrecy and len(read._draws) < len(game.secrecy.places.spots):
         vars(read)["_draws"] = find_draws(game, rules)
