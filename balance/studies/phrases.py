@@ -77,14 +77,18 @@ def name_of(run: Run, measure: str | Measure) -> str:
 
 def plain_result(estimate: Estimate) -> str:
     """A clause that gives a measure and its value, with no name from the game's file."""
-    measure, game, value = estimate.formula.terms[0].measure, estimate.run.game, rounded(estimate)
+    return result_clause(estimate.run, estimate.formula.terms[0].measure, rounded(estimate), estimate.is_share)
+
+
+def result_clause(run: Run, measure: Measure, value: str, is_share: bool) -> str:
+    game = run.game
     if measure.name == "length":
         return f"a game takes {value} {game.length_unit}"
     if measure == TIES:
         return f"{value} {GAMES} are tied"
     doc = mid_sentence(next((each.doc for each in game.columns if each.name == measure.name), "")).partition(",")[0]
-    name = doc.rstrip(".") or name_of(estimate.run, measure).replace("_", " ")
-    if not estimate.is_share:
+    name = doc.rstrip(".") or name_of(run, measure).replace("_", " ")
+    if not is_share:
         return f"{name} is {value}"
     return f"{name.removeprefix('whether ')} in {value} {GAMES}"
 

@@ -10,6 +10,7 @@ from balance.runs.rules import RuleSet
 from balance.stats.intervals import TOLERANCE
 from balance.stats.measures import GAP, is_win
 from balance.stats.verdicts import judge_roles, judge_seats, judge_stalls
+from balance.studies.phrases import result_clause
 from balance.text.wording import capital, hundredths, sentences, stalls_sentence, verdict_sentence, with_range
 from sims.engine.contract.parameters import GUESSES
 
@@ -52,8 +53,9 @@ def _fairness(stage: Stage, who: str) -> list[str]:
 def success_sentence(stage: Stage) -> str:
     """For a game in which no seat plays against another."""
     name, tally = stage.question.main_measure, stage.tally
-    figures = with_range(tally.interval(name), tally.schema.is_share(name))
-    return f"{capital(stage.question.measure_title(name))}: {figures}."
+    run, is_share = stage.question.plan().run(stage.question.players, games=1), tally.schema.is_share(name)
+    value, bracket, ends = with_range(tally.interval(name), is_share).replace(" in 100", "").partition(" (")
+    return capital(f"{result_clause(run, tally.schema.measure(name), value, is_share)}{bracket}{ends}.")
 
 
 def _conditions(question: Question) -> str:
