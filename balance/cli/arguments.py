@@ -143,6 +143,7 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("tournament", jobs.tournament, "bots against each other", "GAME --format --chart RUN"),
     ("sensitivity", jobs.sensitivity, "what rests on a guess?", "GAME --measure --tolerance --format --chart RUN"),
     ("move-values", jobs.move_values, "what each kind of move is worth", "GAME --format --chart RUN"),
+    ("solve", jobs.solve, "who wins under perfect play?", "GAME --format --chart RUN"),
     ("record", jobs.record, "write a run to a folder, or go on with it", "GAME FOLDER RUN"),
     ("load", jobs.load, "the rows of a recorded run", "FOLDER --columns --format --chart"),
     ("playtests", jobs.playtests, "judge people's results", "SHEET --column --roles --tolerance --format --chart"),

@@ -15,6 +15,7 @@ from balance.experiments.calibrate import ExplainedSheet
 from balance.experiments.playtests_needed import few_games_sentence
 from balance.experiments.result_info import ResultInfo
 from balance.experiments.tables import no_turn_order, seated_games
+from balance.learning.solving.wording import solved_sentence
 from balance.runs.check import problem_frame, problems_of
 from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
@@ -190,6 +191,11 @@ def sensitivity(args: Namespace) -> None:
 
 def move_values(args: Namespace) -> None:
     show(balance.move_values(args.game, **run_options(args)), args, "move_values")
+
+
+def solve(args: Namespace) -> None:
+    frame = balance.solve(args.game, **run_options(args))
+    show(frame, args, "solve", [f"{name}: {solved_sentence(table)}" for name, table in by_table(frame)])
 
 
 def record(args: Namespace) -> None:

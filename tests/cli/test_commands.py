@@ -66,6 +66,7 @@ def test_tuned_rules_are_saved_and_can_be_compared(run):
         ("sweep catrina --vary komi=-1:1:0.5 --vary bots=random,mirror --games 50 --measure win_1", "-0.5"),
         ("tournament tic_tac_toe --bots random,mcts:50 --games 100", "Skill decides"),
         ("sensitivity catrina --bots random --games 2e4", "does not survive catrina_tie"),
+        ("solve tic_tac_toe", "neither seat has an edge"),
         ("move-values connect_four --games 2000", "centre column"),
         ("playtests-needed --players 2 --edge 0.1", str(balance.playtests_needed(2, 0.1))),
         (f"playtests {SAMPLES / 'club.xlsx'}", "So few games decide very little"),
