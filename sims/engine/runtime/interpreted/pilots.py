@@ -4,6 +4,7 @@ from typing import Any
 
 from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy.knowledge import ROLLED, WRITTEN
+from sims.engine.memory import plain
 from sims.engine.pieces.options import rank
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.interpreted.chance import Chance
@@ -13,6 +14,7 @@ from sims.engine.runtime.interpreted.watching import known_at
 PILOT_STEPS = 1500
 _FEWEST_PILOTS, _MOST_PILOTS, _FEWEST_STEPS, _MOST_DRAWS = 3, 300, 200, 2000
 _DEALS_COMPARED = 16  # a secret coin shows the same face in all of them once in 30,000 games
+_found: dict[tuple[Game, bytes], list[list[Any]]] = {}
 
 
 def random_steps(game: Game, rules: Any, number: int, most: int) -> list[Step]:
@@ -65,4 +67,7 @@ def have_draws(game: Game, rules: Any) -> None:
     """Give the rules the values from which rolled secrets are drawn again."""
     read = game.as_read(rules)
     if game.secrecy and len(read._draws) < len(game.secrecy.places.spots):
-        vars(read)["_draws"] = find_draws(game, rules)
+        key = game.for_rules(rules), plain.pack(rules).tobytes()  # every run makes its rules anew
+        if key not in _found:
+            _found[key] = find_draws(game, rules)
+        vars(read)["_draws"] = _found[key]
