@@ -55,7 +55,7 @@ def test_a_field_starts_as_a_fresh_copy_of_its_default_or_else_empty():
 
 
 def test_equal_options_count_once():
-    game = script_of("", "state.points[0] = yield sims.ask(0, [1, 1, 1, 1, 1, 0])")
+    game = script_of("", "state.points[0] = yield sims.ask(0, [1, 1, 1, 1, True, 0])")
     assert list(played(game).options.values()) == [1, 0]
     assert is_near(rows(game, games=400)["score_1"].mean(), 0.5, 400)
 

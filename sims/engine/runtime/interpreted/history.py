@@ -69,8 +69,10 @@ class Step:
         if question is None:
             self.moves: list[int] = []
         elif self.game.script:
+            has_bools = bool in map(type, question.options)  # True equals 1, but is another kind of move
             for index, option in enumerate(question.options):
-                self.places.setdefault(_move(question.about, option), index)
+                if not (has_bools and option in question.options[:index]):
+                    self.places.setdefault(_move(question.about, option), index)
             self.moves = list(self.places)
         else:
             self.moves = [hook_move(option) for option in question.options]
