@@ -12,6 +12,7 @@ from balance.notebook.explorer.question import Question, Stage, stages
 from balance.notebook.explorer.seating import Seating
 from balance.notebook.explorer.settings import Settings
 from balance.notebook.explorer.tabs.exploits import Exploits
+from balance.notebook.explorer.tabs.mend import Mend
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
 from balance.notebook.explorer.tabs.play import Play
 from balance.notebook.explorer.tabs.replay import Replayer
@@ -65,6 +66,7 @@ class Board:
             *([self.play] if self.play else []),
             Sweep(self.game, changed),
             Tune(self.game, changed, self._use, background),
+            Mend(changed, self._use, background),
             *([Exploits(self.game, changed, self._use, self._face, background)] if self.play else []),
             OwnView(self.game, changed),
             Replayer(changed),

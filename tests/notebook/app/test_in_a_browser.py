@@ -149,7 +149,9 @@ def test_saved_files_say_what_was_played_and_their_links_lead_to_them(page, site
     choose(page, "Game", "Catrina")
     with page.expect_popup() as report:
         page.get_by_role("link", name="short pig.html").click()
-    assert "random bots" in report.value.locator(".verdict").first.inner_text()
+    assert "random" in report.value.locator("body").inner_text()
+    settings = json.loads((site.folder / "short pig.json").read_text())["settings"]
+    assert "--bots random" in settings["command"] and "target=20" in settings["command"]
     report.value.close()
 
 

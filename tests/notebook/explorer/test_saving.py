@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import balance
+from balance.experiments.mend import SECONDS
 from balance.runs.rules import RuleSet
 from sims.engine.contract.loading import load_game
 from tests.notebook.driving import wait_until_idle
@@ -82,6 +83,19 @@ def test_a_found_value_is_saved_without_being_tried_and_for_its_player_count_alo
     saved = RuleSet.of(load_game("big_bazar"), "big_bazar_explored.toml")
     assert [saved.value("head_start_3", players) for players in (4, 6)] == [10, 0]
     assert page["head_start_3"].value == 10 and page.charts()
+
+
+@pytest.mark.slow
+def test_a_mend_is_told_in_rulebook_words_and_saved(opened, monkeypatch):
+    monkeypatch.setitem(SECONDS, "quick", 4.0)
+    page = opened("big_bazar", players=4, rules={"slowness_3": 1.8})
+    page.open_tab("Mend")
+    page["Mend the game"].click()
+    assert "seat 3" in page.text("drawing") and page.charts()
+    page["Save rules"].click()
+    mended = balance.seat_advantage("big_bazar", players=4, rules="big_bazar_explored.toml", games=5000)
+    assert (mended["win_share"] - 0.25).abs().max() < 0.06  # the tolerance, and five standard errors
+    assert page.charts() and not page.text("doubt")
 
 
 def test_a_rules_file_is_opened_and_the_changes_before_it_can_be_had_back(opened, tmp_path):

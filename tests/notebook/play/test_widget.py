@@ -76,6 +76,15 @@ def test_a_script_is_played_to_its_end_with_no_drawing_code(seated, name):
     assert "Scores:" in table.text("status") and not table.text("message") and "tp-back" not in table["picture"].value
 
 
+@pytest.mark.slow
+def test_a_game_is_played_with_a_repair_that_it_does_not_declare(seated):
+    table = seated("tic_tac_toe", seat=[1, 2], rules={"swap_rule": True})
+    table.click(ROW_1[0])
+    table.choose("Swaps")
+    table.finish()
+    assert "Scores:" in table.text("status") and not table.text("message")
+
+
 def test_the_deal_is_that_of_start_and_the_bots_open_for_a_later_seat(seated):
     table = seated("catrina", seat=2, seed=5)
     position = balance.start("catrina", seed=5)

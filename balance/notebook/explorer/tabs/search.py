@@ -29,7 +29,7 @@ class Found:
 
 
 def effort_choice() -> Any:
-    efforts = [("quick (under a minute)", "quick"), ("standard (minutes)", "standard"), ("thorough (long)", "thorough")]
+    efforts = [("quick (up to a minute)", "quick"), ("standard (minutes)", "standard"), ("thorough (long)", "thorough")]
     return widgets.Dropdown(options=efforts, description="Effort")
 
 
