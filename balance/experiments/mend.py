@@ -9,6 +9,7 @@ import pandas as pd
 
 from balance.experiments.grid import Grid, Vary
 from balance.experiments.mending.case import Case
+from balance.experiments.mending.guesses import under_other_guesses
 from balance.experiments.mending.mends import Mend, find_mends
 from balance.experiments.result_info import result_frame
 from balance.experiments.search.goals import Goal, check_target
@@ -156,6 +157,8 @@ def mend(
     _check(plan, wanted)
     with budget_of(SECONDS[effort], "Mending", plan.means) as budget:
         mends = find_mends(plan, budget, axes, wanted, run.get("bots") is not None)
+        case = mends[0].case
+        guessed = list(under_other_guesses(case, mends[0].changes, budget.part(0.04))) if case.is_levelling else []
     rows = [
         (
             plan.rules.changed(each.changes).as_given(),
@@ -168,9 +171,8 @@ def mend(
         )
         for each in mends
     ]
-    case = mends[0].case
     frame = result_frame(rows, plan.attrs() | {"players": list(case.tables)}, COLUMNS)
     frame.attrs.update(effort=effort, checks=list(_checks(case, mends)), games_played=budget.workers.games_played)
-    for sentence, warn in _notes(case, mends[0]):
+    for sentence, warn in [*_notes(case, mends[0]), *((each, False) for each in guessed)]:
         note(frame, sentence, warn)
     return frame

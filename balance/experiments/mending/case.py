@@ -57,12 +57,16 @@ class Case:
     standard: Table  # whose results "match" means
     is_levelling: bool  # a game without rivals, which is to be as hard at every table
     is_personal: bool  # the seats hold unlike people
+    at_all_levels: bool  # or else the target is for one plain level
 
     def aims_at(self, players: int, level: Level) -> list[Aim]:
         before = self.tables[players].before[level]
         standard = self.standard.before.get(level, before)
         wanted = list(aims.targeted(self.target, before, standard)) if self.target else aims.fairness(before)
-        return [*wanted, *aims.staying_itself(before, self.target)]
+        kept = list(aims.staying_itself(before, self.target))
+        if level == LEARNED:  # how long it plays depends more on its training than on the rules
+            return [*wanted * self.at_all_levels, *(aim for aim in kept if aim.topic != "length")]
+        return [*wanted, *kept]
 
     @property
     def measures(self) -> list[str | Measure]:
@@ -139,10 +143,10 @@ def examined(
     for players, run in examined.items():
         levels = _levels(plan, run if has_rivals(run) else runs[-1], given_bots, known, judging / len(runs))
         tables[players] = Table(run, levels if at_all_levels else levels[-1:] if given_bots else levels[:1])
-    case = Case(plan, target, {run.players: tables[run.players] for run in runs}, tables[first], is_levelling, False)
-    case.is_personal = _is_personal(plan, runs)
+    mended = {run.players: tables[run.players] for run in runs}
+    case = Case(plan, target, mended, tables[first], is_levelling, _is_personal(plan, runs), at_all_levels)
     for table in tables.values():
         can_learn = table.run.game.has_decisions and "score" in table.run.game.hooks
-        learns = can_learn and at_all_levels and len(table.levels[0]) == 1
+        learns = can_learn and (at_all_levels or has_rivals(table.run)) and len(table.levels[0]) == 1
         _examine(table, known, case.measures, learns, budget.part(1 / len(tables)))
     return case

@@ -35,6 +35,7 @@ class Knob:
     values: Sequence[Any]
     now: Any  # for a rule by seat, a tuple
     reluctance: float = 0.0
+    plausible: Sequence[Any] = ()
 
     @property
     def is_by_seat(self) -> bool:
@@ -72,7 +73,8 @@ class Knob:
         count = STRIDES + 2 * (0 in (at, rooms[1][1]))
         strides = [way * stride for way, room in rooms if room for stride in np.geomspace(1, room, count)]
         if not self.is_by_seat:
-            return [self._moved(self.now, stride) for stride in strides]
+            hinted = [each for each in self.plausible if each in self.values]
+            return [*hinted, *(self._moved(self.now, stride) for stride in strides)]
         return [tuple(map(self._moved, self.now, (stride * need for need in needs))) for stride in strides]
 
     def near(self, value: Any, movable: Sequence[bool]) -> Iterator[Any]:
@@ -94,7 +96,7 @@ def _knob(table: Table, name: str, values: Sequence[Any], reluctance: float = 0.
     run, (parameter, seat) = table.run, find_parameter(table.run.game, name)
     now = RuleSet(run.game, run.setting).value(name, run.players)
     by_seat = parameter.per_seat and seat is None and not isinstance(now, tuple)
-    return Knob(name, values, (now,) * run.players if by_seat else now, reluctance)
+    return Knob(name, values, (now,) * run.players if by_seat else now, reluctance, parameter.plausible)
 
 
 def _round_steps(most: float, least: float) -> list[float]:

@@ -49,9 +49,9 @@ class Mend:
 
     @property
     def exploit_gain(self) -> float:
-        """NaN where no trick was looked for."""
+        """NaN where there may be a trick, and none was looked for."""
         gains = [trial.gain.estimate for trials in self.proof.trials.values() for trial in trials]
-        return max([0.0, *gains]) if self.proof.trials else math.nan
+        return max([0.0, *gains]) if self.proof.trials or not self.case.plan.game.has_decisions else math.nan
 
     @property
     def learned(self) -> LearnedBot | None:

@@ -29,6 +29,7 @@ QUICK = 3  # times the quickest table's cost; such tables play in every round
 NEAR_ENOUGH = 0.3  # of the tolerance
 # Badness is in tolerances. These are the prices of a change, of a value for each count, and of a fault beside its size.
 A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.1, 3.0
+A_DRIFT = 1.0  # for doubling the length; it keeps the choice away from the edge of what is allowed
 TOO_LONG = 2.0  # times the game's length; slow bots don't play such a setting
 Values = Mapping[str, Any]
 
@@ -63,7 +64,12 @@ def _badness(aim: Aim, tally: Tally) -> float:
     likely = (away.estimate + away.low) / 2 if aim.topic == "target" else (away.estimate + 3 * away.low) / 4
     if aim.topic == "target":
         return max(likely / aim.unit - (NEAR_ENOUGH if aim.slack else 0), 0)
-    return min(likely / aim.unit, 2 * A_FAULT) + (1 + (aim.topic in EXPLOITS)) * A_FAULT * (aim.least_miss(seen) > 0)
+    drift = min(abs(seen.estimate / aim.before - 1), 1) * A_DRIFT if aim.topic == "length" and aim.before else 0
+    return (
+        drift
+        + min(likely / aim.unit, 2 * A_FAULT)
+        + (1 + (aim.topic in EXPLOITS)) * A_FAULT * (aim.least_miss(seen) > 0)
+    )
 
 
 @dataclass(eq=False)

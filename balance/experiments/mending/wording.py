@@ -72,7 +72,8 @@ def _exploit(trial: Trial) -> str:
         return f"{seat} can stall {hundredths(trial.tally.interval(UNFINISHED).estimate)} games in 100"
     if trial.pays == "forces":
         return f"a simple trick lets {seat} force {'a tie' if trial.draws else 'a win'}"
-    return f"a simple trick wins {seat} {hundredths(trial.gain.estimate)} more games in 100"
+    gains = "gains" if trial.gain.low > 0 else "may gain"
+    return f"from {seat}, a simple trick {gains} {hundredths(trial.gain.estimate)} games in 100"
 
 
 def _miss(case: Case, check: Check) -> str:

@@ -1,0 +1,47 @@
+import collections
+
+import pytest
+
+import sims
+from sims.games.campo4.cards import FORWARD, GOALKEEPER
+from sims.games.campo4.notation import BUILD, PASS, TAKE_BALL
+from sims.games.campo4.scoring import DECIDERS
+from tests.games.campo4_table import Table
+
+
+def test_full_time_ends_a_game_in_which_nobody_builds():
+    table = Table(full_time=2).play(*[PASS] * 5)
+    assert table.turn == 2
+    assert table.narrate(PASS).endswith("time is up, and the game ends")
+    assert table.turn == sims.OVER
+
+
+def test_added_time_runs_from_the_end_of_the_round_of_the_first_goal():
+    table = Table([FORWARD], [GOALKEEPER], added_time=1).build(0, 2).play(*[PASS] * 4, BUILD + 1, *[PASS] * 3)
+    assert table.turn == 2
+    assert table.play(PASS).turn == sims.OVER
+
+
+def test_the_first_complete_goal_can_part_level_players():
+    table = Table([GOALKEEPER], decider="first_goal").build(0, 0, 3).build(2, 3).play(BUILD + 0)
+    assert (table.winners, DECIDERS[table.row.decided_by], table.row.won_on_turn_order) == ([2], "decider", False)
+
+
+def test_the_last_ball_can_part_level_players():
+    table = Table(players=2, decider="last_ball", full_time=1)
+    table.state.ball_deck.empty_into([0] * 4)
+    table.state.ball_deck.add(3, 2)
+    assert table.play(TAKE_BALL, TAKE_BALL).winners == [1]
+
+
+@pytest.mark.parametrize("decider", ["penalties", "last_ball", "first_goal"])
+def test_a_decider_never_outweighs_a_ball(decider):
+    table = Table([GOALKEEPER], decider=decider).give(1, 3).build(0, 0, 3).build(2, 3).play(BUILD + 0)
+    assert (table.winners, DECIDERS[table.row.decided_by]) == ([1], "total")
+
+
+def test_penalties_name_one_winner_and_favour_no_seat():
+    tables = (Table(seed=seed, decider="penalties", full_time=1).play(PASS, PASS, PASS) for seed in range(150))
+    wins = collections.Counter(tuple(table.winners) for table in tables)
+    assert set(wins) == {(0,), (1,), (2,)}
+    assert all(abs(count - 50) < 21 for count in wins.values())  # 3.6 standard errors of 5.8
