@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from balance.findings.candidates import Proposal
 from balance.findings.difficulty import Difficulty, difficulty, goal_of
 from balance.findings.exploits import Exploit, Exploits, Fate, Strategy, exploits_in
 from balance.findings.fairness import Judged, judged, too_many_ties
 from balance.findings.finding import Estimate, Finding
 from balance.findings.learning import trained_on
 from balance.findings.moves import Worth, worth_of
+from balance.findings.proposals import Proposal
 from balance.findings.runner import Runner
 from balance.findings.survey import Cell, Survey, survey
 from balance.runs.spec import FRESH
@@ -67,7 +67,7 @@ def proved(
     """None if the proposal makes no game at some player count."""
     if not all(runner.tried(base, proposal.rules) for base in runner.bases.values()):
         return None
-    after = survey(runner, PART, proposal.rules, FRESH, trained_on(runner, proposal.rules))
+    after = survey(runner, PART, proposal.rules, FRESH, trained_on(runner, proposal.rules, proposal.learned))
     assert after
     now, worths = exploits_in(runner, after, strategies), []
     for card in cards:

@@ -11,6 +11,7 @@ from balance.findings.levels import Bots
 from balance.findings.runner import Runner, varied
 from balance.findings.skill import EASILY, one_against_one
 from balance.findings.survey import Survey
+from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.hunt import Hunt, hunt
 from balance.learning.learn import learned_bot
@@ -56,11 +57,14 @@ def add_learned_level(runner: Runner) -> None:
         levels.order.append(levels.taught)
 
 
-def trained_on(runner: Runner, changes: Mapping[str, Any]) -> dict[Bots, Bots]:
-    """What stands in for the learned level under other rules."""
+def trained_on(runner: Runner, changes: Mapping[str, Any], ready: LearnedBot | None) -> dict[Bots, Bots]:
+    """What stands in for the learned level under other rules: `ready`, if that trained under them at every count."""
     if not (old := runner.levels.taught):
         return {}
-    new = _trained(runner, runner.effort.learning * TRAINING_ON, changes, old)
+    if ready and set(ready.brains) >= set(runner.counts):
+        runner.levels.learned.add(new := (register(ready),))
+    else:
+        new = _trained(runner, runner.effort.learning * TRAINING_ON, changes, old)
     runner.levels.stands_for[new] = old
     return {old: new}
 

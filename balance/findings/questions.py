@@ -1,5 +1,6 @@
 """Asks all the questions of one game, in order."""
 
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -7,7 +8,6 @@ from typing import Literal
 import pandas as pd
 
 from balance.findings import difficulty, fairness
-from balance.findings.candidates import Proposal, proposals
 from balance.findings.changes import Change, proved
 from balance.findings.difficulty import Difficulty
 from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies, shown_in_play
@@ -17,6 +17,7 @@ from balance.findings.learning import Hunted, add_learned_level, hunt_for_exploi
 from balance.findings.moves import Moves, Worth, moves
 from balance.findings.pace import Pace, pace
 from balance.findings.people import Comparison, people_beside_bots
+from balance.findings.proposals import Proposal, card_edit, proposals
 from balance.findings.runner import Runner
 from balance.findings.skill import Skill, choose_levels, rank_levels
 from balance.findings.survey import PART, Survey, survey
@@ -114,7 +115,9 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
         answers.matchups = games if (games["role_1"] != games["role_2"])[games["finished"]].any() else None
     begin("changes")
     if answers.is_faulty:
-        answers.proposals = proposals(runner, found, exploits, strategies, answers.cards, answers.moves.next_best)
+        edits = [card_edit(runner, card, answers.moves.next_best) for card in answers.cards]
+        only_cards = not (sure or ties or any(each and each.status == "unfair" for each in (main, roles)))
+        answers.proposals = proposals(runner, dict(ChainMap(*edits)), None if only_cards else strategies)
         for best in answers.proposals[:1]:
             answers.change = proved(runner, best, found, exploits, strategies, answers.cards)
     return answers

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from sims.engine.contract.repairs import all_parameters
+
 from balance.findings.difficulty import Difficulty
 from balance.findings.questions import Answers
 from balance.findings.runner import Runner
@@ -83,7 +85,7 @@ def _value_text(value: object, default: object) -> str:
 def _differences(runner: Runner) -> list[str]:
     """How the rules played differ from the defaults, in words."""
     lines, rules, printed = [], runner.plan.rules, RuleSet(runner.game)
-    for name, parameter in runner.game.parameters.items():
+    for name, parameter in all_parameters(runner.game).items():
         by_values: dict[tuple[str, str], list[int]] = {}
         for players in runner.counts:
             if name in runner.bases[players].setting:

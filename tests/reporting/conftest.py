@@ -1,14 +1,23 @@
 import json
 from dataclasses import replace
 from importlib import resources
+from types import SimpleNamespace
 
 import jsonschema
 import pytest
+from balance.experiments.mending.mends import find_mends
+from balance.experiments.mending.wording import sentence_for
 
 import balance
 from balance.findings.runner import EFFORTS
 
 QUICK = EFFORTS["quick"]
+CHANGES = {
+    "catrina": {"turn_order": "one_two_two"},
+    "campo4": {"tie_break": "shared"},
+    "sky_regatta": {"stargazers_start": 4},
+    "odd": {"bonus": 0},
+}
 
 
 class Written:
@@ -37,8 +46,20 @@ _reports = {}
 
 @pytest.fixture(autouse=True)
 def without_learning(monkeypatch):
-    """It would cost every report many seconds. `test_learning_in_reports.py` has it on."""
+    """It would cost every report many seconds. `test_learning_in_reports.py` has it on.
+
+    A mend learns too, so in a game with decisions the report is handed a change to prove and to word.
+    """
     monkeypatch.setitem(EFFORTS, "quick", replace(QUICK, learning=0, hunting=0))
+
+    def handed(plan, budget, known):
+        if not plan.game.has_decisions:
+            return find_mends(plan, budget, known=known)
+        changes = CHANGES.get(plan.game.name, {})
+        wording = sentence_for(plan.game, changes)
+        return [SimpleNamespace(changes=changes, wording=wording, mended=True, catch="", learned=None)]
+
+    monkeypatch.setattr("balance.findings.proposals.find_mends", handed)
 
 
 @pytest.fixture(scope="session")

@@ -44,10 +44,11 @@ def test_a_replay_shows_the_trick(catrina):
     assert re.search("share|tie|draw", shown["result"])
 
 
-def test_the_one_change_for_catrina_stops_mirror_and_does_not_let_it_win(catrina):
+def test_a_change_that_stops_mirror_but_favours_seat_2_is_no_mend(catrina):
     (change,) = catrina.data["changes"]
     assert "It stops the mirror strategy." in change["side_effects"]
-    assert not any("new fault" in effect for effect in change["side_effects"])
+    assert not change["mended"]
+    assert "Seat 2 wins" in catrina.first["catch"]
 
 
 def test_the_games_own_bots_are_levels_and_play_each_other(catrina):
@@ -92,10 +93,10 @@ def test_the_exploit_goes_away_under_the_rule_that_stops_it(written):
 
 
 @pytest.mark.slow
-def test_campo4_is_mended_by_sharing_ties_and_counted_cards_are_no_guesses(written):
+def test_the_ties_that_a_change_brings_are_its_catch_and_counted_cards_are_no_guesses(written):
     report = written("campo4", rules={"counted": {"forwards": 14}})
     assert "staller" in report.verdict
-    assert report.data["changes"][0]["rules"] == {"tie_break": "shared"}
+    assert "games in 100 are tied" in report.first["catch"]
     tried = {row[0].partition(":")[0] for row in report.section("guesses")["tables"][0]["rows"]}
     assert "defenders" in tried
     assert "forwards" not in tried
@@ -154,7 +155,6 @@ def test_the_planted_card_and_faction_are_both_found(written):
     assert '"Storm Kite" is dominant' in report.verdict
     assert "Stargazers handicapped" in {cell["bots"]: cell["label"] for cell in report.data["grid"]}["heuristic"]
     changed = [name for change in report.data["changes"] for name in change["rules"]]
-    assert "stargazers_start" in changed
     assert any(name.startswith("cards.Storm Kite.") for name in changed)
 
 

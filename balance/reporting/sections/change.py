@@ -53,7 +53,7 @@ def advice(answers: Answers) -> str:
         tried = "The change on the first page was tried on fresh games, at every table in the grid."
         return sentences(tried, not answers.change.is_mend and "Nothing that was tried mends everything.")
     if answers.is_faulty:
-        return "No change that was tried helps. Declare a rule with sims.variant, and the next report will try it."
+        return "No change that was tried helps. Declare a rule of your own with sims.variant, and it will be tried too."
     if not runner.is_contest and len(runner.counts) == 1:
         return "How hard it should be is the designer's choice, so no change is proposed."
     if answers.status == "undecided":

@@ -1,0 +1,79 @@
+"""The changes that `mend` proposes for a report's faults, on top of an edit to any card that is too strong."""
+
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from balance.experiments.mending.case import Known
+from balance.experiments.mending.mends import find_mends
+from balance.experiments.mending.wording import sentence_for
+from balance.experiments.sensitivity import under
+from balance.findings.exploits import Strategy
+from balance.findings.moves import Worth, worth_of
+from balance.findings.runner import Runner
+from balance.learning.bots import LearnedBot
+from balance.learning.budget import Budget
+from balance.text.wording import sentences
+from sims.engine.runtime.bots import registered
+
+CARD_PART = 0.04
+MOST_EDITS, MOST_PROPOSALS = 20, 3
+
+
+@dataclass(frozen=True)
+class Proposal:
+    rules: Mapping[str, Any]
+    wording: str
+    is_mend: bool = True
+    catch: str = ""
+    learned: LearnedBot | None = None  # trained on under these rules
+
+
+def _edits(runner: Runner, card: str) -> Iterator[dict[str, Any]]:
+    """Each number on a card, moved toward what the other cards have."""
+    rules = runner.game.parameters
+    cells = {name: rule.cell[:2] for name, rule in rules.items() if rule.cell and not rule.choices}
+    values = {name: runner.plan.rules.value(name, runner.main) for name in cells}
+    for own, (table, column) in cells.items():
+        others = [values[name] for name in cells if name != own and cells[name] == cells[own]]
+        if others and own == f"{table}.{card}.{column}":
+            ends, now = (min(others), statistics.median(others), max(others)), values[own]
+            tried = dict.fromkeys(rules[own].nearest_number(value) for end in ends for value in (end, (end + now) / 2))
+            yield from ({own: value} for value in tried if value != now)
+
+
+def card_edit(runner: Runner, card: Worth, usual: float) -> dict[str, Any]:
+    """The one that brings a card's worth nearest to `usual`, if any brings it down."""
+    edits = list(_edits(runner, card.name))[:MOST_EDITS]
+    run = runner.run(CARD_PART / max(len(edits), 1), bots=card.finding.run.bots)
+    worths = [
+        (edit, runner.evaluate(worth_of(runner, each, card.kind))) for edit in edits if (each := under(run, edit))
+    ]
+    lower = [(edit, worth) for edit, worth in worths if worth.interval.high < card.finding.value]
+    return min(lower, key=lambda each: abs(each[1].value - usual))[0] if lower else {}
+
+
+def proposals(runner: Runner, edits: Mapping[str, Any], strategies: Sequence[Strategy] | None) -> list[Proposal]:
+    """The best first. Without `strategies`, only the cards are at fault."""
+    edited, levels = sentence_for(runner.game, edits), runner.levels
+    if strategies is None:
+        return [Proposal(edits, edited)] if edits else []
+    learned = registered(levels.taught[0]) if levels.taught else None
+    known = Known(
+        learned=learned if isinstance(learned, LearnedBot) else None,
+        tricks={n: [each.bot for each in strategies if each.players in (0, n)] for n in runner.counts},
+        levels=[bots[0] for bots in levels.trying(runner.main) if bots not in levels.learned] or None,
+    )
+    mends = find_mends(runner.plan.changed(edits), Budget(runner.effort.mending, runner.workers), known=known)
+    return [
+        Proposal(
+            {**edits, **mend.changes},
+            sentences(mend.changes and mend.wording, edited),
+            mend.mended,
+            mend.catch,
+            mend.learned,
+        )
+        for mend in mends[:MOST_PROPOSALS]
+        if mend.changes or edits
+    ]
