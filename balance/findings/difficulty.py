@@ -10,7 +10,7 @@ from balance.findings.finding import Estimate, Finding
 from balance.findings.runner import Runner
 from balance.findings.survey import Cell, Survey
 from balance.stats import intervals
-from balance.stats.intervals import UNFAIR, critical, room_around
+from balance.stats.intervals import TOLERANCE, UNFAIR, critical, room_around
 from balance.stats.measures import is_win, main_measure
 from balance.stats.verdicts import Status
 
@@ -44,6 +44,13 @@ class Difficulty:
     @property
     def finding(self) -> Finding:
         return self.grounds[0]
+
+    @property
+    def model_count(self) -> int:
+        """The table size to bring the others to: the first, unless its games all end alike and another's don't."""
+        results = [size.result for size in self.sizes if size.cell.level == self.worst.cell.level]
+        undecided = (each for each in results if not each.is_share or TOLERANCE < each.value < 1 - TOLERANCE)
+        return next(undecided, results[0]).run.players
 
 
 def goal_of(runner: Runner) -> str:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.experiments.mending.case import Known
@@ -54,8 +54,10 @@ def card_edit(runner: Runner, card: Worth, usual: float) -> dict[str, Any]:
     return min(lower, key=lambda each: abs(each[1].value - usual))[0] if lower else {}
 
 
-def proposals(runner: Runner, edits: Mapping[str, Any], strategies: Sequence[Strategy] | None) -> list[Proposal]:
-    """The best first. Without `strategies`, only the cards are at fault."""
+def proposals(
+    runner: Runner, edits: Mapping[str, Any], strategies: Sequence[Strategy] | None, standard: int
+) -> list[Proposal]:
+    """The best first. Without `strategies`, only the cards are at fault. Other tables are levelled with `standard`."""
     edited, levels = sentence_for(runner.game, edits), runner.levels
     if strategies is None:
         return [Proposal(edits, edited)] if edits else []
@@ -65,7 +67,8 @@ def proposals(runner: Runner, edits: Mapping[str, Any], strategies: Sequence[Str
         tricks={n: [each.bot for each in strategies if each.players in (0, n)] for n in runner.counts},
         levels=[bots[0] for bots in levels.trying(runner.main) if bots not in levels.learned] or None,
     )
-    mends = find_mends(runner.plan.changed(edits), Budget(runner.effort.mending, runner.workers), known=known)
+    plan = replace(runner.plan.changed(edits), players=tuple(sorted(runner.counts, key=lambda n: n != standard)))
+    mends = find_mends(plan, Budget(runner.effort.mending, runner.workers), known=known)
     return [
         Proposal(
             {**edits, **mend.changes},

@@ -117,7 +117,8 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     if answers.is_faulty:
         edits = [card_edit(runner, card, answers.moves.next_best) for card in answers.cards]
         only_cards = not (sure or ties or any(each and each.status == "unfair" for each in (main, roles)))
-        answers.proposals = proposals(runner, dict(ChainMap(*edits)), None if only_cards else strategies)
+        standard = main.model_count if isinstance(main, Difficulty) else runner.counts[0]
+        answers.proposals = proposals(runner, dict(ChainMap(*edits)), None if only_cards else strategies, standard)
         for best in answers.proposals[:1]:
             answers.change = proved(runner, best, found, exploits, strategies, answers.cards)
     return answers

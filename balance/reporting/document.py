@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from sims.engine.contract.repairs import all_parameters
-
 from balance.findings.difficulty import Difficulty
 from balance.findings.questions import Answers
 from balance.findings.runner import Runner
@@ -20,6 +18,7 @@ from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE
 from balance.studies.phrases import level_name, name_of, plain_level
 from balance.studies.sections import Section, Statement, Study
 from balance.text.wording import lineup, number, sentences, written
+from sims.engine.contract.repairs import all_parameters
 from sims.engine.runtime.bots import any_search
 from sims.errors import listing
 

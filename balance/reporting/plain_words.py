@@ -194,7 +194,7 @@ def _sure(answers: Answers, shown: list[Finding]) -> Iterator[str]:
     if main.is_share and main.interval.games and main.topic not in ("trick_wins", "trick_draws"):
         error = max(main.interval.high - main.value, main.value - main.interval.low, 0.01)
         yield f"The first figure is good to about {hundredths(error)} in 100."
-    if runner.game.has_decisions and not any(each.strategy for each in answers.exploits.sure):
+    if answers.hunted.games and not any(each.strategy for each in answers.exploits.sure):
         yield "We found no trick, which doesn't prove that there is none."
 
 

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import jsonschema
 import pytest
-from balance.experiments.mending.mends import find_mends
-from balance.experiments.mending.wording import sentence_for
 
 import balance
+from balance.experiments.mending.mends import find_mends
+from balance.experiments.mending.wording import sentence_for
 from balance.findings.runner import EFFORTS
 
 QUICK = EFFORTS["quick"]
@@ -48,12 +48,12 @@ _reports = {}
 def without_learning(monkeypatch):
     """It would cost every report many seconds. `test_learning_in_reports.py` has it on.
 
-    A mend learns too, so in a game with decisions the report is handed a change to prove and to word.
+    A mend learns too, so where a bot could learn, the report is handed a change to prove and to word.
     """
     monkeypatch.setitem(EFFORTS, "quick", replace(QUICK, learning=0, hunting=0))
 
     def handed(plan, budget, known):
-        if not plan.game.has_decisions:
+        if not (plan.game.has_decisions and "score" in plan.game.hooks):
             return find_mends(plan, budget, known=known)
         changes = CHANGES.get(plan.game.name, {})
         wording = sentence_for(plan.game, changes)
