@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from balance.experiments.adjusted_advantage import adjusted_advantage
 from balance.experiments.advantage import role_advantage, seat_advantage
 from balance.experiments.calibrate import calibrate
+from balance.experiments.cards.card_values import card_values
 from balance.experiments.compare import compare
 from balance.experiments.mend import mend
 from balance.experiments.move_values import move_values
@@ -23,6 +24,7 @@ from balance.experiments.summary import estimate, summary
 from balance.experiments.sweep import sweep
 from balance.experiments.tournament import tournament
 from balance.experiments.tune import tune
+from balance.experiments.turns.turns import turns
 from balance.learning.find_exploits import find_exploits
 from balance.learning.learn import learn
 from balance.learning.solving.solve import solve
@@ -49,6 +51,7 @@ __all__ = [
     "GameError",
     "adjusted_advantage",
     "calibrate",
+    "card_values",
     "check",
     "compare",
     "estimate",
@@ -78,6 +81,7 @@ __all__ = [
     "sweep",
     "tournament",
     "tune",
+    "turns",
 ]
 
 # These load matplotlib and ipywidgets, which a script that only plays games shouldn't wait for.

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, NoReturn
 
-from balance.cli import jobs, learning
+from balance.cli import inside, jobs, learning
 from balance.cli.output import say
 from balance.cli.play import play
 from balance.cli.starter import KINDS
@@ -80,6 +80,9 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--repairs": {"action": "store_true", "help": "also the repairs that every game has"},
     "--against": {"metavar": "NAMES", "default": "learned", "help": "the table to beat, as for --bots"},
     "--replay": {"action": "store_true", "help": "also show a game of the worst trick"},
+    "--by": {"choices": ("opponent", "seat"), "help": "a row for each faction against each other, or in each seat"},
+    "--price": {"metavar": "COLUMN", "help": "the cards' column of costs, for which to find fair values"},
+    "--show": {"choices": ("chance", "lead", "moves", "options", "causes"), "help": "what the chart draws"},
     "--roles": {"action": "store_true", "help": "judge the factions and not the seats"},
     "--columns": {"metavar": "NAMES", "help": "only these, with commas between"},
     "--all": {"action": "store_true", "help": "the four studied games, and an index"},
@@ -126,7 +129,7 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("estimate", jobs.summary, "every measure, with its interval", "GAME --measure --format --chart RUN"),
     ("summary", jobs.summary, "the same, of stored games too", "GAMES --column --measure --format --chart RUN"),
     ("seat-advantage", jobs.seat_advantage, "is any seat favoured?", _JUDGED),
-    ("role-advantage", jobs.role_advantage, "is any faction too strong?", _JUDGED),
+    ("role-advantage", jobs.role_advantage, "is any faction too strong?", f"{_JUDGED} --by"),
     ("adjusted-advantage", jobs.adjusted_advantage, "the seat, the faction or the player?", _JUDGED),
     ("replay", jobs.replay, "one game, move by move", "GAMES NUMBER --format RUN"),
     ("sweep", jobs.sweep, "play a grid of settings", "GAME --vary --measure --format --chart RUN"),
@@ -144,6 +147,8 @@ _COMMANDS: list[tuple[str, Callable[..., int | None], str, str]] = [
     ("sensitivity", jobs.sensitivity, "what rests on a guess?", "GAME --measure --tolerance --format --chart RUN"),
     ("move-values", jobs.move_values, "what each kind of move is worth", "GAME --format --chart RUN"),
     ("solve", jobs.solve, "who wins under perfect play?", "GAME --format --chart RUN"),
+    ("card-values", inside.card_values, "what each card should cost", "GAME --price --effort --format --chart RUN"),
+    ("turns", inside.turns, "play games, a row for each decision", "GAME --show --format --chart RUN"),
     ("record", jobs.record, "write a run to a folder, or go on with it", "GAME FOLDER RUN"),
     ("load", jobs.load, "the rows of a recorded run", "FOLDER --columns --format --chart"),
     ("playtests", jobs.playtests, "judge people's results", "SHEET --column --roles --tolerance --format --chart"),

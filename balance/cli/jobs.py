@@ -106,7 +106,12 @@ def seat_advantage(args: Namespace) -> None:
 
 
 def role_advantage(args: Namespace) -> None:
-    _advantage(args, "role_advantage")
+    if args.by is None:
+        _advantage(args, "role_advantage")
+    else:
+        games = _stored(args)
+        source, options = (args.game, run_options(args)) if games is None else (games, {})
+        show(balance.role_advantage(source, args.tolerance, args.by, **options), args, "role_advantage")
 
 
 def adjusted_advantage(args: Namespace) -> None:

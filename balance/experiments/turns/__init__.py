@@ -1,0 +1,1 @@
+"""What happens inside games, decision by decision."""

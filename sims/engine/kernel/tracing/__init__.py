@@ -1,0 +1,1 @@
+"""Programs that look inside games as they are played."""

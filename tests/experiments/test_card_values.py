@@ -1,0 +1,76 @@
+import pytest
+
+import balance
+from balance.experiments.cards.pricing import fair_prices
+from balance.experiments.cards.trials import Trial
+from balance.learning.budget import EFFORTS
+from balance.stats.moments import Moments
+from sims.engine.contract.parameters import Parameter
+from tests.experiments.market import write_games
+
+SOUND = ["Egg", "Jam", "Pie", "Ham", "Rug", "Hat"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_games(tmp_path_factory.mktemp("cards"))
+
+
+def assert_prices_are_mended(frame):
+    cards = frame.set_index("card")
+    assert cards.loc[["Gem", "Pot"], "verdict"].tolist() == ["too cheap", "too dear"]
+    assert (cards.loc[SOUND, "verdict"] == "ordinary").all()
+    assert ((cards["fair_price"] - cards["points"]).abs() <= 1).all()
+
+
+@pytest.mark.slow
+def test_a_fair_price_is_found_where_coins_are_kept(folder):
+    frame = balance.card_values(folder / "market.py", price="cost", bots="random", games=800)
+    assert_prices_are_mended(frame)
+    assert balance.plot.card_values(frame).get_label() == "Too cheap: Gem. Too dear: Pot."
+
+
+@pytest.mark.slow
+def test_a_fair_price_is_found_by_bots_that_learn_where_coins_are_lost(folder, monkeypatch):
+    monkeypatch.setitem(EFFORTS, "quick", 0.6)
+    frame = balance.card_values(folder / "market.py", "Cost", "quick", rules={"kept": 0}, games=800)
+    assert_prices_are_mended(frame)
+    taken = frame.set_index("card")["taken"]
+    assert taken["Gem"] > 0.5 > taken["Pot"]
+
+
+@pytest.mark.slow
+def test_only_cards_that_score_together_are_named_as_a_pair(folder):
+    plain, paired = (
+        balance.card_values(folder / "market.py", bots="random", games=4000, rules={"tea": bonus}) for bonus in (0, 8)
+    )
+    assert (plain.attrs["pairs"], paired.attrs["pairs"]) == ([], [[2, "Jam", "Pie"]])
+
+
+@pytest.mark.slow
+def test_a_dealt_card_is_worth_what_its_holder_wins(folder):
+    cards = balance.card_values(folder / "showdown.py", bots="random", games=1500).set_index("card")
+    # Its holder always wins. Another seat shares the win by four in the 2 deals in 5 that leave the Ace out.
+    assert cards.loc["Ace", "low"] < 1 - 0.4 / 4 < cards.loc["Ace", "high"]
+    assert cards["verdict"].tolist() == ["strong"] + ["ordinary"] * 5
+
+
+def test_a_card_that_nobody_can_afford_is_priced_too():
+    points, prices = dict(zip("abcde", range(1, 6), strict=True)), dict(zip("abcde", (1, 2, 3, 4, 12), strict=True))
+
+    def play(now):
+        margins = {name: Moments(100, 100.0 * (points[name] - price), 1.0) for name, price in now.items() if price < 9}
+        return {name: Trial(margin, margin) for name, margin in margins.items()}
+
+    cells = dict.fromkeys(prices, Parameter("printed", 1, "", 0, 20))
+    assert {name: each.best for name, each in fair_prices(cells, prices, play(prices), play).items()} == {"e": 5}
+
+
+def test_a_game_without_cards_is_refused():
+    with pytest.raises(balance.BalanceError, match="no cards to value"):
+        balance.card_values("pig")
+
+
+def test_a_price_that_is_no_column_is_refused(folder):
+    with pytest.raises(balance.BalanceError, match="cost"):
+        balance.card_values(folder / "market.py", price="cots")
