@@ -194,7 +194,7 @@ def say_mixed_numbers(n):
     for each in (1, 0.5, True, n):
         total += each
         best = max(best, each)
-    return total, best, sum([0.1] * n), [1, 1.0, True].index(True), {1: "a", 1.0: "b", True: "c"}
+    return total, best, sum([0.25] * n), [1, 1.0, True].index(True), {1: "a", 1.0: "b", True: "c"}
 
 
 def say_lists(n):

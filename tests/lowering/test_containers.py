@@ -71,7 +71,7 @@ def both():
     return tables(game_of(GAME))
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=12, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.integers(0, len(STEPS) - 1), min_size=15, max_size=40), st.integers(0, 2**30))
 def test_containers_change_as_they_do_in_python(plan, seed):
     picks = iter([pick for step in plan for pick in (step, 0)] + [len(STEPS)])

@@ -106,6 +106,12 @@ def test_effects_from_a_table_may_ask_and_may_play_each_other():
     np.testing.assert_array_equal(*rows(game_of(EFFECTS), games=40))
 
 
+def test_equal_options_count_once_in_a_list_that_began_as_a_copy_of_a_constant():
+    text = EFFECTS.replace("from dataclasses", "from collections import defaultdict\nfrom dataclasses")
+    offer = "offers = defaultdict(list); offers[0] += [0, 0, 0, 5]; state.gold[0] = yield sims.ask(0, offers[0])\n    "
+    np.testing.assert_array_equal(*rows(game_of(text.replace("for seat in [0, 1] * 3", f"{offer}for seat in []"))))
+
+
 def test_rows_do_not_depend_on_the_room_in_the_state():
     batch, twin = Batch(hoard.make_rules(1, {"size": 2000}), ("random",), count=3), lower(hoard)
     with pytest.raises(Crash) as caught:
@@ -126,6 +132,7 @@ def second_to_reply(lead):
     return position.after(position.moves[lead])
 
 
+@pytest.mark.slow
 def test_a_seat_sees_the_open_variables_and_no_secret_one():
     seen = [facts_of(second_to_reply(lead), 1) for lead in range(3)]
     assert seen[0] == seen[1] == seen[2]
@@ -136,6 +143,7 @@ def test_a_seat_sees_the_open_variables_and_no_secret_one():
     }
 
 
+@pytest.mark.slow
 def test_a_redeal_keeps_what_the_seat_sees_and_owes_nothing_to_the_secret_answer():
     guesses = [[second_to_reply(lead).as_seen(1, counter) for counter in range(20)] for lead in (0, 2)]
     assert all(facts_of(guess, 1) == facts_of(second_to_reply(0), 1) for guess in guesses[0])

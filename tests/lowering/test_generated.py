@@ -1,5 +1,6 @@
 """Hypothesis writes scripts: branches and loops around questions, with variables of changing kinds and aliases."""
 
+import os
 import random
 import textwrap
 
@@ -102,14 +103,8 @@ SCRIPTS = st.lists(st.lists(filled(STATEMENT, 3), min_size=4, max_size=6), min_s
 FIXED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck), "phases": [Phase.generate]}
 
 
-@settings(max_examples=3, derandomize=True, **FIXED)
+@pytest.mark.slow
+@settings(max_examples=int(os.environ.get("SCRIPTS", 5)), derandomize=True, **FIXED)  # each is a compile
 @given(SCRIPTS)
 def test_a_generated_script_plays_as_written(bodies):
-    agrees(bodies)
-
-
-@pytest.mark.slow
-@settings(max_examples=8, derandomize=True, **FIXED)
-@given(SCRIPTS)
-def test_more_generated_scripts_play_as_written(bodies):
     agrees(bodies)

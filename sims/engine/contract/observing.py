@@ -103,7 +103,7 @@ class _At(NamedTuple):
         return "    " * self.depth + text
 
     def deeper(self, **changes: str) -> "_At":
-        return self._replace(depth=self.depth + 1, **changes)  # type: ignore[arg-type]
+        return self._replace(depth=self.depth + 1, **changes)
 
     def then(self, pattern: str) -> str:
         return f"joined({self.key}, {text_code(pattern)}, {pattern!r})"
@@ -133,7 +133,7 @@ class _Source:
     def visit(self, at: _At, hint: Any) -> Iterator[str]:
         mark, kind = mark_of(hint), origin_of(hint)
         if mark == PRIVATE and kind is PerSeat:
-            hint, mark = PerSeat[typing.Annotated[typing.get_args(bare(hint))[0], PRIVATE]], ""  # type: ignore[misc,valid-type]
+            hint, mark = PerSeat[typing.Annotated[typing.get_args(bare(hint))[0], PRIVATE]], ""  # type: ignore[misc]
         if mark == PRIVATE and at.owner:
             yield at.line(f"if {at.owner} == seat:")
             yield from self.seen(at.deeper(), hint)
@@ -158,8 +158,8 @@ class _Source:
     def seen(self, at: _At, hint: Any) -> Iterator[str]:
         kind, inner, each = origin_of(hint), typing.get_args(bare(hint)), f"each{at.depth}"
         is_whole = not holds_piles(hint) and not (
-            dataclasses.is_dataclass(kind) and not kind.__dataclass_params__.frozen
-        )  # type: ignore[union-attr]
+            dataclasses.is_dataclass(kind) and not kind.__dataclass_params__.frozen  # type: ignore[union-attr]
+        )
         if at.depth > _DEEPEST or (is_union(bare(hint)) and has_secret(hint)):
             yield at.line("pass")
         elif is_whole and _fields_of("", hint):

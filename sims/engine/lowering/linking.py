@@ -59,7 +59,7 @@ def module_text(program: Program, entries: Mapping[str, Entry]) -> str:
     units = list(dict.fromkeys(entry.unit for entry in entries.values()))
     for unit in units:
         units += [callee for callee in unit.calls if callee not in units]
-    routines = [*_ALWAYS_LINKED, *(routine for unit in units for routine in unit.routines)]
+    routines: list[Any] = [*_ALWAYS_LINKED, *(routine for unit in units for routine in unit.routines)]
     parts = [primitives.DECLARATIONS, arithmetic.DECLARATIONS, reflection.DECLARATIONS, code_of(routines), _FINISH]
     parts += [unit_text(program, unit) for unit in units] + [_entry_text(*entry) for entry in entries.items()]
     return "\n".join([*parts, program.regions.allocator(), program.regions.metadata()])

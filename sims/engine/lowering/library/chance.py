@@ -23,7 +23,7 @@ QUANTILES = _QUANTILES.tolist()
 
 def is_watched() -> bool:
     """Whether the engine follows who knows what, as it does in real play that some bot may re-deal."""
-    return GAME.has_secrets and read_header(w.WATCHED) != 0 and read_header(w.IMAGINED) == 0
+    return GAME.has_secrets and read_header(w.WATCHED) != 0 and read_header(w.IMAGINED) == 0  # type: ignore[no-any-return]
 
 
 def is_listed() -> bool:
@@ -68,7 +68,7 @@ class Chance(Singleton):
     def chance(self, probability: float) -> bool:
         if is_listed():
             has_effect()
-            return listed_chance(float(probability))
+            return listed_chance(float(probability))  # type: ignore[arg-type]
         return self.uniform() < probability
 
     def exponential(self) -> float:
@@ -105,7 +105,7 @@ class Chance(Singleton):
             return
         assert isinstance(items, list | deque)
         changing(items)
-        listed_shuffle(items) if is_listed() else shuffle_list(items)
+        listed_shuffle(items) if is_listed() else shuffle_list(items)  # type: ignore[arg-type]
         if is_watched():
             note_shuffle(items)
 

@@ -107,7 +107,7 @@ class Counts(Dict):
         return counter_operand(other).__le__(self)
 
     def __lt__(self, other: Any) -> bool:
-        return self <= other and self != other
+        return self <= other and self != other  # type: ignore[no-any-return]
 
     def __gt__(self, other: Any) -> bool:
         return self >= other and self != other  # type: ignore[no-any-return]

@@ -38,7 +38,7 @@ class Dict(Table):
         return keys_of(self)
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(list(self))
+        return reversed(list(self))  # type: ignore[no-any-return]
 
     def __getitem__(self, key: Any) -> Any:
         place = locate(self, key)
@@ -79,7 +79,7 @@ class Dict(Table):
             return default
         changing(self)
         value = value_at(self, place)
-        drop_key(self, place)
+        drop_key(self, place)  # type: ignore[arg-type]
         return value
 
     def popitem(self) -> Any:
@@ -124,7 +124,7 @@ class View:
         return size(self.table)
 
     def __reversed__(self: Any) -> Iterator[Any]:
-        return reversed(list(self))
+        return reversed(list(self))  # type: ignore[no-any-return]
 
 
 class SetView(View):

@@ -29,7 +29,7 @@ def spread_over(target: Any, given: Any) -> Any:
     """A value for each cell of `target`."""
     if isinstance(given, int | float):
         return [given] * target.size
-    values = list(given.ravel()) if isinstance(given, Cells | Rows) else list(given)
+    values = list(given.ravel()) if isinstance(given, Cells | Rows) else list(given)  # type: ignore[union-attr]
     assert len(values) == target.size and (isinstance(target, Cells) or given.shape == target.shape)
     return values
 

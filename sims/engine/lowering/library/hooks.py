@@ -136,7 +136,7 @@ def own_move() -> None:
 
 
 def give(number: Any) -> None:
-    give_number(number) if isinstance(number, float) else give_whole_number(number)
+    give_number(number) if isinstance(number, float) else give_whole_number(number)  # type: ignore[arg-type]
 
 
 def score() -> None:
@@ -180,7 +180,7 @@ class Row:
 
 def put_cell(at: int, kind: Any, value: Any) -> None:
     if kind is float:
-        put_float_cell(at, float(value + 0))
+        put_float_cell(at, float(value + 0))  # type: ignore[arg-type]
     else:
         assert value == int(value) and (kind is int or 0 <= value <= 1)
         put_whole_cell(at, int(value)) if kind is int else put_bool_cell(at, int(value))

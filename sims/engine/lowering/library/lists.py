@@ -62,7 +62,7 @@ class Changeable(Sequence):
         count = size(self)
         place = clamped(index + 0, count, 0)
         append(self, item)
-        copy_items(self, place + 1, self, place, count - place)
+        copy_items(self, place + 1, self, place, count - place)  # type: ignore[arg-type]
         put_item(self, place, item)
 
     def pop(self, index: Any = MISSING) -> Any:

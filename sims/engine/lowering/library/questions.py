@@ -108,7 +108,7 @@ def hooks_as_script(state: Any, rules: Any) -> Iterator[Any]:
         if table().pick >= 0:
             GAME.play(state, rules, move, RNG)
     assert seat in (OVER, UNFINISHED)
-    return seat  # type: ignore[return-value]
+    return seat  # type: ignore[no-any-return]
 
 
 @outlined

@@ -66,7 +66,7 @@ TWINS |= {
     math.copysign: lambda number, sign: of_floats("copysign", number, sign),
     math.isfinite: lambda number: abs(number) < math.inf,
     math.isinf: lambda number: abs(number) == math.inf,
-    math.factorial: lambda count: arranged(count, count),
+    math.factorial: lambda count: arranged(count, count),  # type: ignore[has-type]
 }
 
 
@@ -238,4 +238,4 @@ def shallow(value: Any) -> Any:
 
 @stands_for(copy.deepcopy)
 def deep(value: Any) -> Any:
-    return value if reflection.is_atom(value) else like(deep_copy(value, {}), value)
+    return value if reflection.is_atom(value) else like(deep_copy(value, {}), value)  # type: ignore[arg-type]

@@ -24,7 +24,7 @@ TWINS |= {
 
 class Facts(Singleton):
     def add(self, key: int, value: Any) -> None:
-        add_float_fact(key, value) if isinstance(value, float) else add_whole_fact(key, value)
+        add_float_fact(key, value) if isinstance(value, float) else add_whole_fact(key, value)  # type: ignore[arg-type]
 
 
 FACTS = Facts()
@@ -49,4 +49,4 @@ def fingerprint() -> None:
     for name, is_read in GAME.fields:
         if is_read or given():
             parts.append(getattr(here.state, name))
-    give_fingerprint(parts, here.state, set())
+    give_fingerprint(parts, here.state, set())  # type: ignore[arg-type]

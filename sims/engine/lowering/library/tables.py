@@ -114,7 +114,7 @@ class Table:
 @methods_of(frozenset)
 class FrozenSet(Table):
     def __iter__(self) -> Iterator[Any]:
-        sort_set(self)
+        sort_set(self)  # type: ignore[arg-type]
         return keys_of(self)
 
     def union(self, *others: Any) -> Any:
@@ -189,7 +189,7 @@ class Set(FrozenSet):
 
     def clear(self) -> None:
         changing(self)
-        empty_table(self)
+        empty_table(self)  # type: ignore[arg-type]
 
     def update(self, *others: Any) -> None:
         changing(self)

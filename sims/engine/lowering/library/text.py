@@ -134,7 +134,7 @@ class Text:
         return (cut(self, place, place + 1) for place in range(len(self)))
 
     def __reversed__(self: Any) -> Iterator[Any]:
-        return iter(self[::-1])
+        return iter(self[::-1])  # type: ignore[no-any-return]
 
     def __add__(self, other: str) -> Any:
         return text_from(joined(letters_of(self), letters_of(other)))

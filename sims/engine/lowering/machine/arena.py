@@ -10,7 +10,7 @@ from sims.engine.lowering.machine.primitives import (
     get,
     give_back,
     here,
-    is_below,
+    move_addresses,
     move_bytes,
     outlined,
     peek,
@@ -25,6 +25,7 @@ from sims.engine.lowering.machine.primitives import (
 )
 from sims.engine.lowering.machine.words import Size, Word
 
+OVERRUN = 32  # `relocate` may go this far past the last object
 CHUNK = 64 << 10
 MOST_SPILLED = 256 << 20
 
@@ -61,12 +62,11 @@ def spill(size: int) -> int:
 def relocate() -> None:
     """Mend the addresses of a state whose bytes were copied from elsewhere."""
     base, home, used = here(), get(w.HOME), get(w.USED)
-    for at in range(w.ARENA, used, 8):
-        word = peek(base, at)
-        poke(base, at, word + pick((word & 7 == w.POINTER) & is_below(word - home, used), base - home, 0))
+    for at in range(w.ARENA, used, 32):
+        move_addresses(base, at, home, used, base - home)
     put(w.HOME, base)
     put(w.TOP, base + used)
-    put(w.END, base + get(w.CAPACITY))
+    put(w.END, base + get(w.CAPACITY) - OVERRUN)
 
 
 def open_state() -> None:
@@ -146,7 +146,7 @@ def _settle(used: int) -> None:
     put(w.SPILLED, 0)
     put(w.USED, used)
     put(w.TOP, here() + used)
-    put(w.END, here() + get(w.CAPACITY))
+    put(w.END, here() + get(w.CAPACITY) - OVERRUN)
     put(w.TIDY_AT, pick(get(w.WATCHED) and not get(w.IMAGINED), used, 3 * used) + 2048)
 
 

@@ -55,6 +55,20 @@ call_program = _instruction(
     "$f = inttoptr i64 $0 to ptr; $a = alloca i64; $e = alloca ptr; "
     "$s = call i32 $f(ptr $a, ptr $e, i64 $1, i64 $2, i64 0, i64 0, i64 0); $r = load i64, ptr $a"
 )
+_FOUR = "<4 x i64>"
+# (base, at, home, size, shift): of four words, it shifts those that point into `size` bytes at `home`.
+move_addresses = _instruction(
+    _AT
+    + "".join(
+        f"${name} = insertelement {_FOUR} poison, i64 ${at}, i64 0; "
+        f"${name.upper()} = shufflevector {_FOUR} ${name}, {_FOUR} poison, <4 x i32> zeroinitializer; "
+        for at, name in enumerate("hsd", 2)
+    )
+    + f"$w = load {_FOUR}, ptr $q, align 8; $t = and {_FOUR} $w, splat (i64 7); "
+    f"$i = icmp eq {_FOUR} $t, splat (i64 1); "
+    f"$o = sub {_FOUR} $w, $H; $j = icmp ult {_FOUR} $o, $S; $k = and <4 x i1> $i, $j; $m = add {_FOUR} $w, $D; "
+    f"$n = select <4 x i1> $k, {_FOUR} $m, {_FOUR} $w; store {_FOUR} $n, ptr $q, align 8"
+)
 is_below = _instruction("$a = icmp ult i64 $0, $1; $r = zext i1 $a to i64")
 pick = _instruction("$a = icmp ne i64 $0, 0; $r = select i1 $a, i64 $1, i64 $2")
 shift_down = _instruction("$r = lshr i64 $0, $1")

@@ -80,10 +80,11 @@ class Constants:
         self.symbols: list[Any] = [None]
         self.objects: list[Any] = []
         self.columns: dict[int, Callable[[Any], Any]] = {}  # by place in `objects`
-        self._words: dict[Hashable, int] = {}
+        self._words: dict[Any, int] = {}
         self._places: dict[Hashable, int] = {}
         self._seen: dict[int, tuple[Any, Kind]] = {}
         self.symbol("")
+        self.symbol(" ")  # it takes the number whose hash is that of None
 
     def shape_of(self, value: Any) -> Shape:
         value = plain(value)
@@ -117,7 +118,7 @@ class Constants:
             return value << 3 if type(value) is int else int(value) << 16 | self.shape_of(value).mark
         return self.symbol(value) if isinstance(value, str | enum.Enum) or is_static(value) else None
 
-    def place(self, key: Hashable, value: Any) -> int:
+    def place(self, key: Any, value: Any) -> int:
         """The offset among the constants of `value`, or of the one that was given `key` before."""
         if key not in self._places:
             self._places[key] = len(self.objects)

@@ -49,7 +49,7 @@ class Inference:
         self.outdated: dict[Hashable, None] = {}
         self._facts: dict[Hashable, _Fact] = {}
         self._kinds: dict[Hashable, Kind] = {}
-        self.shapes: dict[Hashable, Shape] = {
+        self.shapes: dict[Any, Shape] = {
             int: Shape(int, 0),
             bool: Shape(bool, w.FALSE),
             type(None): Shape(type(None), w.NONE),

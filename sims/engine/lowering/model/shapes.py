@@ -65,7 +65,7 @@ def is_written(function: Any) -> bool:
 def _refuse_own(cls: type, names: tuple[str, ...]) -> None:
     for name in names:
         method = getattr(cls, name, None)
-        if is_written(method) and method.__module__ not in ("dataclasses", "enum", "collections"):  # type: ignore[union-attr]
+        if is_written(method) and method.__module__ not in ("dataclasses", "enum", "collections"):
             raise Unsupported(f"{cls.__name__}, which has its own {name},", "Make it a dataclass without that method.")
 
 

@@ -173,7 +173,7 @@ def ordered(t: Writer, how: str, left: Value, right: Value) -> Bit:
                 return Bit(t.op(f"fcmp o{how} double {fraction(t, first)}, {fraction(t, second)}", "i1"))
             if sort is object is other:
                 return t.compare(f"s{how}", t.routine(comparing.order, t.word(first).ir, t.word(second).ir, 0), 0)
-            return t.fail()  # type: ignore[no-any-return]
+            return t.fail()
 
         if sort in (int, float, object, None):
             return split(t, right, lambda kind: way(kind, _MIRRORED[how]), with_right)

@@ -138,8 +138,8 @@ def _arguments(t: Writer, nodes: Sequence[ast.expr], read_only: int | None) -> l
 def _call(t: Writer, node: ast.Call, use: Callable[[Value], Value] | None = None) -> Value:
     """`use` is given the result before the paths for different callees meet, so it may be a generator of each."""
     match node:
-        case ast.Call(ast.Attribute(table, "get"), args, []) if 1 <= len(args) <= 2:
-            if found := looked_up(t, table, args, t.none):
+        case ast.Call(ast.Attribute(table, "get"), given, []) if 1 <= len(given) <= 2:
+            if found := looked_up(t, table, given, t.none):
                 return use(found) if use else found
         case ast.Call(ast.Name("len"), [ast.Call(ast.Name("set"), [items], [])], []):
             if (read(t, "len").known, read(t, "set").known, use) == (len, set, None) and type(items) is not ast.Starred:
@@ -245,6 +245,6 @@ def _formatted(t: Writer, node: ast.JoinedStr) -> Value:
     if all(type(part.known) in (str, int) for part in parts):
         return t.constant("".join(str(part.known) for part in parts))
     letters = helper(t, "no letters")
-    for part in parts:
-        helper(t, "spell", letters, part)
+    for value in parts:
+        helper(t, "spell", letters, value)
     return helper(t, "text", letters)

@@ -76,7 +76,7 @@ def bind(t: Writer, callee: FunctionType | Closure, args: list[Value], keywords:
     elif rest:
         bound[rest.arg] = t.group(args[len(names) :])
     if node.args.kwarg:
-        others = [
+        others: list[Value] = [
             t.group([t.constant(name), value]) for name, value in keywords.items() if name not in parameters(node)
         ]
         keywords = {name: value for name, value in keywords.items() if name in parameters(node)}
@@ -167,10 +167,10 @@ def call_function(t: Writer, function: FunctionType, arguments: Arguments) -> Va
         t.note_effect()
     given = ["ptr %c", f"i64 {t.op('add i64 %depth, 1')}", *(f"i64 {word.ir}" for word in words)]
     result = t.op(f"call {RESULT} {unit.name}({', '.join(given)})", RESULT)
-    word, on = t.op(f"extractvalue {RESULT} {result}, 0"), t.code.new_block()
+    given_back, on = t.op(f"extractvalue {RESULT} {result}, 0"), t.code.new_block()
     t.code.branch(t.op(f"extractvalue {RESULT} {result}, 1", "i1"), t.code.failure, on, UNLIKELY)
     t.code.block = on
-    returned = t.typed(word, t.facts.read(unit, RETURNS))
+    returned = t.typed(given_back, t.facts.read(unit, RETURNS))
     return narrowed(t, returned, returned.kinds)
 
 

@@ -100,6 +100,6 @@ def has_places(t: Writer, source: Value) -> Value:
 def unpacked(t: Writer, source: Value, count: int) -> list[Value]:
     items = sequence(t, source)
     if isinstance(items, Group):
-        return items.items if len(items.items) == count else t.fail()  # type: ignore[no-any-return]
+        return items.items if len(items.items) == count else t.fail()
     t.require(t.compare("eq", t.word(size(t, items)).ir, 8 * count))
     return [item_at(t, items, t.constant(place)) for place in range(count)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.code import MOST_CALLS_DEEP, Block, Call
 from sims.engine.lowering.translation.values import Frame, Join, Merged, Scope, Unreachable, Value, Variable, Word
-from sims.engine.lowering.translation.writer import Writer
+from sims.engine.lowering.translation.writer import Writer, is_same
 
 RESULT = "the result"
 
@@ -74,7 +74,7 @@ def _note_changes(t: Writer, under_way: Recursion, before: Scope, result: Word) 
     key = under_way.key
     t.facts.widen(result.kinds, (key, (0, RESULT)))
     for variable, value in t.scope.items():
-        if variable[0] in under_way.outside and not t.is_same(value, before.get(variable)):
+        if variable[0] in under_way.outside and not is_same(value, before.get(variable)):
             t.facts.widen([variable], key, "shared")
             if t.has_word(held := t.settled(value)):
                 t.facts.widen(t.kinds(held), (key, variable))

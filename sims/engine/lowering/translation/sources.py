@@ -33,13 +33,13 @@ def definition(function: FunctionType, trees: Mapping[str, ast.Module]) -> Defin
     nodes = _definitions(tree).get((code.co_name, code.co_firstlineno), [])
     if len(nodes) > 1:  # lambdas on one line: the innermost whose body holds all of the code
         spans = [(line, start) for line, _, start, end in code.co_positions() if line and start is not None and end]
-        nodes = [node for node in nodes if isinstance(node, ast.Lambda) and all(_holds(node, at) for at in spans)][-1:]
+        nodes = [node for node in nodes if all(_holds(node, at) for at in spans)][-1:]
     if not nodes:
         raise Unsupported(f"{function.__qualname__}, whose source isn't at hand,", "Write it in the game's own file.")
     return nodes[0]
 
 
-def _holds(node: ast.Lambda, at: tuple[int, int]) -> bool:
+def _holds(node: Definition, at: tuple[int, int]) -> bool:
     return (node.lineno, node.col_offset) <= at < (node.end_lineno or 0, node.end_col_offset or 0)
 
 

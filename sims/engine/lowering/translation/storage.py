@@ -14,6 +14,8 @@ from sims.engine.lowering.translation.dispatch import whole
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Join, Value, Word
 from sims.engine.lowering.translation.writer import Writer
 
+COPIES_CONSTANTS = "copies constants"
+
 
 class Instruction(Singleton):
     """A function of the library that writes its own code. Called with a `Writer` first, it does so."""
@@ -69,7 +71,7 @@ def resize(t: Writer, container: Value, count: Value) -> None:
 def item_at(t: Writer, container: Value, place: Value) -> Value:
     """An item or a key, at a place that is known to exist."""
     if isinstance(container, Group) and place.known is not UNKNOWN:
-        return container.items[place.known]
+        return container.items[int(place.known)]
     owner = t.word(container)
     kinds = t.facts.items(owner.kinds, None if place.known is UNKNOWN else place.known)
     return t.typed(t.code.load(*_cell(t, owner, place)), kinds)
@@ -227,7 +229,8 @@ def column(t: Writer, symbol: Word, key: Any, entry: Callable[[Any], Any]) -> st
 
 @Instruction
 def like(t: Writer, word: Value, model: Value) -> Value:
-    """A routine's result, which has the kinds of `model`."""
+    """A deep copy, which has the kinds of its `model`."""
+    t.facts.widen([True], COPIES_CONSTANTS)
     return Word(t.word(word).ir, t.kinds(model))
 
 
@@ -241,7 +244,8 @@ def list_like(t: Writer, word: Value, model: Value) -> Value:
 @Instruction
 def is_distinct(t: Writer, options: Value) -> Value:
     """Whether it is sure to be a constant without equal items."""
-    return t.constant(all(kind.distinct for kind in t.kinds(options)))
+    lists_stay = not t.facts.read(COPIES_CONSTANTS)  # a deep copy is of the constant's kind, and can change
+    return t.constant(all(kind.distinct and (lists_stay or kind.shape.frozen) for kind in t.kinds(options)))
 
 
 @Instruction

@@ -34,7 +34,7 @@ def read(t: Writer, name: str) -> Value:
     for scope in (function.__globals__, function.__builtins__, vars(builtins)):  # type: ignore[attr-defined]
         if name in scope:
             return t.constant(scope[name])
-    return t.fail()  # type: ignore[no-any-return]
+    return t.fail()
 
 
 def write(t: Writer, name: str, value: Value) -> None:

@@ -6,7 +6,7 @@ import ast
 import struct
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -36,13 +36,15 @@ from sims.engine.lowering.translation.values import (
     Word,
 )
 
+F = TypeVar("F")
+
 # Filled by the modules that translate each kind of node.
 EXPRESSIONS: dict[type, Callable[[Writer, Any], Value]] = {}
 STATEMENTS: dict[type, Callable[[Writer, Any], None]] = {}
 
 
-def translates(table: dict[Any, Any], *keys: Any) -> Callable[[Any], Any]:
-    def register(function: Any) -> Any:
+def translates(table: dict[Any, Any], *keys: Any) -> Callable[[F], F]:
+    def register(function: F) -> F:
         table.update(dict.fromkeys(keys, function))
         return function
 
@@ -103,7 +105,7 @@ class Writer:
             return self.group([self.constant(part) for part in value], Span)
         return self._constant_word(value, id(value))
 
-    def _constant_word(self, value: Any, key: Hashable) -> Word:
+    def _constant_word(self, value: Any, key: Any) -> Word:
         word = self.constants.word(value)
         if word is not None:
             return Word(str(word), frozenset([self.constants.kind_of(value)]), value)
@@ -189,7 +191,7 @@ class Writer:
 
     # Paths.
 
-    def fail(self) -> Any:
+    def fail(self) -> NoReturn:
         self.code.jump(self.code.failure)
         raise Unreachable
 
@@ -259,7 +261,7 @@ class Writer:
         for self.code.block, scope, _ in again.edges:
             self.code.jump(head)
             for variable in (scope.keys() | before.keys()) - changing:
-                if variable[0] in live and not _same(scope.get(variable), before.get(variable)):
+                if variable[0] in live and not is_same(scope.get(variable), before.get(variable)):
                     self.facts.widen([variable], name, "changes")
         for variable in sorted(merged, key=str):
             self.close(merged[variable], [(block, scope.get(variable)) for block, scope, _ in again.edges])
@@ -270,8 +272,6 @@ class Writer:
         if merged.value:
             self._fill(merged, edges)
         merged.open_as = None
-
-    is_same = staticmethod(lambda one, other: _same(one, other))
 
     # Variables.
 
@@ -300,7 +300,7 @@ class Writer:
         leaves = self._leaves(value, {value})
         if value.value:  # it was met again on the way, through a loop
             return value.value
-        if not value.open_as and all(_same(leaf, leaves[0]) for leaf in leaves):
+        if not value.open_as and all(is_same(leaf, leaves[0]) for leaf in leaves):
             value.value = first = leaves[0]
             if isinstance(first, Word) and any(self.kinds(leaf) != first.kinds for leaf in leaves):
                 value.value = Word(first.ir, NOTHING.union(*map(self.kinds, leaves)))
@@ -350,7 +350,7 @@ class Writer:
         return self.op(f"bitcast i64 {self.code.load(self.word(value).ir, w.BITS, 'bits')} to double", "double")
 
 
-def _same(one: Value | None, other: Value | None) -> bool:
+def is_same(one: Value | None, other: Value | None) -> bool:
     """Whether they are one value, though perhaps narrowed to fewer kinds."""
     one, other = (each.value or each if isinstance(each, Merged) else each for each in (one, other))
     if isinstance(one, Word | Bit | Real) and isinstance(other, Word | Bit | Real):
