@@ -46,6 +46,7 @@ findings: .venv/.base
 
 benchmark: .venv/.base
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.everyday
 	$(BIN)/python -m benchmarks.against_release
 
 peers: .venv/.peers
