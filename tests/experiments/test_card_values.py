@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import pytest
 
 import balance
+from balance.experiments.cards.deck import decks_of
 from balance.experiments.cards.pricing import fair_prices
 from balance.experiments.cards.trials import Trial
 from balance.learning.budget import EFFORTS
 from balance.stats.moments import Moments
+from sims.engine.contract.loading import load_game
 from sims.engine.contract.parameters import Parameter
 from tests.experiments.market import write_games
 
@@ -64,6 +68,20 @@ def test_a_card_that_nobody_can_afford_is_priced_too():
 
     cells = dict.fromkeys(prices, Parameter("printed", 1, "", 0, 20))
     assert {name: each.best for name, each in fair_prices(cells, prices, play(prices), play).items()} == {"e": 5}
+
+
+def test_a_card_that_is_only_rare_is_not_called_too_dear():
+    prices = dict(zip("abcde", (1, 2, 3, 4, 9), strict=True))
+    margins = {name: Moments(100 if price < 9 else 20, 0.0, 1.0) for name, price in prices.items()}
+    trials = {name: Trial(margin, margin) for name, margin in margins.items()}
+    assert (
+        fair_prices(dict.fromkeys(prices, Parameter("printed", 1, "", 0, 20)), prices, trials, lambda _: trials) == {}
+    )
+
+
+def test_a_rule_named_for_a_cards_cost_is_its_price():
+    cells = decks_of(load_game(Path(__file__).parents[1] / "everyday/games/cider_press.py"), "cost")[0].cells
+    assert (cells["Cask"]["cost"].name, cells["Jug"]["cost"].name) == ("cask_cost", "CARDS.Jug.cost")
 
 
 def test_a_game_without_cards_is_refused():

@@ -57,13 +57,21 @@ def _hints(hint: Any) -> tuple[Any, Any]:
     return hint, getattr(hint, "__origin__", None)  # the second is what `Hidden` or `Private` wraps
 
 
+def _own_rule(game: Game, card: str, column: str) -> Parameter | None:
+    """A rule that is named for one card's number, such as `tower_cost`, is what the game reads in its place."""
+    name = re.sub(r"\W+", "_", card).lower()
+    rules = (game.parameters.get(each) for each in (f"{name}_{column}", f"{column}_{name}"))
+    return next((rule for rule in rules if rule and rule.kind in (int, float) and not rule.per_seat), None)
+
+
 def decks_of(game: Game, price: str | None) -> list[Deck]:
     """The largest first; with `price`, only those that have that column."""
     tables: dict[str, dict[str, dict[str, Parameter]]] = defaultdict(lambda: defaultdict(dict))
     for each in game.parameters.values():
         if each.cell:
             table, column, _ = each.cell
-            tables[table][each.name[len(table) + 1 : -len(column) - 1]][column] = each
+            card = each.name[len(table) + 1 : -len(column) - 1]
+            tables[table][card][column] = _own_rule(game, card, column) or each
     decks = sorted((Deck(dict(cells)) for cells in tables.values()), key=lambda deck: -len(deck.cells))
     if not decks:
         raise BalanceError(

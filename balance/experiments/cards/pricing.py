@@ -112,7 +112,7 @@ def fair_prices(
             break
         dearest = max(now.get(name, 0) for name in found)
         for name, price in prices.items():
-            is_out_of_reach = name not in found and now[name] > dearest
+            is_out_of_reach = name not in trials and now[name] > dearest
             if round_ <= LAST_FOR_SUSPECTS and (is_out_of_reach or (name in found and found[name].stands_out)):
                 searches.setdefault(name, Search(price, coin, cells[name].low or 0, cells[name].high or 0))
             if name in searches:
@@ -122,4 +122,4 @@ def fair_prices(
             break
         now |= {name: search.best for name, search in searches.items()} | moved
         trials = play(now)
-    return searches
+    return {name: search for name, search in searches.items() if max(search.tried.values()) > -math.inf}
