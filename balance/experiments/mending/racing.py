@@ -27,6 +27,7 @@ FEWEST_GAMES, MOST_GAMES = 24, 60_000
 A_RUN = 1.5e-3  # seconds, however few its games
 QUICK = 3  # times the quickest table's cost; such tables play in every round
 NEAR_ENOUGH = 0.3  # of the tolerance
+ROOM_TO_SPARE, TELLING = 0.6, 400  # a promising setting is within that part of the tolerance, in so many games
 # Badness is in tolerances. These are the prices of a change, of a value for each count, and of a fault beside its size.
 A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.1, 3.0
 A_DRIFT = 1.0  # for doubling the length; it keeps the choice away from the edge of what is allowed
@@ -139,13 +140,16 @@ class Race:
 
     def is_promising(self, candidate: Candidate) -> bool:
         """Whether its games leave room enough for fresh ones to confirm it."""
-        return all(
-            aim.miss(seen.estimate) == 0 and not aim.way and aim.distance(seen).estimate <= 0.6 * aim.slack
+        seen = [
+            (aim, entry.tally.interval(aim.measure))
             for players, setting in candidate.settings.items()
             for index, entry in setting.entries.items()
             for aim in self.probes[players][index].aims
-            if entry.tally and ((seen := entry.tally.interval(aim.measure)).games > 400 or aim.least_miss(seen) > 0)
-        )
+            if entry.tally
+        ]
+        telling = [(aim, each) for aim, each in seen if each.games > TELLING or aim.least_miss(each) > 0]
+        near = (not aim.way and aim.distance(each).estimate <= ROOM_TO_SPARE * aim.slack for aim, each in telling)
+        return bool(telling) and all(near)
 
     def _play(self, players: int, settings: Sequence[Setting], seconds: float) -> None:
         """The quick tables first. One that would get too few games waits for a later round, with fewer settings."""
