@@ -99,7 +99,8 @@ def red_or_black(red, black):
     return max(0, drawn / max(red + black, 1))
 
 
-@pytest.mark.parametrize("game", ["stall", pytest.param("stall_script", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["stall", "stall_script"])
 @pytest.mark.parametrize(
     ("stall", "column", "expected"),
     [
@@ -122,17 +123,20 @@ def test_neither_a_decks_order_nor_a_scripts_log_makes_a_new_position():
     assert counts == [2 * 16 - 1, 15 + 7]
 
 
-@pytest.mark.parametrize("game", ["stall", pytest.param("stall_script", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["stall", "stall_script"])
 def test_a_continuous_draw_is_refused_with_its_remedy(game):
     with pytest.raises(balance.BalanceError, match=r"write rng\.chance\(p\)"):
         balance.solve(toy(game), rules={"stall": "spinner"})
 
 
+@pytest.mark.slow
 def test_chance_with_too_many_outcomes_is_refused():
     with pytest.raises(balance.BalanceError, match="more than 4 million ways"):
         balance.solve(toy("stall"), rules={"stall": "bucket"})
 
 
+@pytest.mark.slow
 def test_a_fault_in_the_game_is_told_at_its_line():
     with pytest.raises(balance.GameError, match=r"line \d+:\s+state.points = PRIZES"):
         balance.solve(toy("stall"), rules={"stall": "broken"})
@@ -236,7 +240,8 @@ def perfect(state, rules, legal, rng):
 
 
 @pytest.mark.slow
-def test_a_move_limit_that_matters_is_kept_and_a_games_own_perfect_wins():
+def test_a_move_limit_that_matters_is_kept_and_a_games_own_perfect_wins(monkeypatch):
+    monkeypatch.setattr(walker, "MOST_BYTES", 10**7)  # with no foot, only the limit ends the ladder
     game = define_game("climb", CLIMB.format(limit=4))
     assert list(balance.solve(game)["win_share"]) == [5 / 16, 0]  # three heads or more in four tosses
     assert list(balance.solve(game, rules={"top": 2, "floor": False})["win_share"]) == [1 / 4 + 2 / 16, 0]
