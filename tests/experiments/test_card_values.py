@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.cli import main
 from balance.experiments.cards.deck import decks_of
 from balance.experiments.cards.pricing import fair_prices
 from balance.experiments.cards.trials import Trial
@@ -92,3 +93,12 @@ def test_a_game_without_cards_is_refused():
 def test_a_price_that_is_no_column_is_refused(folder):
     with pytest.raises(balance.BalanceError, match="cost"):
         balance.card_values(folder / "market.py", price="cots")
+
+
+@pytest.mark.slow
+def test_the_command_exports_the_table_with_the_cards_own_columns(folder, capsys):
+    assert (
+        main(["card-values", str(folder / "market.py"), *["--bots", "random", "--games", "100", "--format", "csv"]])
+        == 0
+    )
+    assert "card,taken,worth,low,high,verdict,games,cost,points" in capsys.readouterr().out

@@ -3,6 +3,7 @@
 import pytest
 
 import balance
+from balance.cli import main
 
 SOURCE = '''"""Duel: one roll decides."""
 import sims
@@ -82,3 +83,8 @@ def test_a_role_is_judged_in_each_seat(duel):
 def test_an_unknown_split_is_refused(duel):
     with pytest.raises(balance.BalanceError, match="'opponent' or 'seat'"):
         balance.role_advantage(duel, by="colour")
+
+
+def test_the_command_splits_the_roles_by_seat(duel, capsys):
+    assert main(["role-advantage", str(duel), "--by", "seat", "--format", "csv"]) == 0
+    assert "role,seat,games,win_share" in capsys.readouterr().out

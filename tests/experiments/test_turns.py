@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import balance
+from balance.cli import main
 from balance.experiments.turns import causes, chances
 from balance.experiments.turns.arc import arc_of
 from tests.experiments.market import write_games
@@ -86,3 +87,8 @@ def test_each_chart_is_titled_with_its_finding(noughts, show, words):
 
 def test_one_game_is_drawn_seat_by_seat(noughts):
     assert len(balance.plot.turns(noughts.query("game == 7")).axes[0].lines) == 2
+
+
+def test_the_command_draws_the_chart_that_is_asked_for(hasty, tmp_path):
+    assert main(["turns", "tic_tac_toe", "--games", "50", "--show", "options", "--chart", str(tmp_path / "a.svg")]) == 0
+    assert "Options at a decision" in (tmp_path / "a.svg").read_text()

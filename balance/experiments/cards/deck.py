@@ -49,12 +49,14 @@ class Deck:
             yield from (card for part in parts_of(value) or () for card in self.cards_in(part, depth + 1))
 
     def held(self, game: Game, state: Any, seat: int) -> Counter[str]:
-        names = [name for name, each in game.fields.items() if PerSeat in map(get_origin, _hints(each.hint))]
+        names = [name for name, each in game.fields.items() if _is_per_seat(each.hint)]
         return Counter(self.cards_in([getattr(state, name)[seat] for name in names]))
 
 
-def _hints(hint: Any) -> tuple[Any, Any]:
-    return hint, getattr(hint, "__origin__", None)  # the second is what `Hidden` or `Private` wraps
+def _is_per_seat(hint: Any) -> bool:
+    inner = getattr(hint, "__origin__", None)  # what `Hidden` or `Private` wraps
+    origins: list[object] = [get_origin(hint), get_origin(inner)]
+    return PerSeat in origins
 
 
 def _own_rule(game: Game, card: str, column: str) -> Parameter | None:
