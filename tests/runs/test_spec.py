@@ -78,7 +78,7 @@ def nothing_is_played(monkeypatch):
         ("no_such_game.py", {}, "no game file"),
         (None, {}, "built-in name or the path"),
         ("catrina", {"bots": "miror"}, "Did you mean 'mirror'"),
-        ("pig", {"bots": "heuristic"}, "Choose from random, mcts:N, perfect or learned"),
+        ("pig", {"bots": "heuristic"}, "Choose from random, mcts:N, learned or perfect"),
         ("pig", {"bots": "mcts"}, "write mcts:N"),
         ("pig", {"bots": "mcts:0"}, "write mcts:N"),
         ("pig", {"bots": []}, "no bot"),
