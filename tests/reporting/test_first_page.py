@@ -21,7 +21,7 @@ def prose(markdown):
     return re.sub(r"(?m)^!\[.*$|<!--.*-->|^[#>-]+ ", "", markdown)
 
 
-@pytest.fixture(params=REPORTS)
+@pytest.fixture(params=["catrina", *(pytest.param(name, marks=pytest.mark.slow) for name in list(REPORTS)[1:])])
 def report(written, request):
     return written(request.param, **REPORTS[request.param])
 
