@@ -146,6 +146,9 @@ def _effect(answers: Answers, change: Change) -> Iterator[str]:
             old = found.worst.result
             now = change.twin_of(found.worst.cell).estimate(old.formula.terms[0].measure)
             yield f"A table of {old.run.players} goes from {rounded(old)} to {rounded(now)}."
+    if ties := answers.ties:
+        now = change.after.at(ties.run.players, ties.run.bots[:1]).estimate(TIES)
+        yield f"Ties go from {rounded(ties)} {GAMES} to {rounded(now)}."
     for card, worth in change.cards:
         yield f"“{card.name}” goes from being worth {rounded(card.finding)} wins in 100 to {rounded(worth)}."
     if change.fates and all(fate == "stopped" for _, fate in change.fates):

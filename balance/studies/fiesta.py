@@ -106,7 +106,7 @@ def questions(answers: Answers) -> Study:
     if len(runner.counts) > 1:
         tables = [run for players in runner.counts if (run := under(runner.run(0.002, players), rules))]
         if short := _groups(runner, tables, bones):
-            lead = "With the bones that we recommend" if rules else "With these bones"
+            lead = "With the change that we recommend" if rules else "With these bones"
             answer = Statement(f"{lead}, {listing(short)} {GAMES}, by table size.", bones.statements[-1].finding)
         bones.notes.append(_exact_note(runner))
     bones.charts.append(view(plan_for(runner, 0.04, len(runner.game.players) * len(BONES)), runner.workers))

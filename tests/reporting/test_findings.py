@@ -106,7 +106,7 @@ def test_the_ties_that_a_change_brings_are_its_catch_and_counted_cards_are_no_gu
 def test_fiesta_is_levelled_with_the_bones_that_the_exact_solver_gives(written):
     report = written("fiesta", players=[4, 6], games=10_000, rules={"model": "independent"})
     assert report.data["verdict"]["status"] == "unfair"
-    assert report.data["changes"][0]["rules"] == {"golden_bones": {"6": 4}}
+    assert report.data["changes"][0]["rules"] == {"golden_bones": {"4": 0, "6": 4}}
     assert all(finding["model_of_people"] for finding in report.findings)
     assert all("not clearly harder" in finding["text"] for finding in report.on("level"))
     assert not any("choices" in replay["result"] for replay in report.data["replays"])
