@@ -1,5 +1,5 @@
 """Findings to sentences, then to HTML, Markdown and JSON."""
 
-from balance.reporting.report import report
+from balance.reporting.game_report import report
 
 __all__ = ["report"]

@@ -15,7 +15,7 @@ from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
 from balance.notebook.widgets.links import link
 from balance.notebook.widgets.task import Task
-from balance.reporting.report import report
+from balance.reporting.game_report import report
 from balance.runs.rules import RuleSet
 from balance.runs.storage.files import csv_text, for_excel, write_whole
 from balance.text.wording import lineup
