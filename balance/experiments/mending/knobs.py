@@ -198,4 +198,5 @@ def knobs_of(case: Case, table: Table, axes: Mapping[str, list[Any]] | None, wor
     if not apt:
         knobs += [*_repairs(case, table, workers), *_cells(table)]
     for_seats = [knob for knob in knobs if knob.is_by_seat and case.is_personal]
-    return {knob.name: knob for knob in for_seats or knobs}
+    # The likeliest first, as a small budget doesn't reach them all.
+    return {knob.name: knob for knob in sorted(for_seats or knobs, key=lambda knob: knob.reluctance)}
