@@ -127,7 +127,7 @@ def mend(
         As for `tune`. By default every seat and role wins a fair share; or, without rivals, every table does as well
         as the first.
     effort : {"quick", "standard", "thorough"}
-        About 45 seconds, 6 minutes or 40 minutes of one core, at most.
+        Work that is counted as 45 seconds, 6 minutes or 40 minutes of one core. Compiling comes on top.
     **run
         As for `simulate`. ``players`` is every count, unless it is given. ``bots`` adds a level of skill; a list of
         different bots is the only table. ``games`` is how many fresh games judge each table.

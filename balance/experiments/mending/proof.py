@@ -45,6 +45,7 @@ class Proof:
     checks: list[Check] = field(default_factory=list)
     trials: dict[int, list[Trial]] = field(default_factory=dict)  # by player count
     learned: dict[int, LearnedBot] = field(default_factory=dict)
+    half_trained: set[int] = field(default_factory=set)  # the counts at which a plain bot beats the learned one
 
     @property
     def exploits(self) -> list[tuple[int, Trial]]:
@@ -97,6 +98,7 @@ def _prove_at(case: Case, run: Run, first: int, budget: Budget, proof: Proof) ->
     if table.best:
         proof.checks += _skill(table, run, first, budget.part(SKILL / 2))
         best = table_of(run, strongest(run, [table.best, register(bot)], budget.part(SKILL / 2)))
+        proof.half_trained |= {players} if best.bots[0] == table.best else set()
         tricks = list(dict.fromkeys([*table.tricks, *hunted(best, budget.part(HUNTING))]))
         proof.trials[players] = tried(best, tricks, first, budget.part(TRYING))
 

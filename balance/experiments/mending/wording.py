@@ -15,6 +15,7 @@ from sims.engine.contract.game import Game
 from sims.errors import listing, players_text
 
 NO_CHANGE = "Change nothing."
+HALF_TRAINED = "It holds among good players, but no stronger bot was trained in time to confirm it."
 
 
 def _sentence(game: Game, name: str, value: Any) -> str:
@@ -101,14 +102,18 @@ def _miss(case: Case, check: Check) -> str:
 
 def catch_of(case: Case, proof: Proof) -> str:
     """The gravest one or two things that keep a mend from being earned."""
-    missed = sorted((each for each in proof.checks if each.is_missed), key=lambda c: -c.aim.miss(c.seen.estimate))
+    # A half-trained bot plays some seats better than others, so its table says little about the rules.
+    checks = [each for each in proof.checks if each.level != LEARNED or each.players not in proof.half_trained]
+    missed = sorted((each for each in checks if each.is_missed), key=lambda c: -c.aim.miss(c.seen.estimate))
     topics = dict.fromkeys(each.aim.topic for each in missed)
     gravest = sorted(proof.exploits, key=lambda each: (each[1].pays == "gain", -each[1].gain.estimate))
     faults = [_said(_where(case, players), _exploit(trial)) for players, trial in gravest[:1]]
     for check in (next(each for each in missed if each.aim.topic == topic) for topic in topics):
         where = _where(case, check.players, None if check.aim.topic == "skill" else check)
         faults.append(_said(where, _miss(case, check)))
-    doubts = [each for each in proof.checks if not each.is_earned]
+    doubts = [each for each in checks if not each.is_earned]
+    if not (doubts or faults or proof.is_mended):
+        return HALF_TRAINED
     if doubts and not faults:
         check = max(doubts, key=lambda each: each.aim.most_miss(each.seen))
         is_vague = check.seen.high - check.seen.low > check.aim.unit / 2

@@ -10,7 +10,7 @@ from balance.cli import main
 from balance.experiments import mend as mending
 from balance.experiments.mending.aims import Aim
 from balance.experiments.mending.proof import Check, Proof
-from balance.experiments.mending.wording import sentence_for
+from balance.experiments.mending.wording import HALF_TRAINED, catch_of, sentence_for
 from balance.stats.intervals import TOLERANCE, Interval
 from balance.text.wording import BalanceWarning
 from sims.engine.contract.loading import define_game, load_game
@@ -92,6 +92,7 @@ def test_a_fair_game_is_left_alone():
     assert (best["rules"], best["changes"], best["mended"], best["catch"]) == ({}, 0, True, "")
 
 
+@pytest.mark.slow
 def test_a_game_without_rivals_gets_a_value_for_each_table_size():
     frame = mend("fiesta", players=[4, 6], rules={"model": "independent"})
     bones = frame["rules"][0]["golden_bones"]
@@ -130,6 +131,12 @@ def test_a_share_that_only_may_be_fair_earns_no_mend(share, is_mended):
 def test_bad_input_is_refused_before_any_search(options, message):
     with pytest.raises(BalanceError, match=message):
         balance.mend("pig", **options)
+
+
+def test_a_half_trained_bot_neither_confirms_a_mend_nor_blames_a_seat():
+    uneven = Check(2, ("learned",), Aim.around("win_1", 0.5, True), Interval(0.7, 0.68, 0.72, 4000))
+    proof = Proof([uneven], half_trained={2})
+    assert not proof.is_mended and catch_of(None, proof) == HALF_TRAINED
 
 
 def test_a_repair_has_its_rulebook_sentence():
