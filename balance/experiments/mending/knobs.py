@@ -150,7 +150,7 @@ def _repairs(case: Case, table: Table, workers: Workers) -> Iterator[Knob]:
 
 def _cells(table: Table) -> Iterator[Knob]:
     """Of a card sheet: those that stand out most in their column, within the range of that column."""
-    run, columns = table.run, dict[tuple[str, str], dict[Parameter, float]]()
+    run, columns = table.run, dict[tuple[str, str], dict[str, float]]()
     rules = RuleSet(run.game, run.setting).setting(run.players)
     cells = [each for each in run.game.parameters.values() if each.cell and not each.choices]
     numbers: dict[str, Any] = {each.name: rules.get(each.name, each.default_for(run.players)) for each in cells}

@@ -21,7 +21,7 @@ def at_level(run: Run, level: Level) -> Run:
 def plain_levels(run: Run, seconds: float) -> list[Level]:
     """Those that try to win: the game's heuristic, the deepest search that `seconds` can judge, and shallower ones."""
     game = run.game
-    own = [("heuristic",)] if "heuristic" in game.bots else []
+    own: list[Level] = [("heuristic",)] if "heuristic" in game.bots else []
     if not game.has_decisions or (game.cooperative and "score" not in game.hooks):
         return own or [("random",)]
     searches = [(f"mcts:{count}",) for count in SEARCHES]

@@ -28,7 +28,7 @@ class Search:
             if (key := (players, repr(sorted(values.items())))) not in self._settings:
                 run = under(self.case.tables[players].run, values)
                 size = sum(knobs[name].size(value) + knobs[name].reluctance for name, value in values.items())
-                self._settings[key] = run and Setting(values, run, size)
+                self._settings[key] = Setting(values, run, size) if run else None
             found.append(self._settings[key])
         return list(dict.fromkeys(filter(None, found)))
 
@@ -92,7 +92,7 @@ class Search:
 
     def _affordable(self, field: list[Candidate], seconds: float) -> list[Candidate]:
         """The first so many. Each costs a few games at the least, which a small budget can't give to all."""
-        kept, left = [], 2 * seconds
+        kept, left = list[Candidate](), 2 * seconds
         for candidate in field:
             left -= self.race.least_cost(candidate)
             if left > 0 or len(kept) < 2 * BEAM:

@@ -22,7 +22,8 @@ MOST_GAMES = 20_000
 def _wins(tally: Tally, seat: int) -> Interval:
     """Of all the games: one that doesn't end is nobody's win."""
     share, ended = tally.interval(f"win_{seat + 1}"), 1 - tally.interval(UNFINISHED).estimate
-    return Interval(*(ended * end for end in share[:3]), tally.games) if share.games else Interval(0, 0, 0, tally.games)
+    estimate, low, high = (ended * end if share.games else 0.0 for end in share[:3])
+    return Interval(estimate, low, high, tally.games)
 
 
 @dataclass(frozen=True, eq=False)
