@@ -173,7 +173,8 @@ def make_parser() -> argparse.ArgumentParser:
                 _run_flags(command)
             else:
                 flag, options = _POSITIONALS.get(word) or (word.rstrip("?"), _FLAGS[word.rstrip("?")])
-                command.add_argument(flag, **options | ({"required": False} if word == f"{flag}?" else {}))
+                optional: dict[str, Any] = {"required": False} if word == f"{flag}?" else {}
+                command.add_argument(flag, **options | optional)
     return parser
 
 

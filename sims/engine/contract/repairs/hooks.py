@@ -107,7 +107,8 @@ def _course(game: Game, own: Hook) -> Functions:
             if rules._swap_rule and not state._swap_is_settled:
                 state.swap_is_offered = state._swap_is_settled = True
 
-    return {"setup": setup, "turn": turn, "play": play} | ({"moves": moves} if "moves" in game.hooks else {})
+    course: Functions = {"setup": setup, "turn": turn, "play": play}
+    return course | ({"moves": moves} if "moves" in game.hooks else {})
 
 
 def _column_swapper(game: Game) -> Hook:

@@ -56,9 +56,9 @@ def _repairs(game: Game) -> Iterator[Parameter]:
         wording = "After the first turn, the other player may swap places with the one who began, instead of playing."
         yield _repair(SWAP, False, "Whether the second player may swap places after the first turn", {True: wording})
     if game.has_decisions:
-        wording = {1: "Make the first move of the game at random."}
-        wording |= {count: f"Make the first {count} moves of the game at random." for count in range(2, 101)}
-        yield _repair(RANDOM_MOVES, 0, "Moves that are made at random before play", wording, low=0, high=100)
+        by_count = {1: "Make the first move of the game at random."}
+        by_count |= {count: f"Make the first {count} moves of the game at random." for count in range(2, 101)}
+        yield _repair(RANDOM_MOVES, 0, "Moves that are made at random before play", by_count, low=0, high=100)
     unit = game.length_unit if "length" in game.hooks else "turns"
     wording = f"If the game has lasted {{value}} {unit} in all, it ends there, and is scored as it stands."
     doc = f"The {unit} after which the game ends and is scored; 0 is no limit"
