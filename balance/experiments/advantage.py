@@ -133,7 +133,10 @@ def _roles_by(by: object, source: Games, tolerance: float, run: RunOptions) -> p
         stored = stored_games(source)
         if stored is not None and run:
             raise BalanceError(f"These games were already played, so {listing(run)} can't change them.")
-        result = matchups(simulate(source, **run) if stored is None else stored, tolerance)
+        if stored is None:
+            assert not isinstance(source, pd.DataFrame)
+            stored = simulate(source, **run)
+        result = matchups(stored, tolerance)
     elif by == "seat":
         result = _roles_in_seats(source, tolerance, run)
     else:

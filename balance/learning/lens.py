@@ -78,7 +78,8 @@ class Lens:
     @cached_property
     def slots(self) -> NDArray[np.void]:
         """Slot 0 is none, and the rest follow `ranges`. The last only says where the rows end."""
-        slots, row = [(0,) * len(layout_of(records.Slot).fields)], FIXED_ROWS
+        slots: list[tuple[float, ...]] = [(0,) * len(layout_of(records.Slot).fields)]
+        row = FIXED_ROWS
         wide = {key for key, _, high, *_ in self.ranges.tolist() if high >= SURELY_BITS}
         for key, low, high, whole, bits, option in self.ranges.tolist():
             span = high - low or 1.0

@@ -101,6 +101,7 @@ def _engine_digest() -> bytes:
     """What decides the machine code without being reached by name: the compiler, and the layouts with their methods."""
     engine = Path(__file__).resolve().parents[1]
     files = [path for folder in ("memory", "compiler", "pieces") for path in sorted((engine / folder).rglob("*.py"))]
+    files += sorted((engine / "kernel").rglob("records.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files).replace(b"\r\n", b"\n")).digest()
 
 
