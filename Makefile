@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
 
-.PHONY: report lab lint quick quick-tests test slow slow-tests newest-python wheel docs findings benchmark peers
+.PHONY: first report lab lint quick quick-tests test slow slow-tests newest-python wheel docs findings benchmark peers
+
+first: .venv/.base
+	$(BIN)/balance report catrina --effort quick --out reports
 
 report: .venv/.base
 	$(BIN)/balance report --all --out reports

@@ -62,7 +62,8 @@ def trained_on(runner: Runner, changes: Mapping[str, Any], ready: LearnedBot | N
     if not (old := runner.levels.taught):
         return {}
     if ready and set(ready.brains) >= set(runner.counts):
-        runner.levels.learned.add(new := (register(ready),))
+        new: Bots = (register(ready),)
+        runner.levels.learned.add(new)
     else:
         new = _trained(runner, runner.effort.learning * TRAINING_ON, changes, old)
     runner.levels.stands_for[new] = old

@@ -118,7 +118,7 @@ class Runner:
         asked = [TIES, *(measure for _, measure in runs)]
         self._tallies.update(zip(runs, tallies(self.workers, runs.values(), asked), strict=True))
         sides = [[term.run for term in reversed(each.terms)] for each in formulas if each.is_paired]
-        pairs = {key: both for both in sides if (key := tuple(map(key_of, both))) not in self._pairs}
+        pairs = {keys: both for both in sides if (keys := tuple(map(key_of, both))) not in self._pairs}
         self._pairs.update(zip(pairs, (pair for (pair,) in paired_tallies(self.workers, pairs.values())), strict=True))
 
     def tallies(self, runs: Sequence[Run]) -> list[Tally]:

@@ -28,11 +28,13 @@ def view(plan: Plan, workers: Workers) -> Curves:
     seat, shares = speeds.index(now) + 1, {}
     slowness, head_start = f"slowness_{seat}", f"head_start_{seat}"
     for pace in sorted({now, *CHILDREN.values()}):
-        runs = [varied(run, **{slowness: pace, head_start: cards}) for cards in HEAD_STARTS]
+        runs = [varied(run, False, **{slowness: pace, head_start: cards}) for cards in HEAD_STARTS]
         shares[pace] = [tally.interval(f"win_{seat}") for tally in tallies(workers, runs)]
     child = now if now > min(speeds) else max(shares)
     near = sorted(HEAD_STARTS, key=lambda cards: abs(shares[child][cards].estimate - fair))[:2]
-    closer = [varied(replace(run, games=10 * run.games), **{slowness: child, head_start: cards}) for cards in near]
+    closer = [
+        varied(replace(run, games=10 * run.games), False, **{slowness: child, head_start: cards}) for cards in near
+    ]
     for cards, tally in zip(near, tallies(workers, closer), strict=True):  # a fair share often lies between the two
         shares[child][cards] = tally.interval(f"win_{seat}")
     best = min(near, key=lambda cards: abs(shares[child][cards].estimate - fair))
