@@ -206,7 +206,7 @@ def test_a_file_that_stays_behind_is_named_until_the_worker_has_a_true_copy(spaw
 
 
 def test_a_worker_of_another_version_is_refused(remote):
-    setting = "from balance.runs import tasks; tasks.VERSION = {!r}".format
+    setting = "from balance.runs.remote import tasks; tasks.VERSION = {!r}".format
     with (
         changed_on_workers(remote, setting("an older build"), setting(tasks.VERSION)),
         pytest.raises(BalanceError, match="A worker has an older build"),
