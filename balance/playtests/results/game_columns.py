@@ -9,6 +9,7 @@ from balance.playtests.columns import cells
 from balance.playtests.columns.cells import Floats, Labels
 from balance.playtests.columns.layout import Layout
 from balance.playtests.columns.meanings import FRAME_COLUMN
+from balance.playtests.columns.vocabulary import Meaning
 from balance.playtests.results.games import Games
 from sims.errors import BalanceError, listing
 from sims.sheets import Column
@@ -106,7 +107,9 @@ def read_extras(games: Games, is_cooperative: bool) -> dict[str, Floats]:
             continue
         values = _as_numbers(games, column, strict=is_cooperative or column in layout.chosen) if name else None
         if values is None:
-            unused += [column.label] * bool(column.values)
+            is_the_title = len(column.values) == 1 and layout.log.meanings.get(column) == Meaning("title")
+            if column.values and not is_the_title:
+                unused.append(column.label)
             continue
         table = games.spread(values)
         low: Floats = np.fmin.reduce(table, axis=1)

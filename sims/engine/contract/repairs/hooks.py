@@ -155,9 +155,9 @@ def _readers(game: Game, own: Hook) -> Functions:
         else:
             own_describe(own(state), rules, move, facts)
 
-    def fingerprint(state: Any, rules: Any) -> Any:
+    def fingerprint(state: Any, rules: Any, whole: int) -> Any:
         swap = 4 * state.swap_is_offered + 2 * state.places_are_swapped + state._swap_is_settled
-        return own_fingerprint(own(state), rules) ^ (8 * state.turns_toward_limit + swap)
+        return own_fingerprint(own(state), rules, whole) ^ (8 * state.turns_toward_limit + swap)
 
     written = (columns, move_kind, redeal, observe, describe_option, fingerprint)
     wrappers = {
