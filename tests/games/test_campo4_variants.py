@@ -24,7 +24,7 @@ def test_added_time_runs_from_the_end_of_the_round_of_the_first_goal():
 
 def test_the_first_complete_goal_can_part_level_players():
     table = Table([GOALKEEPER], decider="first_goal").build(0, 0, 3).build(2, 3).play(BUILD + 0)
-    assert (table.winners, DECIDERS[table.row.decided_by], table.row.won_on_turn_order) == ([2], "decider", False)
+    assert (table.winners, DECIDERS[table.row.decided_by], table.row.won_on_turn_order) == ([2], "total", False)
 
 
 def test_the_last_ball_can_part_level_players():

@@ -8,8 +8,8 @@ from .sets import COLOURS, SEATS, only
 from .standings import best_claims, best_of, if_holding_foul, standing
 from .table import GOAL_WORTH, State, everyone
 
-DECIDERS = ("own colour", "total", "turn order", "shared", "unfinished", "decider")
-BY_COLOUR, BY_TOTAL, BY_TURN_ORDER, BY_NOTHING, UNDECIDED, BY_DECIDER = range(len(DECIDERS))
+DECIDERS = ("own colour", "total", "turn order", "shared", "unfinished")
+BY_COLOUR, BY_TOTAL, BY_TURN_ORDER, BY_NOTHING, UNDECIDED = range(len(DECIDERS))
 
 
 class Columns(sims.Columns):
@@ -63,7 +63,7 @@ def columns(state: State, rules: Rules, row: Columns) -> None:
     if sims.count_bits(best_claims(state, rules, level)) > 1:
         row.decided_by = BY_TURN_ORDER if rules.tie_break == TURN_ORDER else BY_NOTHING
     elif sims.count_bits(level) > 1:
-        row.decided_by = BY_DECIDER
+        row.decided_by = BY_TOTAL  # for a decider too: recorded runs hold the names, so they can't grow
     else:
         _, second = best_of(state, seats & ~level, fouled)
         row.decided_by = BY_COLOUR if best // GOAL_WORTH > second // GOAL_WORTH else BY_TOTAL
