@@ -16,6 +16,7 @@ pytestmark = pytest.mark.xdist_group("sky regatta")
 GAME = Path(__file__).parents[2] / "examples" / "sky_regatta" / "sky_regatta.py"
 
 
+@pytest.mark.slow
 def test_the_check_finds_no_problem(monkeypatch):
     for steps in ("FULL_STEPS", "STRETCHED_STEPS", "COMPILED_STEPS"):
         monkeypatch.setattr(checker, steps, getattr(checker, steps) // 4)

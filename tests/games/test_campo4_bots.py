@@ -70,6 +70,7 @@ def test_heuristic_wins_at_least_98_in_100_against_random() -> None:
     assert share_against("heuristic", "random", 10_000) >= 0.98
 
 
+@pytest.mark.slow
 def test_search_gets_stronger_with_more_simulations() -> None:
     runs = [(share_against(f"mcts:{n}", "heuristic", games), games) for n, games in ((3, 2000), (60, 400), (500, 60))]
     for (weak, weak_games), (strong, strong_games) in itertools.pairwise(runs):

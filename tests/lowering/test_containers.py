@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -71,6 +72,7 @@ def both():
     return tables(game_of(GAME))
 
 
+@pytest.mark.slow
 @settings(max_examples=12, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.integers(0, len(STEPS) - 1), min_size=15, max_size=40), st.integers(0, 2**30))
 def test_containers_change_as_they_do_in_python(plan, seed):

@@ -89,6 +89,7 @@ def facts_of(position, seat):
     return sorted(zip(facts["keys"][: facts["count"]].tolist(), facts["values"].tolist(), strict=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_a_sample_gives_the_rows_of_its_file(path):
     game = load_game(path)

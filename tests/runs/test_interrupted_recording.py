@@ -83,6 +83,7 @@ def fill_disk(patch, writes):
     patch.setattr(os, "fsync", until_full)
 
 
+@pytest.mark.slow
 def test_a_recording_killed_at_any_step_resumes_to_the_same_rows(tmp_path, unbroken):
     subprocess.run([sys.executable, "-c", KILLED_AT_EVERY_STEP, tmp_path], check=True, timeout=300)
     folders = list(tmp_path.iterdir())

@@ -65,6 +65,7 @@ def score_in_another_process(path):
     return float(subprocess.check_output(run, cwd=path.parent, env=os.environ | {"PYTHONPATH": root}))
 
 
+@pytest.mark.slow
 def test_the_next_call_plays_an_edit_of_the_game_a_helper_or_the_data(folder):
     assert score("my games/game.py") == 1111
     edit(folder / "game.py", "1000", "2000")

@@ -31,6 +31,7 @@ def test_a_spare_move_is_found_for_when_the_partner_is_not_offered():
     assert 'play "keeps its colour"' in best(run_of("catrina", komi=0.5, pie_rule=True), 1).strategy[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seat", "rules", "words"),
     [

@@ -38,6 +38,7 @@ def test_the_games_chance_keeps_its_odds():
     assert prove(run_of("pig", target=15), 1, PERFECT) == pytest.approx(value, abs=1e-8)
 
 
+@pytest.mark.slow
 def test_a_game_that_the_rival_can_stall_is_no_win():
     plan = next(plan for plan in range(40) if stalls(plan))
     assert prove(run_of("maze", plan=plan, slippery=False), 0, PERFECT) == 0
