@@ -157,7 +157,7 @@ def test_saved_files_say_what_was_played_and_their_links_lead_to_them(page, site
 
 @slow
 def test_fiestas_own_chart_reaches_the_answer_and_names_no_column(page):
-    start(page, "Fiesta")
+    start(page, "Fiesta de los Juegos")
     page.locator(".tb-verdict .tb-finding").wait_for()
     assert "all_found" not in page.locator(".tb-board").inner_text()
     open_tab(page, "This game")
