@@ -3,6 +3,7 @@
 import ast
 import builtins
 import enum
+from typing import Any
 
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.translation.calls import attribute, call_method, helper, set_attribute
@@ -28,10 +29,10 @@ def read(t: Writer, name: str) -> Value:
         if isinstance(value, Word) and value.kinds & t.facts.unset:
             value = t.scope[variable] = only(t, value, lambda kind: kind not in t.facts.unset)
         return value
-    function = t.frame.function
+    function: Any = t.frame.function
     if name in function.__code__.co_freevars:
         return t.constant((function.__closure__ or ())[function.__code__.co_freevars.index(name)].cell_contents)
-    for scope in (function.__globals__, function.__builtins__, vars(builtins)):  # type: ignore[attr-defined]
+    for scope in (function.__globals__, function.__builtins__, vars(builtins)):
         if name in scope:
             return t.constant(scope[name])
     return t.fail()
