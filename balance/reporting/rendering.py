@@ -1,6 +1,7 @@
 """A report's data as HTML and as Markdown."""
 
 import base64
+import hashlib
 import io
 import re
 import urllib.parse
@@ -19,6 +20,10 @@ from sims.errors import players_text
 
 CHART_DPI, STILLS = 190, 4
 INDEX_MARK = "<!-- index -->"  # where a link to the index goes, once there is one
+_TO_THE_COPIES = """
+const isSandboxed = location.protocol === "blob:" || (origin === "null" && location.protocol !== "file:");
+for (const copy of isSandboxed ? document.querySelectorAll(".to-copy") : []) copy.previousSibling.href = copy.href;
+"""
 
 
 def markdown_text(text: object) -> str:
@@ -120,5 +125,8 @@ def as_markdown(data: Mapping[str, Any]) -> str:
 
 def index_html(reports: Mapping[str, Mapping[str, Any]], copies: Mapping[str, str]) -> str:
     """Each maps a report's file name: to its data, and to its page."""
-    inside = {name: page.replace("<head>", '<head><base href="about:srcdoc">', 1) for name, page in copies.items()}
-    return _templates(markdown=False).get_template("index.html").render(reports=reports, copies=inside)
+    head = '<head><base href="about:srcdoc"><style>.kicker a { display: none; }</style>'
+    inside = {name: page.replace("<head>", head, 1) for name, page in copies.items()}
+    digest = base64.b64encode(hashlib.sha256(_TO_THE_COPIES.encode()).digest()).decode()
+    page = _templates(markdown=False).get_template("index.html")
+    return page.render(reports=reports, copies=inside, script=_TO_THE_COPIES, script_hash=digest)

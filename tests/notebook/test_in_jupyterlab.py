@@ -97,12 +97,39 @@ def test_the_explorer_follows_a_game_cell_that_is_run_again(page):
     page.locator(".tb-verdict .tb-finding").wait_for(state="attached")
 
 
-def test_a_report_can_be_read_from_the_index_and_no_link_leads_to_a_refusal(page):
+def there_and_back_twice(index):
+    for _ in range(2):
+        index.get_by_role("link", name="Catrina").click()
+        report = index.frame_locator("iframe")
+        report.get_by_role("heading", name="Catrina", exact=True).wait_for()
+        assert not report.get_by_role("link").count()
+        index.get_by_role("link", name="All reports").click()
+        index.locator("iframe").wait_for(state="hidden")
+
+
+def test_a_link_in_the_index_leads_to_its_report_in_the_viewer_trusted_or_not(page):
     open_file(page, "index.html")
-    index = page.frame_locator(".jp-HTMLViewer iframe")
-    index.get_by_text("Read the report here").click()
-    assert index.frame_locator("iframe").locator("h1").first.inner_text() == "Catrina"
-    assert index.locator("a").evaluate("link => getComputedStyle(link).pointerEvents") == "none"
+    there_and_back_twice(page.frame_locator(".jp-HTMLViewer iframe"))
+    with page.expect_event("framenavigated", lambda frame: frame.url.startswith("blob:")):
+        page.get_by_text("Trust HTML").click()
+    there_and_back_twice(page.frame_locator(".jp-HTMLViewer iframe"))
+
+
+def test_a_link_in_the_index_leads_to_its_report_in_a_tab_of_its_own(page):
+    page.locator(".jp-DirListing-item").get_by_text("index.html", exact=True).click(button="right")
+    with page.context.expect_page() as opened:
+        page.get_by_text("Open in New Browser Tab").click()
+    there_and_back_twice(opened.value)
+    assert "/files/" in opened.value.url
+    opened.value.close()
+
+
+def test_outside_jupyter_a_link_in_the_index_leads_to_the_reports_own_file(browser, folder):
+    with browser.new_page() as page:
+        page.goto((folder / "index.html").as_uri())
+        page.get_by_role("link", name="Catrina").click()
+        page.wait_for_url((folder / "catrina.html").as_uri())
+        assert page.locator("h1").inner_text() == "Catrina"
 
 
 def test_the_tours_last_link_leads_to_the_tutorial(page):
