@@ -1,25 +1,18 @@
-"""A game's cards: the rows of its sheet or table, the moves that take them, and who holds them."""
+"""A game's cards: the rows of its sheet or table, and who holds them."""
 
-import dataclasses
 import enum
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any, get_origin
 
-from balance.experiments.turns.labels import is_everyday, replayed
 from balance.runs.spec import Run
-from balance.runs.workers import Workers
 from sims import PerSeat
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter
-from sims.engine.pieces.options import head_of, move_of, parts_of
+from sims.engine.pieces.options import parts_of
 from sims.errors import BalanceError, unknown
-
-PILOT_GAMES, PILOT_POSITIONS = 60, 800
-_TAKING = re.compile(r"\b(buy|take|draft|pick|hire|recruit|gain|keep|build|purchase|acquire)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +28,16 @@ class Deck:
     def numbers(self) -> list[str]:
         cells = [each for row in self.cells.values() for each in row.items()]
         return list(dict.fromkeys(column for column, cell in cells if cell.kind in (int, float) and not cell.choices))
+
+    def values(self, run: Run, column: str) -> dict[str, Any]:
+        """Each card's, under the run's rules."""
+        cells = {name: row[column] for name, row in self.cells.items() if column in row}
+        return {name: run.setting.get(cell.name, cell.default_for(run.players)) for name, cell in cells.items()}
+
+    def with_cells(self, column: str, cells: Mapping[str, Parameter | None]) -> "Deck":
+        """With other rules in the place of some cells. `None` takes a cell away."""
+        rows = {name: {**row, column: cells[name]} if name in cells else row for name, row in self.cells.items()}
+        return Deck({name: {key: cell for key, cell in row.items() if cell} for name, row in rows.items()})
 
     def cards_in(self, value: Any, depth: int = 0) -> Iterator[str]:
         """Those that a value names, however deep."""
@@ -66,13 +69,21 @@ def _own_rule(game: Game, card: str, column: str) -> Parameter | None:
     return next((rule for rule in rules if rule and rule.kind in (int, float) and not rule.per_seat), None)
 
 
+def card_of(cell: Parameter) -> str:
+    """The name of the card that a cell belongs to; empty for any other rule."""
+    return cell.name[len(cell.cell[0]) + 1 : -len(cell.cell[1]) - 1] if cell.cell else ""
+
+
+def has_cards(game: Game) -> bool:
+    return any(each.cell for each in game.parameters.values())
+
+
 def decks_of(game: Game, price: str | None) -> list[Deck]:
     """The largest first; with `price`, only those that have that column."""
     tables: dict[str, dict[str, dict[str, Parameter]]] = defaultdict(lambda: defaultdict(dict))
     for each in game.parameters.values():
         if each.cell:
-            table, column, _ = each.cell
-            card = each.name[len(table) + 1 : -len(column) - 1]
+            (table, column, _), card = each.cell, card_of(each)
             tables[table][card][column] = _own_rule(game, card, column) or each
     decks = sorted((Deck(dict(cells)) for cells in tables.values()), key=lambda deck: -len(deck.cells))
     if not decks:
@@ -84,71 +95,3 @@ def decks_of(game: Game, price: str | None) -> list[Deck]:
     if not priced:
         raise BalanceError(unknown("column of numbers", price, [name for deck in decks for name in deck.numbers]))
     return priced
-
-
-@dataclass
-class _Question:
-    """One way in which cards come up as options, such as buying them or playing them."""
-
-    moves: dict[int, str] = field(default_factory=dict)
-    chosen: int = 0
-    gained: int = 0  # the times that the chooser then had one more of the card
-
-
-def _alike(about: str, option: Any, card: str, deck: Deck) -> dict[int, str]:
-    """The same option for every other card, so that one that is rarely offered is known too."""
-    if isinstance(option, str):
-        return {move_of(about, name): name for name in deck.cells}
-    if type(option) is tuple and card in option:
-        return {move_of(about, tuple(name if part == card else part for part in option)): name for name in deck.cells}
-    return {}
-
-
-def _questions(run: Run, workers: Workers, deck: Deck) -> tuple[dict[str, _Question], bool]:
-    """By their words; and whether the state shows who has a card."""
-    questions, is_kept = defaultdict[str, _Question](_Question), False
-    at_random = replace(run, bots=("random",) * run.players)
-    games = (replayed(at_random if number % 2 else run, workers, number) for number in range(PILOT_GAMES))
-    for position in islice((each for game in games for each in game), PILOT_POSITIONS):
-        about = position.question[0]
-        for move, option in position.options.items():
-            if len(cards := set(deck.cards_in(option))) == 1:
-                card, verbs = cards.pop(), [str(each) for each in head_of(option) if not any(deck.cards_in(each))]
-                question = questions[" ".join([about, *verbs * (not dataclasses.is_dataclass(option))])]
-                if move not in question.moves:
-                    question.moves |= _alike(about, option, card, deck) | {move: card}
-                if question.chosen < 20:
-                    before, after = (
-                        deck.held(run.game, at.state, position.mover) for at in (position, position.after(move))
-                    )
-                    question.chosen, question.gained = (
-                        question.chosen + 1,
-                        question.gained + (after[card] > before[card]),
-                    )
-                    is_kept = is_kept or bool(before or after)
-    return questions, is_kept
-
-
-@dataclass(frozen=True)
-class Offers:
-    """The moves that take each card; or, if `by_kind`, the kinds of move."""
-
-    cards: Mapping[int, str]
-    by_kind: bool = False
-
-
-def offers_of(run: Run, workers: Workers, deck: Deck, is_priced: bool) -> Offers:
-    """Playing a card that one holds is not taking it, unless nothing else is what its price pays for."""
-    named = {
-        kind: re.sub(rf"{_TAKING.pattern}:? ", "", name, flags=re.I) for kind, name in enumerate(run.game.move_kinds)
-    }
-    by_kind = {kind: name for kind, name in named.items() if name in deck.cells}
-    if not is_everyday(run):
-        return Offers(by_kind, by_kind=True)
-    questions, is_kept = _questions(run, workers, deck)
-    taking = [each for each in questions.values() if 2 * each.gained > each.chosen]
-    taking = taking or [each for words, each in questions.items() if _TAKING.search(words)]
-    if not taking and (is_priced or not is_kept):
-        taking = sorted(questions.values(), key=lambda each: each.gained)[-1:]
-    cards = {move: card for each in taking for move, card in each.moves.items()}
-    return Offers(cards) if cards else Offers(by_kind, by_kind=True)

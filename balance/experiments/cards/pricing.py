@@ -104,21 +104,22 @@ def fair_prices(
     prices: Prices,
     first: Mapping[str, Trial],
     play: Callable[[Prices], Mapping[str, Trial]],
+    rounds: int = ROUNDS,
 ) -> dict[str, Search]:
     """A search for each card that stands out. They all move at once, so that a round costs the same however many do."""
     searches, coin, trials, now = dict[str, Search](), coin_of(cells, prices), first, dict(prices)
-    for round_ in range(ROUNDS + 1):
+    for round_ in range(rounds + 1):
         if not (found := standings(trials, now)):
             break
-        dearest = max(now.get(name, 0) for name in found)
+        dearest, may_begin = max(now.get(name, 0) for name in found), round_ <= min(LAST_FOR_SUSPECTS, rounds - 1)
         for name, price in prices.items():
             is_out_of_reach = name not in trials and now[name] > dearest
-            if round_ <= LAST_FOR_SUSPECTS and (is_out_of_reach or (name in found and found[name].stands_out)):
+            if may_begin and (is_out_of_reach or (name in found and found[name].stands_out)):
                 searches.setdefault(name, Search(price, coin, cells[name].low or 0, cells[name].high or 0))
             if name in searches:
                 searches[name].tried[now[name]] = found[name].above if name in found else -math.inf
         moved = {name: tried for name, search in searches.items() if (tried := search.next) is not None}
-        if not moved or round_ == ROUNDS:
+        if not moved or round_ == rounds:
             break
         now |= {name: search.best for name, search in searches.items()} | moved
         trials = play(now)

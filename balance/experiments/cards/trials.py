@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.experiments.cards.deck import Deck, Offers
+from balance.experiments.cards.deck import Deck
+from balance.experiments.cards.offers import Offers
 from balance.experiments.turns.tracing import in_threads
 from balance.learning.brain import as_block, blank_position
 from balance.learning.budget import Budget
@@ -23,7 +24,7 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.runtime.position import Position, Table
 
-PARTS = 16
+MOST_PARTS, TRIALS_A_PART = 16, 50
 MOST_PAIRED = 200  # cards
 MOST_DEALS = 10_000  # each is dealt again in plain Python, to see who got what
 
@@ -51,9 +52,11 @@ def _added(parts: Sequence[NDArray[np.void]]) -> NDArray[np.void]:
     return total
 
 
-def _blank(run: Run, workers: Workers, names: list[str], offers: Offers, first: int) -> Block:
+def _blank(run: Run, workers: Workers, names: list[str], offers: Offers, first: int, quota: int) -> Block:
     keys, places = sorted(offers.cards), {name: place for place, name in enumerate(names)}
-    paired = len(names) * (len(names) <= MOST_PAIRED)
+    paired = (len(names) + 1) * (len(names) <= MOST_PAIRED)
+    cards = np.zeros(len(names) + 1, layout_of(Card).dtype)
+    cards["trials"][-1] = quota  # the last stands for all the cards that aren't to be tried
     return as_block(
         Forks,
         job=job_for(run, workers),
@@ -64,50 +67,50 @@ def _blank(run: Run, workers: Workers, names: list[str], offers: Offers, first: 
         streams=as_block(Streams),
         by_kind=offers.by_kind,
         keys=np.array(keys, np.int64),
-        key_cards=np.array([places[offers.cards[key]] for key in keys], np.int64),
+        key_cards=np.array([places.get(offers.cards[key], len(names)) for key in keys], np.int64),
         key_count=len(keys),
-        cards=np.zeros(len(names), layout_of(Card).dtype),
+        cards=cards,
         paired=paired,
         pairs=np.zeros((paired, paired), layout_of(Pair).dtype),
         first_taken=np.zeros(run.players * paired, np.int64),
         open_cards=len(names),
-        quota=-(-run.games // PARTS),
+        quota=quota,
         moves=np.empty(MOST_MOVES, np.int64),
         move_cards=np.empty(MOST_MOVES, np.int64),
     )
 
 
-def taking_trials(run: Run, offers: Offers, budget: Budget) -> dict[str, Trial]:
-    """Up to `run.games` for each card. The search for rare ones ends after half as many games for each."""
-    names, workers = list(dict.fromkeys(offers.cards.values())), budget.workers
-    games = -(-run.games * max(len(names), 4) // (2 * PARTS))
-    firsts, parts = [run.first + part * games for part in range(PARTS)], []
+def taking_trials(run: Run, offers: Offers, names: list[str], budget: Budget) -> dict[str, Trial]:
+    """Up to `run.games` for each of `names`. The search for rare ones ends after half as many games for each."""
+    workers, count = budget.workers, min(2 * -(-run.games // (2 * TRIALS_A_PART)), MOST_PARTS)
+    games, quota = -(-run.games * max(len(names), 4) // (2 * count)), -(-run.games // count)
+    firsts, parts = [run.first + part * games for part in range(count)], []
 
     def played(firsts: list[int]) -> list[Block]:
-        calls = [(_blank(run, workers, names, offers, first), first, games) for first in firsts]
+        calls = [(_blank(run, workers, names, offers, first, quota), first, games) for first in firsts]
         in_threads(run, workers, fork_games, calls)
         return [block for block, _, _ in calls]
 
-    for at in range(0, PARTS, workers.count):
+    for at in range(0, count, workers.count):
         parts += [
             (block["cards"], block["pairs"])
             for block in with_room(run.game, partial(played, firsts[at : at + workers.count]))
         ]
-        budget.advance_to(budget.seconds * len(parts) / PARTS)
+        budget.advance_to(budget.seconds * len(parts) / count)
     sums, pairs = (_added(arrays) for arrays in zip(*parts, strict=True))
     return {
         name: Trial(
             _moments(sums["trials"][place], sums["gain"][place], sums["gain_squared"][place]),
             _moments(sums["trials"][place], sums["margin"][place], sums["margin_squared"][place]),
             float(sums["taken"][place] / sums["offered"][place]),
-            {names[other]: _moments(*pairs[place, other]) for other in range(len(pairs)) if other != place},
+            {names[other]: _moments(*pairs[place, other]) for other in range(len(pairs) - 1) if other != place},
         )
         for place, name in enumerate(names)
         if sums["offered"][place]
     }
 
 
-def dealing_trials(run: Run, deck: Deck, budget: Budget) -> dict[str, Trial]:
+def dealing_trials(run: Run, deck: Deck, names: list[str], budget: Budget) -> dict[str, Trial]:
     """The seats that were dealt a card against those that weren't, in the same games and apart from seat.
 
     The shuffle decides who holds it, so this too is an experiment. A card that a seat always starts with is left out.
@@ -117,14 +120,14 @@ def dealing_trials(run: Run, deck: Deck, budget: Budget) -> dict[str, Trial]:
     line = dict(zip((each.name for each in run.outputs), lines, strict=True))
     results = np.nan_to_num([line[f"win_{seat + 1}"] for seat in range(run.players)]).T
     results -= results.mean(axis=0)
-    table, places = Table(interpreted(run.game), run.rules), {name: place for place, name in enumerate(deck.cells)}
+    table, places = Table(interpreted(run.game), run.rules), {name: place for place, name in enumerate(names)}
     holds = np.zeros((len(places), run.games, run.players), bool)
     for number in range(run.games):
         stop_if_cancelled()
         with faults_told(run, []):
             state = Position.start(table, run.seed, run.first + number).state
         for seat in range(run.players):
-            holds[[places[name] for name in deck.held(run.game, state, seat)], number, seat] = True
+            holds[[places[name] for name in deck.held(run.game, state, seat) if name in places], number, seat] = True
     budget.advance_to(budget.seconds)
     trials = {}
     for name, held in zip(places, holds, strict=True):

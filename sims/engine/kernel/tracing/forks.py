@@ -115,7 +115,7 @@ def play_out(forks: Forks, seat: int, move: int, key: int) -> None:
 
 
 def find_fork(forks: Forks, key: int) -> int:
-    """Play a game, and keep any one of its decisions that offer a card beside another option. Gives its seat, or -1."""
+    """Play a game, and keep any one of its choices that offer a card still to be tried. Gives its seat, or -1."""
     job, position, found, chooser = forks.job, forks.position, 0, -1
     set_streams(forks, key)
     for index in range(forks.players * forks.paired):
@@ -127,7 +127,8 @@ def find_fork(forks: Forks, key: int) -> int:
         forks.decisions += 1
         for index in range(count if count > 1 else 0):
             if forks.move_cards[index] != NO_CARD:
-                card, has_card = forks.cards[forks.move_cards[index]], True
+                card = forks.cards[forks.move_cards[index]]
+                has_card = has_card or card.trials < forks.quota
                 card.offered += card.seen_at != forks.decisions
                 card.taken += forks.moves[index] == move
                 card.seen_at, own = forks.decisions, seat * forks.paired + forks.move_cards[index]
