@@ -101,8 +101,7 @@ def _causes(frame: pd.DataFrame, ax: Axes | None) -> Figure:
     bars = ax.barh(0, parts, left=parts.cumsum() - parts, color=SERIES[: len(parts)], edgecolor="white")
     legend(ax, list(bars), causes)
     ax.set(xlabel="Part of the result, in %", xlim=(0, 100), yticks=[])
-    key = "Skill is the edge of these bots over random players." * ("skill" in causes)
-    return finish(ax, causes_sentence(causes), ResultInfo.of(frame), key)
+    return finish(ax, causes_sentence(causes), ResultInfo.of(frame), frame.attrs.get("skill", ""))
 
 
 _VIEWS = {"chance": _chance, "lead": _lead, "moves": _moves, "options": _options}

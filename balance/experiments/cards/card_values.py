@@ -1,5 +1,6 @@
 """`card_values`: what each card is worth, and what it should cost."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -9,9 +10,9 @@ from balance.experiments.cards.deck import decks_of
 from balance.experiments.cards.pricing import ROUNDS
 from balance.experiments.cards.sentences import caveats, pair_sentences, verdict_sentences
 from balance.experiments.cards.table import CardTable, deck_in_play, usual_price, valued
-from balance.experiments.cards.trials import has_rivals
 from balance.experiments.cards.valuer import LEARNING, Valuer
 from balance.experiments.result_info import result_frame
+from balance.experiments.turns.tracing import has_rivals
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import budget_of, seconds_of_effort
 from balance.runs.limits import refuse_endless
@@ -25,7 +26,7 @@ CARDS_AN_EFFORT = 20
 FEWEST_TRIALS = 200
 
 
-def rows_of(table: CardTable, with_prices: bool) -> list[dict[str, Any]]:
+def _rows(table: CardTable, with_prices: bool) -> list[dict[str, Any]]:
     columns = dict.fromkeys(column for row in table.deck.cells.values() for column in row)
     own = {column: table.deck.values(table.run, column) for column in columns}
     rows = []
@@ -37,6 +38,13 @@ def rows_of(table: CardTable, with_prices: bool) -> list[dict[str, Any]]:
         shown = (column for column in own if not (with_prices and column == table.column))
         rows.append(row | {f"card_{each}" if each in row else each: own[each].get(card.name) for each in shown})
     return rows
+
+
+def frame_of_cards(tables: Sequence[CardTable], with_prices: bool, attrs: Mapping[str, Any]) -> pd.DataFrame:
+    frame = result_frame([row for table in tables for row in _rows(table, with_prices)], dict(attrs))
+    pairs = [[table.run.players, *pair] for table in tables for pair in table.pairs]
+    frame.attrs.update(scored=not has_rivals(tables[0].run), pairs=pairs, notes=[])
+    return frame
 
 
 def _checked(table: CardTable) -> CardTable:
@@ -101,10 +109,7 @@ def card_values(
             # Without `price`, one short round still clears a card that is only a coin from fair.
             rounds, later = (ROUNDS, budget) if is_priced else (1, budget.part((1 - LEARNING) / 2))
             tables.append(_checked(valued(valuer, rounds, later, learns and is_priced)))
-    rows = [row for table in tables for row in rows_of(table, is_priced)]
-    frame = result_frame(rows, plan.attrs() | ({"bots": ["learned"]} if learns else {}))
-    pairs = [[table.run.players, *pair] for table in tables for pair in table.pairs]
-    frame.attrs.update(scored=not has_rivals(bases[0]), pairs=pairs, notes=[])
+    frame = frame_of_cards(tables, is_priced, plan.attrs() | ({"bots": ["learned"]} if learns else {}))
     for table in tables:
         for sentence in (*verdict_sentences(table), *pair_sentences(table)):
             note(frame, f"With {players_text(table.run.players)}, {sentence}")

@@ -2,8 +2,8 @@
 
 import dataclasses
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -12,7 +12,7 @@ from balance.experiments.cards.deck import Deck
 from balance.experiments.turns.labels import is_everyday, replayed
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
-from sims.engine.pieces.options import head_of, move_of
+from sims.engine.pieces.options import head_of, kind_of, move_of
 
 PILOT_GAMES, PILOT_POSITIONS = 60, 800
 _TAKING = re.compile(r"\b(buy|take|draft|pick|hire|recruit|gain|keep|build|purchase|acquire)\b", re.IGNORECASE)
@@ -35,6 +35,12 @@ def _alike(about: str, option: Any, card: str, deck: Deck) -> dict[int, str]:
     if type(option) is tuple and card in option:
         return {move_of(about, tuple(name if part == card else part for part in option)): name for name in deck.cells}
     return {}
+
+
+def card_in_kind(kind: str, cards: Container[str]) -> str:
+    """The card that a kind of move is named for, as in "play: Spy" or "buy Gem"; empty if there is none."""
+    names = (kind, *kind.split(": "), *(kind.partition(mark)[2] for mark in (": ", " ")))
+    return next((name for name in names if name in cards), "")
 
 
 def _questions(run: Run, workers: Workers, deck: Deck, positions: int) -> tuple[dict[str, _Question], bool]:
@@ -71,6 +77,13 @@ class Offers:
     cards: Mapping[int, str]
     by_kind: bool = False
     by_name: bool = True
+
+    @property
+    def kinds(self) -> dict[str, int]:
+        """For each card that has a kind of move to itself, so that a seat can be kept from taking it."""
+        pairs = {(card, key if self.by_kind else kind_of(key)) for key, card in self.cards.items()}
+        cards, kinds = Counter(card for card, _ in pairs), Counter(kind for _, kind in pairs)
+        return {card: kind for card, kind in pairs if cards[card] == kinds[kind] == 1}
 
 
 def offers_of(run: Run, workers: Workers, deck: Deck, is_priced: bool, positions: int = PILOT_POSITIONS) -> Offers:

@@ -62,6 +62,7 @@ class CardTable:
     adapted: bool  # whether the bots trained on at each new price
     unread: list[str]  # the cards whose price the game takes from somewhere else
     left_out: int
+    kinds: Mapping[str, int]  # of move, that take each card
 
     @property
     def outliers(self) -> list[CardValue]:
@@ -129,7 +130,7 @@ def valued(valuer: Valuer, rounds: int, later: Budget, learns: bool, left_out: S
             verdict, fair = _judged(searches[name], price, is_priced)
         cards.append(CardValue(name, trial.taken, intervals.mean(trial.gain, len(trials)), above, verdict, price, fair))
     cards.sort(key=lambda card: -card.worth.estimate if card.worth.games else math.inf)
-    facts = valuer.are_dealt, is_priced, learns, unread, len(left_out)
+    facts = valuer.are_dealt, is_priced, learns, unread, len(left_out), valuer.offers.kinds
     return CardTable(valuer.run, deck, column, cards, strong_pairs(trials), *facts)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from balance.experiments.cards.deck import Deck
 from balance.experiments.cards.offers import Offers
-from balance.experiments.turns.tracing import in_threads
+from balance.experiments.turns.tracing import has_rivals, in_threads
 from balance.learning.brain import as_block, blank_position
 from balance.learning.budget import Budget
 from balance.learning.surveying import faults_told, job_for, stream_key
@@ -35,10 +35,6 @@ class Trial:
     margin: Moments  # in points over the rivals, which unlike wins have no ceiling
     taken: float = np.nan
     beside: dict[str, Moments] = field(default_factory=dict)  # the margin, for a seat that had taken each other card
-
-
-def has_rivals(run: Run) -> bool:
-    return run.players > 1 and not run.game.cooperative
 
 
 def _moments(count: int, total: float, squares: float) -> Moments:

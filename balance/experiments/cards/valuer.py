@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from balance.experiments.cards.deck import Deck
 from balance.experiments.cards.offers import PILOT_POSITIONS, Offers, offers_of
 from balance.experiments.cards.pricing import Prices
-from balance.experiments.cards.trials import Trial, dealing_trials, has_rivals, taking_trials
+from balance.experiments.cards.trials import Trial, dealing_trials, taking_trials
 from balance.experiments.sensitivity import under
+from balance.experiments.turns.tracing import has_rivals
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.learn import learned_bot

@@ -1,7 +1,8 @@
 """What decides a game: the parts of its result that are owed to the seat, the deal, skill and later luck."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,14 +14,28 @@ from balance.learning.surveying import job_for
 from balance.runs.cost import seconds_a_game
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
+from balance.stats.intervals import Interval, critical
 from balance.stats.moments import Values
+from balance.text.wording import bots_text
 from sims.engine.checked_play import stepped, with_room
 from sims.engine.kernel.tracing.rematches import FIRST, SAME_DEAL, SAME_PLAYERS, Rematches, play_rematches
 from sims.errors import listing
 
-SECONDS = 2.0  # of one core
 FEWEST_GAMES, MOST_GAMES = 400, 10_000  # a part's standard error is at most about 1 over the root of the games
 PARTS = 8
+SEARCHES = "mcts:100", "mcts:30", "mcts:10"
+
+
+@dataclass(frozen=True)
+class Causes:
+    parts: dict[str, float]
+    games: int
+    bots: tuple[str, ...]  # whose edge over random players is the skill
+
+    @property
+    def largest(self) -> Interval:
+        part, room = max(self.parts.values()), critical() / math.sqrt(self.games)
+        return Interval(part, max(part - room, 0.0), min(part + room, 1.0), self.games)
 
 
 def _played(run: Run, workers: Workers) -> tuple[Values, bool]:
@@ -33,15 +48,24 @@ def _played(run: Run, workers: Workers) -> tuple[Values, bool]:
     return np.concatenate([block["shares"] for block, _, _ in calls]), any(block["draws"] for block, _, _ in calls)
 
 
-def causes_of(run: Run, workers: Workers) -> dict[str, float]:
-    """Each seat goes by lot to its bot or to a random player. Empty if the games are too slow, or seldom finish."""
-    games = min(int(SECONDS / 3 / seconds_a_game(run.game, run.rules, run.seated())), MOST_GAMES)
+def with_skill(run: Run, seconds: float) -> Run:
+    """Random players show no skill, so the deepest search that `seconds` afford stands in for them."""
+    if set(run.bots) != {"random"} or not run.game.has_decisions:
+        return run
+    tables = (table_of(run, bot) for bot in SEARCHES)
+    costs = ((table, seconds_a_game(run.game, run.rules, table.bots) / 2) for table in tables)
+    return next((table for table, cost in costs if 3 * FEWEST_GAMES * cost <= seconds), run)
+
+
+def causes_of(run: Run, workers: Workers, seconds: float) -> Causes | None:
+    """Each seat goes by lot to its bot or to a random player. None if the games are too slow, or seldom finish."""
+    games = min(int(seconds / 3 / seconds_a_game(run.game, run.rules, run.seated())), MOST_GAMES)
     if 3 * games < FEWEST_GAMES and run.games < FEWEST_GAMES:
-        return {}
+        return None
     shares, has_luck = with_room(run.game, partial(_played, replace(run, games=max(games, FEWEST_GAMES)), workers))
     shares = shares[~np.isnan(shares).any(axis=(1, 2))]
     if len(shares) < FEWEST_GAMES / 2 or not (total := float(shares.var())):
-        return {}
+        return None
     by_seat = shares.mean(axis=(0, 1))
     surprise = shares - by_seat
     seat = float(by_seat.var()) / total
@@ -59,9 +83,15 @@ def causes_of(run: Run, workers: Workers) -> dict[str, float]:
             "the deal": deal,
             "later luck and choices" if run.game.has_decisions else "later luck": rest,
         }
-    return {name: round(part, 2) for name, part in parts.items()}
+    return Causes({name: round(part, 2) for name, part in parts.items()}, len(shares), run.bots)
 
 
 def causes_sentence(causes: Mapping[str, float]) -> str:
     ranked = sorted(causes.items(), key=lambda each: -each[1])
     return f"What decides who wins: {listing(f'{name} {part:.0%}' for name, part in ranked)}."
+
+
+def skill_sentence(causes: Causes) -> str:
+    if "skill" in causes.parts:
+        return f"Skill is the edge of {bots_text(causes.bots)} over random players."
+    return "Random players show no skill, so their choices count as luck." * ("later luck" not in causes.parts)

@@ -11,14 +11,16 @@ from balance.runs.cost import seconds_a_game
 from balance.stats.contests import fitted_mix, fitted_weights, hats, softmax
 from balance.stats.intervals import Interval, bounded
 from balance.stats.moments import Moments, Values
+from balance.text.wording import hundredths, with_range
 from sims.engine.kernel.tracing.decisions import STAGES
 
-SECONDS = 4.0  # of one core, for playing all three sets
+FULL_SECONDS = 4.0  # with fewer, the sets have fewer rows too
 FEWEST_GAMES, MOST_GAMES = 60, 4000  # in each set
 SEAT_ROWS, MOST_TERMS = 40_000, 2_000_000  # in a set
 RIDGE = 3.0  # for each position that a game gives, as those share one result
 ODDS_KNOTS = np.array([-12.0, -4, -2, -1, 0, 1, 2, 4, 12])
 CHECKED = 0.6, 0.8
+MISCALIBRATED = 0.03  # how far outside the check's interval a chance may lie before it earns a warning
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,15 @@ class Check:
 
     foretold: float
     won: Interval
+
+    @property
+    def is_off(self) -> bool:
+        return not self.won.low - MISCALIBRATED <= self.foretold <= self.won.high + MISCALIBRATED
+
+
+def check_sentence(check: Check) -> str:
+    given = f"seats given about {hundredths(check.foretold)} chances in 100"
+    return "Read the chances as rough. " * check.is_off + f"In fresh games, {given} won {with_range(check.won)}."
 
 
 @dataclass(frozen=True)
@@ -129,12 +140,13 @@ def _check(chances: Chances, parts: list[Traced]) -> Check | None:
     return Check(float(foretold[rows, seats].mean()), bounded(moments))
 
 
-def fitted_chances(tracer: Tracer) -> tuple[Chances, Check | None] | None:
-    """None if too few games finish."""
+def fitted_chances(tracer: Tracer, seconds: float) -> tuple[Chances, Check | None] | None:
+    """`seconds` are for playing all three sets. None if too few games finish."""
     run, blank = tracer.run, np.zeros((_rows(tracer), STAGES))
-    games = int(np.clip(SECONDS / 3 / seconds_a_game(run.game, run.rules, run.seated()), FEWEST_GAMES, MOST_GAMES))
+    games = int(np.clip(seconds / 3 / seconds_a_game(run.game, run.rules, run.seated()), FEWEST_GAMES, MOST_GAMES))
     probe = next(tracer.but(weights=blank, keeps_terms=True).parts(CHOOSING, 1))
     seat_rows = min(SEAT_ROWS, MOST_TERMS * probe.standings.size / max(len(probe.term_rows), 1)) or SEAT_ROWS
+    seat_rows *= min(seconds / FULL_SECONDS, 1)
     a_game = min(seat_rows / run.players / games, tracer.usual_length, 30)
     tracer = tracer.but(noted_part=a_game / tracer.usual_length)
     parts = list(tracer.but(weights=blank, keeps_terms=True).parts(CHOOSING, games))

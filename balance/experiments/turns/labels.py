@@ -13,8 +13,6 @@ from balance.runs.workers import Workers, stop_if_cancelled
 from sims.engine.checked_play import interpreted, trace_moves
 from sims.engine.runtime.position import Position, positions
 
-MOST_REPLAYED = 20_000  # positions
-
 
 def is_everyday(run: Run) -> bool:
     return "observe" in interpreted(run.game).hooks
@@ -30,11 +28,13 @@ def replayed(run: Run, workers: Workers, number: int) -> Iterator[Position]:
 
 
 def options_behind(
-    run: Run, workers: Workers, moves: NDArray[np.int64], games: NDArray[np.int64]
+    run: Run, workers: Workers, moves: NDArray[np.int64], games: NDArray[np.int64], left: int
 ) -> dict[int, tuple[str, Any]]:
-    """What was asked and what was answered, for `moves`, each of which was made in its one of `games`."""
+    """What was asked and what was answered, for `moves`, each of which was made in its one of `games`.
+
+    It stops once it has replayed as many positions as are `left`.
+    """
     known: dict[int, tuple[str, Any]] = {}
-    left = MOST_REPLAYED
     for move, number in zip(moves.tolist(), games.tolist(), strict=True):
         if move not in known and left > 0:
             for position in replayed(run, workers, number):

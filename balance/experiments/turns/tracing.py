@@ -31,6 +31,10 @@ class Traced:
     term_sizes: NDArray[np.float64]
 
 
+def has_rivals(run: Run) -> bool:
+    return run.players > 1 and not run.game.cooperative
+
+
 def in_threads(run: Run, workers: Workers, entry: Callable[..., int], calls: list[tuple[Block, int, int]]) -> None:
     """Run a program on each record, which has a `job`, with the first game and the number of games."""
     tasks = [partial(program(entry), block.address, first, games, 0, 0) for block, first, games in calls]
