@@ -45,3 +45,16 @@ def test_penalties_name_one_winner_and_favour_no_seat():
     wins = collections.Counter(tuple(table.winners) for table in tables)
     assert set(wins) == {(0,), (1,), (2,)}
     assert all(abs(count - 50) < 21 for count in wins.values())  # 3.6 standard errors of 5.8
+
+
+def test_only_the_first_complete_goal_takes_the_prize():
+    table = Table([GOALKEEPER], [GOALKEEPER], goal_prize=2).build(2, 2)
+    assert "takes 2 of its colour" in table.narrate(BUILD + 0)
+    table.play(BUILD + 1)
+    assert (table.balls(0), table.balls(1)) == ([0, 0], [])
+    assert [table.state.ball_deck.count(colour) for colour in range(4)] == [4, 6, 6, 6]
+
+
+def test_the_prize_is_only_what_the_ball_deck_still_holds():
+    table = Table([GOALKEEPER], goal_prize=3).give(1, *[0] * 5).build(2).play(BUILD + 0)
+    assert (table.balls(0), table.state.ball_deck.size) == ([0], 18)

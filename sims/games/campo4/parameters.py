@@ -157,6 +157,14 @@ class Rules(sims.Rules):
         doc="Rounds that may follow the one in which the first goal is completed; 0 is any number",
         wording="Once a goal is complete, finish the round and play at most {value} more.",
     )
+    goal_prize: int = sims.variant(
+        0,
+        low=0,
+        high=3,
+        plausible=(1, 2),
+        doc="Balls of their own colour that the first player to complete a goal takes from the ball deck",
+        wording="Whoever completes their goal first takes {value} of their colour from the ball deck, and shuffles it.",
+    )
 
 
 def deck_mix(rules: Rules) -> tuple[int, ...]:

@@ -57,6 +57,18 @@ def win_ball(state: State, rules: Rules, colour: int) -> None:
         state.claim[state.seat] = state.turns + 1
 
 
+def take_prize(state: State, rules: Rules) -> None:
+    """It makes building worth a turn to a player who is behind, and who would otherwise put it off."""
+    balls = state.unseen
+    state.ball_deck.empty_into(balls)
+    for _ in range(min(rules.goal_prize, balls[state.seat])):
+        balls[state.seat] -= 1
+        win_ball(state, rules, state.seat)
+    for colour in range(COLOURS):
+        state.ball_deck.add(colour, balls[colour])
+        balls[colour] = 0
+
+
 def finish_steal(state: State, rules: Rules) -> None:
     lose_ball(state, state.victim, state.wanted_colour)
     win_ball(state, rules, state.wanted_colour)
@@ -104,7 +116,10 @@ def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
         state.deck.discard(card)  # the three above stay on the table or in a hand
         holder, colour = target // COLOURS, target % COLOURS
         if action == BUILD:
+            is_open = state.complete == 0
             turn_part(state, rules, target)
+            if rules.goal_prize and is_open and state.complete:
+                take_prize(state, rules)
         elif action == TAKE_BALL:
             win_ball(state, rules, state.ball_deck.draw(rng))
         elif action == STEAL:

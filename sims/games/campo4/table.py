@@ -46,7 +46,7 @@ class State(sims.State):
     blocks: int
     skips: int
 
-    # Working space for a re-deal, and all 0 outside one.
+    # Working space for a re-deal or a search of the ball deck, and all 0 outside one.
     unseen: sims.Array[int] = sims.array(KINDS)
     owed: sims.PerSeat[int]
 

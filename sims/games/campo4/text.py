@@ -51,7 +51,9 @@ def play_in_words(before: State, after: State, rules: Rules, move: int) -> str:
     seat, action, target, card = before.seat, action_of(move), target_of(move), named(card_of(move))
     if action == BUILD:
         whose = "its own" if target == seat else f"seat {target + 1}'s"
-        return f"turns part {after.parts[target]} of {rules.goal_parts} of {whose} goal with {card}"
+        won = after.balls[seat, seat] - before.balls[seat, seat]
+        prize = f", and takes {won} of its colour from the ball deck for the first goal" if won else ""
+        return f"turns part {after.parts[target]} of {rules.goal_parts} of {whose} goal with {card}{prize}"
     if action == TAKE_BALL:
         colour = next(each for each in range(COLOURS) if after.balls[seat, each] > before.balls[seat, each])
         return f"takes a {COLOUR_NAMES[colour]} ball from the ball deck with {card}"
