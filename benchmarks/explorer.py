@@ -20,19 +20,19 @@ ROUNDS = 15
 PATIENCE = 300
 
 
-def _within(widget: Any) -> Iterator[Any]:
+def within(widget: Any) -> Iterator[Any]:
     yield widget
     for child in getattr(widget, "children", ()):
-        yield from _within(child)
+        yield from within(child)
 
 
 def first_drawings(game: str, key: str, values: tuple[float, float], tab: str = "") -> list[tuple[float, float]]:
     """Seconds on the clock and of the processor, for each change. Each comes while the last is still being answered."""
     explorer, drawn, times = balance.explore(game), threading.Event(), []
-    slider = next(each for each in _within(explorer) if each.tooltip == key)
-    tabs = next(each for each in _within(explorer) if "tb-tabs" in each._dom_classes)
+    slider = next(each for each in within(explorer) if each.tooltip == key)
+    tabs = next(each for each in within(explorer) if "tb-tabs" in each._dom_classes)
     tabs.selected_index = tabs.titles.index(tab) if tab else 0
-    drawing = next(each for each in _within(tabs.children[tabs.selected_index]) if "tb-drawing" in each._dom_classes)
+    drawing = next(each for each in within(tabs.children[tabs.selected_index]) if "tb-drawing" in each._dom_classes)
     marks: list[tuple[float, float]] = []
 
     def note_the_time(change: Any) -> None:

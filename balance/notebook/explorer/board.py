@@ -9,8 +9,11 @@ import pandas as pd
 
 from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
+from balance.notebook.explorer.rough import until_compiled
 from balance.notebook.explorer.seating import Seating
 from balance.notebook.explorer.settings import Settings
+from balance.notebook.explorer.tabs.arc import Arc
+from balance.notebook.explorer.tabs.cards import Cards
 from balance.notebook.explorer.tabs.exploits import Exploits
 from balance.notebook.explorer.tabs.mend import Mend
 from balance.notebook.explorer.tabs.outcomes import Seats, Spreads
@@ -54,12 +57,15 @@ class Board:
         self._resume = markup.button("Go on", changed, "Play the games that were stopped")
         self._asked: Question | None = None
         self._has_failed = False
+        # Where each change waits for its whole answer, one that needs no check is not made to wait for more.
+        self._starts_rough = background or reference(self.game) not in built_in_games()
         self._known: Stage | None = None  # the latest stage of the answer to `_asked`
         self._seating = Seating(plan, self._seating_changed)
         self._panel = RulesPanel(self.rules, self._seating.players, changed, while_dragging=background)
         self.pin = Pin(self.rules, changed)
         self._verdict = markup.text_box("findings", markup.notes([_STARTING]))
         self.play = Play(plan, changed, moved, background) if self.game.has_decisions else None
+        has_cards = any(each.cell for each in self.game.parameters.values())
         self._tabs: list[Tab] = [
             Seats(self.game, changed),
             Spreads(changed),
@@ -68,6 +74,8 @@ class Board:
             Tune(self.game, changed, self._use, background),
             Mend(changed, self._use, background),
             *([Exploits(self.game, changed, self._use, self._face, background)] if self.play else []),
+            *([Cards(self.game, changed, self._use, background)] if has_cards else []),
+            Arc(changed, self._use, background),
             OwnView(self.game, changed),
             Replayer(changed),
         ]
@@ -156,6 +164,9 @@ class Board:
             self._task.start("Playing", self._answer(question, on_show, self._known), self.fail)
 
     def _answer(self, question: Question, tab: Tab, known: Stage | None) -> Iterator[Update]:
+        for rough in until_compiled(question) if self._starts_rough and not known else ():
+            yield partial(self._pronounce, None, verdict(rough))
+            yield from tab.updates(rough)
         total = question.total()
         for games in stages(total):
             if known is None or known.games < games:
@@ -165,13 +176,13 @@ class Board:
             yield from tab.updates(stage)
             yield from self.pin.updates(stage)
 
-    def _pronounce(self, stage: Stage, html: str) -> None:
+    def _pronounce(self, stage: Stage | None, html: str) -> None:
         self._known, self._verdict.value = stage, html
         markup.dim(self._verdict, False)
 
     def _stopped(self) -> None:
         if self._known is None:
-            self._say(markup.notes(["Stopped before the first games were played."]))
+            self._say(markup.notes(["Stopped before enough games were played."]))
         self._on_show.stop()
         self.pin.stop()
         markup.show(self._resume, True)

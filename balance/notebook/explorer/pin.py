@@ -20,7 +20,7 @@ from sims.errors import BalanceError
 
 
 def _roles(stage: Stage, baseline: HouseRules) -> Iterator[str]:
-    """`compare` has no measure of a role, and its word on the seats would pass for "nothing changed"."""
+    """A word on the seats alone would pass for "nothing changed"."""
     pinned = replace(stage.question, rules=baseline.as_rules()).played(stage.games)
     for label, frame in (("Roles as pinned", pinned), ("Roles now", stage.frame.iloc[: stage.games])):
         if roles := judge_roles(tally_of(frame)):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from balance.experiments.tables import tables_of
 from balance.runs.frames import simulate
-from balance.runs.spec import Plan
+from balance.runs.spec import Plan, default_bot
 from balance.stats.measures import Measure, main_measure
 from balance.stats.tally import Tally
 from balance.text.wording import measure_name, mid_sentence
@@ -58,6 +58,11 @@ class Question:
         return not self.game.cooperative and self.players > 1
 
     @property
+    def chosen_bots(self) -> Any:
+        """None for the usual ones, in whose place a search may seat stronger players."""
+        return None if set(self.bots) in ({"random"}, {default_bot(self.game)}) else self._deciding()["bots"]
+
+    @property
     def main_measure(self) -> str:
         return main_measure(outputs(self.game, self.players))
 
@@ -101,16 +106,23 @@ class Question:
 
 @dataclass(frozen=True)
 class Stage:
-    """One step of an answer. `frame` has the most games played so far, which may be more than `games`."""
+    """One step of an answer. `frame` has the most games played so far, which may be more than `games`.
+
+    A rough one, played before the game is compiled, knows no `total`.
+    """
 
     question: Question
     frame: pd.DataFrame
     games: int
-    total: int
+    total: int | None
 
     @cached_property
     def tally(self) -> Tally:
         return tally_of(self.frame)
+
+    @property
+    def is_rough(self) -> bool:
+        return self.total is None
 
     @property
     def is_last(self) -> bool:

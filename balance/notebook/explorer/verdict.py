@@ -12,6 +12,8 @@ from balance.stats.measures import GAP, is_win
 from balance.stats.verdicts import judge_roles, judge_seats, judge_stalls
 from balance.studies.phrases import result_clause
 from balance.text.wording import capital, hundredths, sentences, stalls_sentence, verdict_sentence, with_range
+from sims.engine.checked_play import route_of
+from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import GUESSES
 
 SECOND_OPINION = 2000  # games; few, as only a plain fault is worth an objection
@@ -45,7 +47,7 @@ def _fairness(stage: Stage, who: str) -> list[str]:
     said = [verdict_sentence(found[judge]) for judge in sorted(found, key=fair.__contains__)]  # a fault comes first
     if len(set(stage.question.bots)) > 1:
         return [*said, "The seats have different bots, so this measures skill as well as the seat."]
-    if fair and (objections := list(_objections(stage.question, stage.games, fair))):
+    if fair and not stage.is_rough and (objections := list(_objections(stage.question, stage.games, fair))):
         return ["It depends on who plays.", *objections, f"With {who}: {said[0]}", *said[1:]]
     return said
 
@@ -71,6 +73,14 @@ def _conditions(question: Question) -> str:
     )
 
 
+def _why_slow(game: Game) -> str:
+    """The engine's warning would land under some other cell, or in the app nowhere."""
+    if (obstacle := route_of(game).obstacle) is None:
+        return ""
+    place = game.source.place(obstacle.filename, obstacle.line) if obstacle.line else ""
+    return markup.notes([f"This game is played in plain Python, which is sound but slow. {place}\n{obstacle.message}"])
+
+
 def provisional(stage: Stage) -> str:
     return "" if stage.is_last else markup.element("Provisional", "provisional", "span")
 
@@ -79,7 +89,10 @@ def verdict(stage: Stage) -> str:
     """HTML: the findings, then how many games and which bots they come from."""
     stalls, who, played = judge_stalls(stage.tally), ResultInfo.of(stage.frame).played_by, len(stage.frame)
     findings = _fairness(stage, who) if stage.question.is_contest else [success_sentence(stage)]
-    games = f"{played:,} games" if stage.is_last else f" {played:,} of {stage.total:,} games so far"
+    if stage.is_rough:
+        games = f" A rough answer while the game is compiled, from its first {played:,} games"
+    else:
+        games = f"{played:,} games" if stage.is_last else f" {played:,} of {stage.total:,} games so far"
     small_print = sentences(
         games + (f", played by {who}." if who else "."),
         not stalls.is_suspected and stalls_sentence(stalls),
@@ -92,4 +105,5 @@ def verdict(stage: Stage) -> str:
         + "".join(markup.element(each, "finding") for each in findings)
         + provisional(stage)
         + markup.element(small_print, "note", "span")
+        + ("" if stage.is_rough else _why_slow(stage.question.game))
     )

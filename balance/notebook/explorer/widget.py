@@ -18,7 +18,7 @@ from balance.notebook.explorer.settings import Settings
 from balance.notebook.playtest_log import LogPanel
 from balance.notebook.rules.house_rules import rules_that_fit
 from balance.notebook.widgets import markup
-from balance.notebook.widgets.background import in_background
+from balance.notebook.widgets.background import in_background, wait_for_the_closed
 from balance.notebook.widgets.links import APP_LINKS
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, RunOptions
@@ -99,6 +99,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
                 board.close()
             for part in self.children:
                 markup.discard(part)
+            wait_for_the_closed()
         super().close()
 
     def __repr__(self) -> str:

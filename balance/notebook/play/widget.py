@@ -13,7 +13,7 @@ from balance.notebook.play.panel import Panel
 from balance.notebook.rules.house_rules import HouseRules, rules_that_fit
 from balance.notebook.rules.panel import RulesPanel
 from balance.notebook.widgets import markup
-from balance.notebook.widgets.background import in_background
+from balance.notebook.widgets.background import in_background, wait_for_the_closed
 from balance.runs.rules import RuleSet
 from balance.runs.spec import Plan, RunOptions, default_bot
 from balance.text.wording import capital
@@ -41,7 +41,6 @@ class Play(widgets.VBox):  # type: ignore[misc]
         top = markup.row(markup.text_box(value=title), self._players)
         self.children = [markup.style(), top, self._remark, self._panel.box, rules]
         markup.show(self._players, len(game.players) > 1)
-        markup.show(rules, game.parameters)
         markup.watch(self._players_changed, self._players)
         self._panel.log.value = log
         self._panel.seats.fill(plan.players[0], bots_by_seat(plan, people), people)
@@ -82,6 +81,7 @@ class Play(widgets.VBox):  # type: ignore[misc]
     def close(self) -> None:
         if self.comm is not None and self.children:
             self._clear()
+            wait_for_the_closed()
         super().close()
 
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from balance.notebook.rules.house_rules import HouseRules, keys_of
+from balance.notebook.rules.house_rules import HouseRules, fits, keys_of, usual_high
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.text.wording import written
@@ -54,6 +54,7 @@ class Control:
         most = rules.game.players[-1]
         for seat, key in enumerate(keys_of(parameter, most), 1):
             made = _input(parameter, rules.value(key, players if seat <= players else most), while_dragging)
+            self._place(made, made.value)
             made.description = f"Seat {seat}" if parameter.per_seat else "on" if parameter.kind is bool else ""
             markup.watch(partial(self._take, key), made)
             self._inputs[key] = markup.named(markup.classed(made, "input"), key)
@@ -68,6 +69,15 @@ class Control:
     @property
     def _keys(self) -> list[str]:
         return keys_of(self._parameter, self._players)
+
+    def _place(self, made: Any, value: Any) -> None:
+        """A slider that stops short of its range is made to reach the value."""
+        if not hasattr(made, "max"):
+            made.value = value
+            return
+        made.max = max(made.max, value)
+        made.value = value
+        made.max = max(usual_high(self._rules.game, self._parameter), made.value)
 
     def _take(self, key: str) -> None:
         value = allowed_value(self._parameter, self._inputs[key].value)
@@ -91,7 +101,7 @@ class Control:
             self._describe()
             self._refusal.value = markup.problem(error)
             return
-        self._inputs[key].value = parameter.nearest_number(number) if parameter.kind is int else number
+        self._place(self._inputs[key], parameter.nearest_number(number) if parameter.kind is int else number)
         self._describe()
 
     def _put_back(self) -> None:
@@ -106,7 +116,8 @@ class Control:
         for key, made in self._inputs.items():
             markup.show(self._rows[key], key in self._keys)
             if key in self._keys:
-                made.value = self._rules.value(key, players)
+                self._place(made, self._rules.value(key, players))
+        markup.show(self.box, fits(self._rules.game, self._parameter, players))
         self._describe()
 
     def _describe(self) -> None:

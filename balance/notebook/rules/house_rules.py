@@ -7,14 +7,27 @@ from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet, find_parameter
 from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter, Value
+from sims.engine.contract.repairs.parameters import LIMIT, SWAP, repairs_of
 from sims.errors import BalanceError
 
 ByCount = dict[int, Value]
+_USUAL_HIGH = {LIMIT: 200}
 
 
 def keys_of(parameter: Parameter, players: int) -> list[str]:
     """The names under which `rules` takes a parameter's single values."""
     return [f"{parameter.name}_{seat + 1}" for seat in range(players)] if parameter.per_seat else [parameter.name]
+
+
+def fits(game: Game, parameter: Parameter, players: int) -> bool:
+    return players == 2 or parameter is not repairs_of(game).get(SWAP)
+
+
+def usual_high(game: Game, parameter: Parameter) -> float:
+    """A repair's range is wide enough for any game, and so too wide to drag through."""
+    assert parameter.high is not None
+    is_repair = parameter is repairs_of(game).get(parameter.name)
+    return min(parameter.high, _USUAL_HIGH.get(parameter.name, 10)) if is_repair else parameter.high
 
 
 def _spread(rules: RuleSet) -> dict[str, ByCount]:
@@ -62,8 +75,10 @@ class HouseRules:
         return find_parameter(self.game, key)[0]
 
     def _counts(self, key: str) -> list[int]:
-        seat = find_parameter(self.game, key)[1] or 0
-        return [players for players in self.game.players if players >= seat]
+        parameter, seat = find_parameter(self.game, key)
+        return [
+            players for players in self.game.players if players >= (seat or 0) and fits(self.game, parameter, players)
+        ]
 
     def is_counted(self, key: str, players: int) -> bool:
         return players in self._counted.get(key, {})

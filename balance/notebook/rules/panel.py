@@ -12,6 +12,7 @@ from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
 from balance.text.wording import setting_text
 from sims.engine.contract.parameters import Parameter
+from sims.engine.contract.repairs import repairs_of
 from sims.errors import listing
 
 _HEADINGS = {
@@ -20,6 +21,7 @@ _HEADINGS = {
     "reading": "Readings: guesses where the rulebook is unclear",
     "assumed": "Assumptions: guesses at what it leaves out",
 }
+_REPAIRS = "Repairs that any game can take"
 
 
 def _heading(text: str) -> Any:
@@ -56,22 +58,25 @@ class RulesPanel:
         parameters = rules.game.parameters.values()
         self._controls: list[Control] = []
         groups = []
-        for origin, heading in _HEADINGS.items():
-            controls = [self._control(each) for each in parameters if each.origin == origin and not each.cell]
+        by_heading = {
+            heading: [each for each in parameters if each.origin == origin and not each.cell]
+            for origin, heading in _HEADINGS.items()
+        }
+        for heading, members in (by_heading | {_REPAIRS: list(repairs_of(rules.game).values())}).items():
+            controls = list(map(self._control, members))
             self._controls += controls
             groups += [markup.column("group", _heading(heading), *(each.box for each in controls))] if controls else []
         cells = [each for each in parameters if each.cell]
         self._cards = _CardPicker(cells, self._control) if cells else None
         if self._cards:
-            groups.insert(1, self._cards.box)
+            groups.insert(min(1, len(groups) - 1), self._cards.box)
         self._changes = markup.text_box()
         self._reset = markup.button("Reset all", self._reset_all)
         self._before = RuleSet(rules.game)
-        self._undo = markup.button("Undo", lambda: self.replace(self._before), "Go back to the changes from before")
+        self._undo = markup.button("Bring back my changes", lambda: self.replace(self._before))
         last_row = markup.row(self._reset, self._undo, self._changes)
         self.box = markup.column("rules", markup.column("parameters", *groups), last_row)
         markup.show(self._undo, False)
-        markup.show(self.box, parameters)
         self._list_changes()
 
     def _control(self, parameter: Parameter) -> Control:
@@ -93,7 +98,7 @@ class RulesPanel:
         self.replace(None)
 
     def replace(self, rules: RuleSet | None) -> None:
-        """Take other rules whole, or with None the defaults. Undo brings back what they replace."""
+        """Take other rules whole, or with None the defaults. A button brings back what they replace."""
         if before := self._rules.as_rules():
             self._before = RuleSet.of(self._rules.game, before)
         markup.show(self._undo, before)

@@ -3,6 +3,7 @@
 import atexit
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterable
 
@@ -23,9 +24,18 @@ def in_background(asked: object) -> bool:
     return "google.colab" not in sys.modules if asked is None else bool(asked)
 
 
+def wait_for_the_closed() -> None:
+    """Give the threads of closed runners a moment to end."""
+    deadline = time.monotonic() + JOIN_SECONDS
+    for runner in list(_runners):
+        if runner.is_closed and (thread := runner.thread) not in (None, threading.current_thread()):
+            thread.join(max(deadline - time.monotonic(), 0))
+
+
 def _close_all() -> None:
     for runner in list(_runners):
         runner.close()
+    wait_for_the_closed()
 
 
 # Python waits for the games under way before it runs `atexit`, and aborts if it ends while a chart is being drawn.
@@ -40,21 +50,21 @@ class Runner:
         self._background, self._listener = background, listener
         self._cancel = threading.Event()
         self._waiting: tuple[Job, Callable[[Exception], object]] | None = None
-        self._thread: threading.Thread | None = None
-        self._closed = False
+        self.thread: threading.Thread | None = None
+        self.is_closed = False
         _runners.add(self)
 
     def start(self, job: Job, on_error: Callable[[Exception], object]) -> None:
         with self.lock:
-            if self._closed:
+            if self.is_closed:
                 return
             self.cancel()
             self._cancel = cancel = threading.Event()
             if self._background:
                 self._waiting = job, on_error
-                if self._thread is None:
-                    self._thread = threading.Thread(target=self._serve, name="balance-explorer", daemon=True)
-                    self._thread.start()
+                if self.thread is None:
+                    self.thread = threading.Thread(target=self._serve, name="balance-explorer", daemon=True)
+                    self.thread.start()
                 return
         self._perform(job, on_error, cancel)
 
@@ -66,11 +76,8 @@ class Runner:
 
     def close(self) -> None:
         with self.lock:
-            self._closed = True
+            self.is_closed = True
             self.cancel()
-            thread = self._thread
-        if thread not in (None, threading.current_thread()):
-            thread.join(JOIN_SECONDS)
 
     def _serve(self) -> None:
         """The thread ends when it has nothing to do, so a widget that was never closed holds none."""
@@ -78,7 +85,7 @@ class Runner:
             with self.lock:
                 waiting, self._waiting, cancel = self._waiting, None, self._cancel
                 if waiting is None:
-                    self._thread = None
+                    self.thread = None
                     return
             self._perform(*waiting, cancel)
 

@@ -35,8 +35,11 @@ def problem(error: Exception) -> str:
     return f'<div role="alert">{element(text, "problem")}</div>'
 
 
-def table(rows: Iterable[Sequence[object]]) -> str:
-    lines = ("".join(element(cell or " ", "cell", "td") for cell in row) for row in rows)
+def table(rows: Iterable[Sequence[object]], has_head: bool = False) -> str:
+    lines = (
+        "".join(element(cell or " ", "cell", "th" if has_head and not place else "td") for cell in row)
+        for place, row in enumerate(rows)
+    )
     return f'<table class="tb-table">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 

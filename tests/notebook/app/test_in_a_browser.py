@@ -169,7 +169,7 @@ def test_a_click_on_the_board_plays_a_move(page):
     open_tab(page, "Play")
     page.locator("[data-play][title*='row 2, column 3']").click()
     page.get_by_text("Seat 1 places a token on row 2, column 3").wait_for()
-    page.locator("button[title=Undo]:visible").click()  # the move's; "Reset all" offers an Undo too
+    press(page, "Undo")
     page.locator(".tb-story li").first.wait_for(state="detached")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.notebook.widgets.background import Runner
 from balance.runs.rules import RuleSet
 from sims.engine.contract.loading import built_in_games, load_game
 
@@ -190,3 +191,38 @@ def test_a_change_at_another_player_count_is_not_hidden(opened):
     assert "Other changes" not in page.text("rules")
     page["Players"] = 3
     assert "No rule is changed at this player count. Other changes are kept for 4 players." in page.text("rules")
+
+
+@pytest.fixture
+def unanswered(monkeypatch):
+    """A repair's first games would compile the game's twin."""
+    monkeypatch.setattr(Runner, "start", lambda *job: None)
+
+
+def test_every_repair_has_a_control_that_shows_and_changes_its_value(opened, unanswered):
+    page = opened("tic_tac_toe", rules={"extra_points_2": 40, "ties_to_later_seat": True})
+    for row in balance.parameters("tic_tac_toe", repairs=True).itertuples():
+        assert row.doc in page.label(row.parameter + "_1" * row.per_seat)
+    assert (page["extra_points_2"].value, page["ties_to_later_seat"].value) == (40, True)
+    page["Type extra_points_2"], page["turn_limit"], page["swap_rule"] = "2,5", 7, True
+    page["Reset ties_to_later_seat"].click()
+    assert page.explorer.rules == {"extra_points_2": 2.5, "turn_limit": 7, "swap_rule": True}
+    assert page["extra_points_2"].max == 10
+
+
+def test_the_swap_is_offered_and_applied_at_two_players_alone(opened, unanswered):
+    page = opened("pig", players=2)
+    page["swap_rule"] = True
+    page["Players"] = 3
+    assert page.explorer.rules == {"swap_rule": {2: True}} and not page.all("swap_rule")
+    page.open_tab("Tune")
+    assert "extra_points_3" in dict(page["Vary"].options) and "swap_rule" not in dict(page["Vary"].options)
+
+
+def test_no_two_buttons_on_show_share_a_name(opened):
+    page = opened("pig", rules={"target": 30}, games=20)
+    page["Reset all"].click()
+    for title in page["tabs"].titles:
+        page.open_tab(title)
+        names = [each.description for each in page.all("button") if not each.disabled]
+        assert len(set(names)) == len(names) and names.count("Undo") <= (title == "Play")

@@ -106,7 +106,7 @@ def test_a_rules_file_is_opened_and_the_changes_before_it_can_be_had_back(opened
     page["File name"] = "short"
     page["Open rules"].click()
     assert (page["target"].value, page.explorer.frame.attrs["rules"]) == (20, {"target": 20})
-    page["Undo"].click()
+    page["Bring back my changes"].click()
     assert page.explorer.rules == {"target": 50}
 
 

@@ -11,14 +11,11 @@ from balance.notebook.explorer.tabs.search import Found, Search, Use, effort_cho
 from balance.notebook.rules.house_rules import HouseRules
 from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
-from balance.runs.spec import default_bot
 from balance.text.wording import sentences
 
 
 def _mended(question: Question, effort: str) -> Found:
-    game, players, run = question.game, question.players, question.keywords(games=None)
-    if set(question.bots) in ({"random"}, {default_bot(game)}):  # it has its own levels of skill
-        run["bots"] = None
+    game, players, run = question.game, question.players, question.keywords(games=None, bots=question.chosen_bots)
     if game.cooperative:  # each table is held against the first
         run["players"] = sorted({game.players[0], players})
     table = mend(game, effort=effort, **run)

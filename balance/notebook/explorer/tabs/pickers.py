@@ -7,13 +7,15 @@ import ipywidgets as widgets
 import numpy as np
 
 from balance.notebook.explorer.question import Question
-from balance.notebook.rules.house_rules import keys_of
+from balance.notebook.rules.house_rules import fits, keys_of, usual_high
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.numbers import number_box, typed_number
 from balance.runs.rules import find_parameter
 from balance.stats.measures import Schema, is_win
 from balance.text.wording import written
+from sims.engine.contract.game import Game
 from sims.engine.contract.parameters import Parameter
+from sims.engine.contract.repairs import repairs_of
 from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError
 
@@ -29,11 +31,12 @@ def offer(dropdown: Any, options: Sequence[tuple[str, str]], first: str | None) 
         dropdown.value = chosen
 
 
-def _usual_ends(parameter: Parameter, players: int) -> tuple[float, float]:
+def _usual_ends(game: Game, parameter: Parameter, players: int) -> tuple[float, float]:
     """The whole range, unless it is so wide that an even spread would step over all that matters."""
     assert parameter.low is not None and parameter.high is not None
-    if not parameter.cell and (parameter.kind is float or parameter.high - parameter.low <= WIDE_RANGE):
-        return parameter.low, parameter.high
+    high = usual_high(game, parameter)
+    if not parameter.cell and (parameter.kind is float or high - parameter.low <= WIDE_RANGE):
+        return parameter.low, high
     default = float(parameter.default_for(players))
     reach = max(abs(default), 5)
     return max(parameter.low, default - reach), min(parameter.high, default + reach)
@@ -58,10 +61,11 @@ class Pickers:
             return
         game, key = question.game, self.key.value
         ranked = sorted(game.parameters.values(), key=lambda each: (bool(each.cell), _ORDER.index(each.origin)))
+        ranked += [each for each in repairs_of(game).values() if fits(game, each, question.players)]
         keys = [*(key for each in ranked for key in keys_of(each, question.players)), *self._others]
         measures = Schema.of_outputs(outputs(game, question.players)).measures
         self._filling = True
-        offer(self.key, [(key, key) for key in keys], keys[0] if keys else None)
+        offer(self.key, [(key, key) for key in keys], keys[0])
         first = "win_1" if question.is_contest else question.main_measure
         offer(self.measure, [(question.measure_title(name), name) for name in measures], first)
         if key != self.key.value:
@@ -80,7 +84,8 @@ class Pickers:
         markup.show(self._low, is_number)
         markup.show(self._high, is_number)
         if parameter and is_number:
-            self._low.value, self._high.value = map(written, _usual_ends(parameter, self._question.players))
+            ends = _usual_ends(self._question.game, parameter, self._question.players)
+            self._low.value, self._high.value = map(written, ends)
 
     def _follow_seat(self) -> None:
         """One seat's rule is most likely varied for that seat's sake."""

@@ -65,4 +65,4 @@ class Replayer(Tab):
         def pictures(moves: int) -> str:
             return position_html(positions[moves])
 
-        yield partial(self.put, _position(replay, pictures, 0), stage.total, (replay, pictures))
+        yield partial(self.put, _position(replay, pictures, 0), stage.total or 0, (replay, pictures))

@@ -16,7 +16,7 @@ from balance.text.wording import setting_text
 from sims.errors import BalanceError
 
 Use = Callable[[Mapping[str, Any]], Question]  # puts rules on the controls, and gives what they then ask
-_EARLIER = "This was found with other rules, players or bots than those on show. Search again for these."
+_EARLIER = "This was found with other rules, players or bots than those on show. Press “{}” for these."
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ def effort_choice() -> Any:
 
 class Search(Tab):
     action = "Find"
+    doing = "Searching"
     invitation = ""
 
     def __init__(self, changed: Callable[[], None], use: Use, background: bool, *inputs: Any) -> None:
@@ -78,7 +79,7 @@ class Search(Tab):
 
     def _mark(self) -> None:
         is_earlier = self._found and self._question not in self._holds_for
-        self._doubt.value = markup.element(_EARLIER, "caution") if is_earlier else ""
+        self._doubt.value = markup.element(_EARLIER.format(self.action), "caution") if is_earlier else ""
         markup.show(self._try, self.has_untried_rules)
 
     def _present(self) -> None:
@@ -103,4 +104,4 @@ class Search(Tab):
             self._fail(error)
             return
         self._present()
-        self.task.start("Searching", (partial(self._keep, question, work()) for _ in range(1)), self._fail)
+        self.task.start(self.doing, (partial(self._keep, question, work()) for _ in range(1)), self._fail)

@@ -45,9 +45,6 @@ class Sweep(Tab):
 
     def parts(self, stage: Stage) -> Iterator[str]:
         question, key, measure = stage.question, self._pickers.key.value, self._pickers.measure.value
-        if key is None:
-            yield markup.element("This game has no parameters to vary.")
-            return
         values = question.game.players if key == "players" else self._pickers.values()
         run = question.keywords(games=stage.games_a_point, measures=measure)
         table = sweep(question.game, {key: values}, **run)

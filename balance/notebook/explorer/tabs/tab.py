@@ -59,10 +59,13 @@ class Tab:
     def updates(self, stage: Stage) -> Iterator[Update]:
         if stage.games <= self._games or (stage.games < len(stage.frame) and not self.plays_its_own_games):
             return
+        if stage.is_rough and self.plays_its_own_games:
+            return
         try:
             yield from self.drawn(stage)
         except Exception as error:  # the verdict stands even if this tab can't be drawn
-            yield partial(self.put, markup.problem(error), stage.total if self.plays_its_own_games else stage.games)
+            games = stage.total if self.plays_its_own_games else stage.games
+            yield partial(self.put, markup.problem(error), games or 0)
 
     def drawn(self, stage: Stage) -> Iterator[Update]:
         html, is_first = provisional(stage), not self._games

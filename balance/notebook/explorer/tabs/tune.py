@@ -77,7 +77,6 @@ class Tune(Search):
         self._value, self._top, self._unit = number_box(name="Target"), number_box("and"), markup.text_box()
         target = markup.row(self._pickers.measure, self._aim, markup.row(self._value, self._top, self._unit))
         super().__init__(changed, use, background, self._pickers.box, target)
-        self.start.disabled = not game.parameters
         markup.watch(self._arrange, self._aim)
 
     def _suggest_target(self, question: Question) -> None:
