@@ -125,7 +125,7 @@ def test_estimate_equals_the_summary_of_simulate(game):
 def test_changing_a_parameter_the_bots_or_the_players_never_recompiles(game, monkeypatch):
     loaded = load_game(game)
     balance.simulate(game, games=1)
-    monkeypatch.setattr(programs.disk, "fetch", lambda key: pytest.fail("Another program was asked for."))
+    monkeypatch.setattr(programs, "_fetch_or_build", lambda *_: pytest.fail("Another program was asked for."))
     for players in loaded.players:
         for bots in lineups(game, players):
             balance.simulate(game, games=1, players=players, bots=bots, feel=True)

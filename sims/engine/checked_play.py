@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sims.engine.checker import check_once
 from sims.engine.checker.dynamic.watching import watched
-from sims.engine.compiler.typed_checks import CompileFault
+from sims.engine.compiler.faults import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.repairs import unrepaired
 from sims.engine.diagnostics.compile_errors import explain

@@ -15,14 +15,13 @@ RUNS = [{"games": 2000}, {"games": 20, "bots": "mcts:50"}]
 PROGRAMS = 3  # the loop for random bots, the loop for any bots, and the search
 PLAY = f"""
 import json, sys
-from numba.core.registry import cpu_target
 import balance
-from sims.engine.compiler import programs
+from sims.engine.compiler import llvm, programs
 
 compiles, compile_program = [], programs.compile_program
 programs.compile_program = lambda *what: compiles.append(1) or compile_program(*what)
 games = [balance.simulate("connect_four", **run).to_json() for run in {RUNS}]
-json.dump([games, len(compiles), "+bmi2" in cpu_target.target_context.codegen().magic_tuple()[2]], sys.stdout)
+json.dump([games, len(compiles), "+bmi2" in llvm.processor()[2]], sys.stdout)
 """
 
 

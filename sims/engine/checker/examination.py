@@ -19,7 +19,7 @@ from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.checker.redeals import redeal_problems
 from sims.engine.checker.redeals.samples import GAMES as REDEALT_GAMES
 from sims.engine.checker.static import hazards, likely_slips, lost_rows, names, questions, spelling
-from sims.engine.compiler.typed_checks import CompileFault
+from sims.engine.compiler.faults import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
 from sims.engine.diagnostics.compile_errors import explain

@@ -7,10 +7,9 @@ thing itself.
 from collections.abc import Callable
 from typing import Any
 
-from numba import types
-from numba.core import cgutils
+from llvmlite import ir
 
-from sims.engine.compiler.structs import INT, POINTER, Struct, native
+from sims.engine.compiler.natives import INT, POINTER, cast, native
 from sims.engine.memory.layout import Layout
 from sims.engine.memory.records import Address
 
@@ -24,14 +23,14 @@ def finder(layout: Layout) -> Callable[[Any], Any]:
     def at(address: Any) -> Any:
         return address
 
-    native(at, 1, lambda address: Struct(layout), lambda _, builder, __, args: builder.inttoptr(args[0], POINTER))
+    native(at, 1, layout, lambda _, builder, __, args: builder.inttoptr(args[0], POINTER))
     at.layout = layout  # type: ignore[attr-defined]
     return at
 
 
 def _word(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    is_pointer = isinstance(kind, Struct | types.CPointer)
-    return builder.ptrtoint(value, INT) if is_pointer else context.cast(builder, value, kind, types.int64)
+    is_pointer = isinstance(value.type, ir.PointerType)
+    return builder.ptrtoint(value, INT) if is_pointer else cast(context, builder, value, kind)
 
 
 def address_of(record: Any) -> Address:
@@ -45,6 +44,9 @@ def call(program: Any, *words: Any) -> int:
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    from numba import types
+    from numba.core import cgutils
+
     program, *words = (_word(context, builder, *arg) for arg in zip(args, signature.args, strict=True))
     kinds = (types.int64,) * WORDS
     callee = builder.inttoptr(program, context.call_conv.get_function_type(types.int64, kinds).as_pointer())
@@ -57,5 +59,5 @@ def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(answer)
 
 
-native(address_of, 1, lambda _: types.int64, lambda c, builder, given, args: _word(c, builder, args[0], given.args[0]))
-native(call, 1 + WORDS, lambda *words: types.int64, _emit_call)
+native(address_of, 1, int, lambda c, builder, given, args: _word(c, builder, args[0], given.args[0]))
+native(call, 1 + WORDS, int, _emit_call)

@@ -3,21 +3,17 @@
 import contextlib
 import hashlib
 import os
-import pickle
 import sys
 import tempfile
+from functools import cache
+from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 import llvmlite
-import numba
 import numpy as np
 import platformdirs
-from numba.core import serialize
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+
+from sims.engine.compiler.llvm import processor
 
 MOST_PROGRAMS = 300
 
@@ -27,11 +23,16 @@ def cache_folder() -> Path:
     return Path(os.path.expanduser(chosen))
 
 
+@cache
+def _toolchain() -> str:
+    """All but the source that decides the machine code. Numba's version is read without importing it."""
+    numba = [each.version for each in metadata.distributions(name="numba")][:1]
+    switches = [os.environ.get(f"NUMBA_{name}") for name in ("BOUNDSCHECK", "OPT", "ENABLE_AVX")]
+    return repr((processor(), sys.version, numba, llvmlite.__version__, np.__version__, switches))
+
+
 def _path(key: str) -> Path:
-    machine = cpu_target.target_context.codegen().magic_tuple()
-    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    switches = numba.config.BOUNDSCHECK, int(numba.config.OPT)
-    return cache_folder() / f"{hashlib.sha256(repr((key, machine, versions, switches)).encode()).hexdigest()[:40]}.bin"
+    return cache_folder() / f"{hashlib.sha256(f'{key} {_toolchain()}'.encode()).hexdigest()[:40]}.bin"
 
 
 def _seal(path: Path, body: bytes) -> bytes:
@@ -50,26 +51,6 @@ def read(key: str) -> bytes | None:
     with contextlib.suppress(OSError):
         os.utime(path)
     return content[32:]
-
-
-def fetch(key: str) -> Any:
-    """The program that was stored under `key`, or None."""
-    if (body := read(key)) is None:
-        return None
-    with global_compiler_lock:
-        rtsys.initialize(cpu_target.target_context)
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(body))
-
-
-def store(key: str, program: Any) -> None:
-    if program.library.has_dynamic_globals:  # it holds addresses of this process, such as a huge table's
-        return
-    with global_compiler_lock:
-        *parts, environments = program._reduce()
-        # A game's functions never use theirs, which name modules that no other process could import.
-        needed = tuple(each for each in environments if each.globals["__name__"].startswith("numba."))
-        body = serialize.dumps((*parts, needed))
-    write(key, body)
 
 
 def write(key: str, body: bytes) -> None:

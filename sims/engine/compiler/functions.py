@@ -5,7 +5,6 @@ could share. Here each function only becomes LLVM code, and the entry point is o
 """
 
 import inspect
-import warnings
 from dataclasses import dataclass
 from functools import cache
 from types import FunctionType
@@ -13,16 +12,22 @@ from typing import Any
 
 from llvmlite import binding
 from numba import types
-from numba.core import compiler, sigutils
+from numba.core import cgutils, compiler, sigutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.imputils import impl_ret_new_ref, lower_builtin
+from numba.core.imputils import fix_returning_optional, impl_ret_new_ref, lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
 
+from sims.engine.compiler import llvm
+from sims.engine.compiler.faults import CompileFault, fault_in
 from sims.engine.compiler.inlining import is_inlined
+from sims.engine.compiler.interrupts import take_interrupt
+from sims.engine.compiler.machine_code import MachineCode
+from sims.engine.compiler.reach import reach
 from sims.engine.compiler.stand_ins import BUILT_INS, with_stand_ins
-from sims.engine.compiler.typed_checks import CompileFault, Pipeline, fault_in
+from sims.engine.compiler.struct_types import Fields
+from sims.engine.compiler.typed_checks import Pipeline
 
 _KERNEL = "sims.engine.kernel"
 
@@ -39,45 +44,29 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _Program(JITCodeLibrary):  # type: ignore[misc]
-    size = 0
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if function.name.startswith("_ZN") and not function.is_declaration and self.name not in function.name:
-                function.linkage = binding.Linkage.internal
-        for level in (0, 3):  # the first round only inlines, after which reference counts can be pruned
-            options = binding.create_pipeline_tuning_options(speed_level=level)
-            options.loop_interleaving = False  # a game's loops are short
-            options.loop_vectorization = level > 0
-            options.slp_vectorization = level > 0  # Numba leaves it off, but a board's four directions fill one vector
-            builder = binding.create_pass_builder(self._codegen._tm, options)
-            passes = builder.getModulePassManager()
-            passes.add_refprune_pass()
-            passes.run(self._final_module, builder)
-
-
 @dataclass(frozen=True)
 class _Compiled:
     result: Any
     inlined_size: int
+    call_attributes: tuple[str, ...]  # they go on each call, as older llvmlites can't add one to a parsed function
 
 
 _in_progress: list[FunctionType] = []
 
 
-def _compile(function: FunctionType, args: tuple[Any, ...], library: Any) -> Any:
+def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
+    take_interrupt()
     if function in _in_progress:
         line = function.__code__.co_firstlineno
         raise CompileFault([(function.__code__.co_filename, line)], f"recursion: {function.__name__} calls itself")
     flags = compiler.Flags()
-    flags.release_gil = flags.no_cfunc_wrapper = True
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     # The kernel allocates nothing, and its caller keeps its arrays alive. Counting references is atomic and slow.
-    flags.nrt = not (isinstance(library, _Part) and function.__module__.startswith(_KERNEL))
-    flags.no_compile = flags.no_cpython_wrapper = isinstance(library, _Part)
+    flags.nrt = not function.__module__.startswith(_KERNEL)
     # The kernel's own indices never come from a game unchecked.
     flags.boundscheck = not function.__module__.startswith(_KERNEL)
     contexts = cpu_target.typing_context, cpu_target.target_context
+    library = _Part(cpu_target.target_context.codegen(), function.__name__)
     _in_progress.append(function)
     try:
         return compiler.compile_extra(*contexts, with_stand_ins(function), args, None, flags, {}, library, Pipeline)
@@ -89,16 +78,12 @@ def _compile(function: FunctionType, args: tuple[Any, ...], library: Any) -> Any
 
 @cache
 def _part(function: FunctionType, args: tuple[Any, ...]) -> _Compiled:
-    library = _Part(cpu_target.target_context.codegen(), function.__name__)
-    result = _compile(function, args, library)
-    code = library.get_function(result.fndesc.llvm_func_name)
-    size = library.size + sum(1 for block in code.blocks for _ in block.instructions)
+    result = _compile(function, args)
+    code = result.library.get_function(result.fndesc.llvm_func_name)
+    size = result.library.size + sum(1 for block in code.blocks for _ in block.instructions)
     if is_inlined(function, size):
-        code.add_function_attribute("alwaysinline")
-        return _Compiled(result, size)
-    if hasattr(function, "inline"):
-        code.add_function_attribute("noinline")
-    return _Compiled(result, 0)
+        return _Compiled(result, size, ("alwaysinline",))
+    return _Compiled(result, 0, ("noinline",) if hasattr(function, "inline") else ())
 
 
 @cache
@@ -111,6 +96,8 @@ def compilable(function: FunctionType) -> Any:
         this = None  # Numba sets it for a method
 
         def generic(self, args: Any, keywords: Any) -> Any:
+            if Fields.template_of is not compilable:  # `numba.njit` has taken over
+                return None
             given = [types.unliteral(arg) for arg in (*filter(None, [self.this]), *args)]
             named = {name: types.unliteral(arg) for name, arg in keywords.items()}
             try:
@@ -133,7 +120,13 @@ def compilable(function: FunctionType) -> Any:
         context.add_linking_libs([part.result.library])
         caller = context.active_code_library
         caller.size = getattr(caller, "size", 0) + part.inlined_size
-        value = context.call_internal(builder, part.result.fndesc, signature, args)
+        callee = context.declare_function(builder.module, part.result.fndesc)
+        status, value = context.call_conv.call_function(
+            builder, callee, signature.return_type, signature.args, args, attrs=part.call_attributes
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        value = fix_returning_optional(context, builder, signature, status, value)
         return impl_ret_new_ref(context, builder, signature.return_type, value)
 
     infer_global(function, types.Function(Template))
@@ -141,15 +134,26 @@ def compilable(function: FunctionType) -> Any:
     return Template
 
 
-for _stand_in in BUILT_INS.values():
-    compilable(_stand_in)
+def _optimised(module: Any, entry: str) -> Any:
+    for function in module.functions:
+        if not function.is_declaration and function.name != entry:
+            function.linkage = binding.Linkage.internal
+    for level in (0, 3):  # the first round only inlines, after which reference counts can be pruned
+        # A game's loops are short. Numba leaves SLP off, but a board's four directions fill one vector.
+        vectors = {"loop_vectorization": level > 0, "slp_vectorization": level > 0}
+        llvm.optimise(module, level, prune_references=True, loop_interleaving=False, **vectors)
+    return module
 
 
-def compile_program(entry: FunctionType, signature: str, key: str) -> Any:
-    """Compile `entry`, under a symbol that no other program has. All that it calls must be `compilable`."""
-    entry.__qualname__ = f"program_{key[:32]}"
-    with global_compiler_lock, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        library = _Program(cpu_target.target_context.codegen(), entry.__qualname__)
-        library.enable_object_caching()
-        return _compile(entry, sigutils.normalize_signature(signature)[0], library)
+def link_program(entry: FunctionType, signature: str) -> MachineCode:
+    """`entry` and all that it calls, as one object file."""
+    Fields.template_of = compilable
+    for function in (*BUILT_INS.values(), *reach(entry)):
+        if not hasattr(function, "is_native"):
+            compilable(function)
+    with global_compiler_lock:
+        result = _compile(entry, sigutils.normalize_signature(signature)[0])
+        result.library.finalize()
+        name = result.fndesc.llvm_func_name
+        module = _optimised(result.library._final_module, name)
+        return MachineCode.of(module, name, signature, str(result.signature.return_type))

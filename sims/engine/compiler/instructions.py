@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba import types
 
-from sims.engine.compiler.structs import INT, native
+from sims.engine.compiler.natives import INT, cast, native
 
 _WORD = 2**64 - 1
 _WIDE = ir.IntType(128)
@@ -20,15 +19,12 @@ def signed(number: int) -> int:
 
 
 def _compiled_as(instructions: Callable[..., Any]) -> Callable[[F], F]:
-    def returns(*args: Any) -> Any:
-        return types.int64 if all(isinstance(arg, types.Integer) for arg in args) else None
-
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = [context.cast(builder, arg, kind, types.int64) for arg, kind in zip(args, signature.args, strict=True)]
+        words = [cast(context, builder, arg, kind) for arg, kind in zip(args, signature.args, strict=True)]
         return instructions(context, builder, *words)
 
     def register(function: F) -> F:
-        native(function, function.__code__.co_argcount, returns, emit)
+        native(function, function.__code__.co_argcount, int, emit, only_whole=True)
         return function
 
     return register
@@ -122,4 +118,4 @@ def _emit_is_raised(context: Any, builder: Any, signature: Any, args: Any) -> An
     return builder.icmp_signed("!=", builder.load_atomic(args[0], "monotonic", 8), INT(0))
 
 
-native(is_raised, 1, lambda flag: types.boolean, _emit_is_raised)
+native(is_raised, 1, bool, _emit_is_raised)

@@ -6,15 +6,15 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-from numba.core.compiler_lock import global_compiler_lock
-
 from sims.engine.compiler import cache as disk
 from sims.engine.compiler.addresses import SIGNATURE
-from sims.engine.compiler.functions import compilable, compile_program
+from sims.engine.compiler.interrupts import interrupts_held
+from sims.engine.compiler.machine_code import MachineCode, Program
+from sims.engine.compiler.numba_versions import compile_program
 from sims.engine.compiler.reach import fingerprint, reach
 
 _compiling = threading.RLock()
-_programs: dict[str, Any] = {}
+_programs: dict[str, Program] = {}
 
 
 @cache
@@ -22,33 +22,31 @@ def key_of(entry: FunctionType) -> str:
     return fingerprint(reach(entry))
 
 
-def _build(entry: FunctionType, signature: str) -> Any:
-    for function in reach(entry):
-        if not hasattr(function, "is_native"):
-            compilable(function)
-    built = compile_program(entry, signature, key_of(entry))
-    disk.store(key_of(entry), built)
-    return built
+def _fetch_or_build(entry: FunctionType, signature: str, key: str) -> Program:
+    if stored := disk.read(key):
+        return MachineCode.from_bytes(stored).load()
+    built = compile_program(entry, signature)
+    if not isinstance(built, MachineCode):
+        return built
+    if built.is_portable:
+        disk.write(key, built.to_bytes())
+    return built.load()
 
 
-def _built(entry: Any, signature: str) -> Any:
+def _built(entry: Any, signature: str) -> Program:
     key = key_of(entry)
     if key not in _programs:
-        with _compiling:
+        with _compiling, interrupts_held():
             if key not in _programs:
-                _programs[key] = disk.fetch(key) or _build(entry, signature)
+                _programs[key] = _fetch_or_build(entry, signature, key)
     return _programs[key]
 
 
 def program(entry: Any, signature: str = SIGNATURE) -> Callable[..., Any]:
     """`entry`, compiled. It releases the GIL, and trusts its arguments to have the types of `signature`."""
-    enter: Callable[..., Any] = _built(entry, signature).entry_point
-    return enter
+    return _built(entry, signature).call
 
 
-@cache
 def program_address(entry: Any) -> int:
     """Where other programs can `call` `entry`."""
-    built = _built(entry, SIGNATURE)
-    with global_compiler_lock:
-        return int(built.library.get_pointer_to_function(built.fndesc.llvm_func_name))
+    return _built(entry, SIGNATURE).address()

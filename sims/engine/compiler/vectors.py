@@ -3,20 +3,15 @@
 Every sum is taken in one fixed order and nothing is fused, so the width of a processor's registers changes no result.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 from llvmlite import ir
-from numba import types
-from numba.core.imputils import lower_builtin
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import models, register_model
 
-from sims.engine.compiler.structs import INT, native
+from sims.engine.compiler.natives import INT, cast, native
 
 LANES = 64
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,64 +23,35 @@ class Vector(Protocol):
     def __truediv__(self, other: "Vector | float") -> "Vector": ...
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Vector")
-
-
-@register_model(_VectorType)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
-
-
-_TYPE = _VectorType()
-
-
 def _picked(builder: Any, vector: Any, places: Any) -> Any:
     mask = ir.Constant(ir.VectorType(_INDEX, len(places)), [_INDEX(place) for place in places])
     return builder.shuffle_vector(vector, vector, mask)
 
 
-def _operands(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+def operands(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
     """A number stands for a vector that is full of it."""
 
     def spread(value: Any, kind: Any) -> Any:
-        number = context.cast(builder, value, kind, types.float32)
-        return _picked(builder, builder.insert_element(_VECTOR(ir.Undefined), number, _INDEX(0)), [0] * LANES)
+        number = cast(context, builder, value, kind, "float32")
+        return _picked(builder, builder.insert_element(VECTOR(ir.Undefined), number, _INDEX(0)), [0] * LANES)
 
-    return [arg if kind == _TYPE else spread(arg, kind) for arg, kind in zip(args, signature.args, strict=True)]
-
-
-def _register_operator(symbol: Any, instruction: str) -> None:
-    @infer_global(symbol)
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, args: Any, keywords: Any) -> Any:
-            return _TYPE(*map(types.unliteral, args)) if args[0] == _TYPE else None
-
-    @lower_builtin(symbol, _VectorType, types.Any)  # type: ignore[untyped-decorator]
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return getattr(builder, instruction)(*_operands(context, builder, signature, args))
-
-
-for _pair in {operator.add: "fadd", operator.sub: "fsub", operator.mul: "fmul", operator.truediv: "fdiv"}.items():
-    _register_operator(*_pair)
+    return [arg if arg.type == VECTOR else spread(arg, kind) for arg, kind in zip(args, signature.args, strict=True)]
 
 
 def _compiled_as(returns: Any, instructions: Callable[..., Any], raw: bool = False) -> Callable[[F], F]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        value = instructions(builder, *(args if raw else _operands(context, builder, signature, args)))
-        return context.get_dummy_value() if returns == types.none else value
+        value = instructions(builder, *(args if raw else operands(context, builder, signature, args)))
+        return context.get_dummy_value() if returns is None else value
 
     def register(function: F) -> F:
-        native(function, function.__code__.co_argcount, lambda *args: returns, emit)
+        native(function, function.__code__.co_argcount, returns, emit)
         return function
 
     return register
 
 
 def _place(builder: Any, numbers: Any, index: Any) -> Any:
-    return builder.bitcast(builder.gep(numbers, [builder.mul(index, INT(LANES))]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(numbers, [builder.mul(index, INT(LANES))]), VECTOR.as_pointer())
 
 
 def _total(builder: Any, vector: Any) -> Any:
@@ -95,40 +61,40 @@ def _total(builder: Any, vector: Any) -> Any:
 
 
 def _root(builder: Any, vector: Any) -> Any:
-    function = builder.module.declare_intrinsic(f"llvm.sqrt.v{LANES}f32", (), ir.FunctionType(_VECTOR, [_VECTOR]))
+    function = builder.module.declare_intrinsic(f"llvm.sqrt.v{LANES}f32", (), ir.FunctionType(VECTOR, [VECTOR]))
     return builder.call(function, [vector])
 
 
 def _where_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", test, _VECTOR(None)), then, otherwise)
+    return builder.select(builder.fcmp_ordered(">", test, VECTOR(None)), then, otherwise)
 
 
-@_compiled_as(_TYPE, lambda builder, *place: builder.load(_place(builder, *place), align=4), raw=True)
+@_compiled_as(VECTOR, lambda builder, *place: builder.load(_place(builder, *place), align=4), raw=True)
 def load(numbers: Any, index: int) -> Vector:
     """Vector `index` of a run of numbers."""
     raise NotImplementedError
 
 
-@_compiled_as(types.none, lambda builder, *args: builder.store(args[2], _place(builder, *args[:2]), align=4), raw=True)
+@_compiled_as(None, lambda builder, *args: builder.store(args[2], _place(builder, *args[:2]), align=4), raw=True)
 def store(numbers: Any, index: int, vector: Vector) -> None:
     raise NotImplementedError
 
 
-@_compiled_as(_TYPE, lambda builder, vector: vector)
+@_compiled_as(VECTOR, lambda builder, vector: vector)
 def filled(number: float) -> Vector:
     raise NotImplementedError
 
 
-@_compiled_as(types.float64, _total)
+@_compiled_as(float, _total)
 def total(vector: Vector) -> float:
     raise NotImplementedError
 
 
-@_compiled_as(_TYPE, _root)
+@_compiled_as(VECTOR, _root)
 def root(vector: Vector) -> Vector:
     raise NotImplementedError
 
 
-@_compiled_as(_TYPE, _where_positive)
+@_compiled_as(VECTOR, _where_positive)
 def where_positive(test: Vector, then: Vector, otherwise: Vector) -> Vector:
     raise NotImplementedError

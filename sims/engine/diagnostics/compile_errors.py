@@ -2,7 +2,7 @@
 
 import re
 
-from sims.engine.compiler.typed_checks import CompileFault
+from sims.engine.compiler.faults import CompileFault
 from sims.engine.contract.game import Game
 from sims.errors import GameError
 

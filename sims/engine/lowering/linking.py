@@ -1,14 +1,14 @@
 """A translated game as machine code: one object file, from the disk or compiled now."""
 
 import hashlib
+import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from llvmlite import binding
-from numba.core.compiler_lock import global_compiler_lock
-
 from sims.engine.compiler import cache as disk
+from sims.engine.compiler import llvm
+from sims.engine.compiler.interrupts import interrupts_held
 from sims.engine.lowering.machine import arena, containers, hooks, primitives
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.routines import code_of
@@ -17,6 +17,7 @@ from sims.engine.lowering.translation.code import RESULT
 from sims.engine.lowering.translation.functions import unit_text
 from sims.engine.lowering.translation.program import Program, Unit
 
+_linking = threading.RLock()
 _engines: dict[str, Any] = {}
 _ALWAYS_LINKED = (arena.spill, containers.finish, hooks.new_game, hooks.begin_hook, hooks.end_hook)
 _FINISH = f"""
@@ -65,37 +66,21 @@ def module_text(program: Program, entries: Mapping[str, Entry]) -> str:
     return "\n".join([*parts, program.regions.allocator(), program.regions.metadata()])
 
 
-def _machine() -> Any:
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
-    features = binding.get_host_cpu_features().flatten()
-    target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(binding.get_host_cpu_name(), features, 2, codemodel="jitdefault", jit=True)
-
-
 def _compiled(text: str) -> bytes:
-    machine, module = _machine(), binding.parse_assembly(text, context=binding.create_context())
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    options = binding.create_pipeline_tuning_options(speed_level=2)
-    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False  # a game's loops are short
-    builder = binding.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
-    return bytes(machine.emit_object(module))
+    module = llvm.parse(text)
+    llvm.optimise(module, 2, loop_unrolling=False, loop_vectorization=False, loop_interleaving=False)  # short loops
+    return llvm.object_file(module, 2)
 
 
 def _engine(key: str, text: str) -> Any:
     if (code := disk.read(key)) is None:
         disk.write(key, code := _compiled(text))
-    engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _machine())
-    engine.add_object_file(binding.ObjectFileRef.from_data(code))
-    engine.finalize_object()
-    return engine
+    return llvm.load(code)
 
 
 def load(text: str, names: list[str]) -> dict[str, int]:
     """The addresses of a module's functions. They hold for the life of the process."""
-    with global_compiler_lock:
+    with _linking, interrupts_held():
         if (key := hashlib.sha256(text.encode()).hexdigest()) not in _engines:
             _engines[key] = _engine(key, text)
         return {name: _engines[key].get_function_address(name) for name in names}
