@@ -6,8 +6,8 @@ from typing import Any
 
 from balance.learning.solving.positions import Identity
 from balance.learning.solving.walker import Walker
-from sims.engine.compiler.programs import program_address
 from sims.engine.compiler.faults import CompileFault
+from sims.engine.compiler.programs import program_address
 from sims.engine.contract.game import Game
 from sims.engine.kernel.records import CALLED, rng_at
 from sims.engine.kernel.solving.records import listed_at
