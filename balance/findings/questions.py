@@ -8,11 +8,13 @@ from typing import Literal
 import pandas as pd
 
 from balance.findings import difficulty, fairness
+from balance.findings.cards import Costing, costing
 from balance.findings.changes import Change, proved
 from balance.findings.difficulty import Difficulty
 from balance.findings.exploits import Exploit, Exploits, Trial, exploits_in, harmless, own_strategies, shown_in_play
 from balance.findings.fairness import Fairness, Playtest
 from balance.findings.finding import Finding
+from balance.findings.inside import Course, course
 from balance.findings.learning import Hunted, add_learned_level, hunt_for_exploits
 from balance.findings.moves import Moves, Worth, moves
 from balance.findings.pace import Pace, pace
@@ -24,7 +26,10 @@ from balance.findings.survey import PART, Survey, survey
 from balance.runs.replay import Replay
 from balance.stats.verdicts import Verdict
 
-STEPS = ("learning", "skill", "seats", "exploits", "moves", "changes", "the game's own questions", "guesses", "writing")
+STEPS = (
+    *("learning", "skill", "seats", "exploits", "cards", "moves", "how games unfold", "changes"),
+    *("the game's own questions", "guesses", "writing"),
+)
 MOST_CARDS = 2
 
 
@@ -48,6 +53,8 @@ class Answers:
     change: Change | None = None
     trick_replay: Replay | None = None  # of the gravest exploit
     matchups: pd.DataFrame | None = None  # games in which roles meet
+    costing: Costing | None = None
+    course: Course | None = None
 
     @property
     def cards(self) -> list[Worth]:
@@ -71,7 +78,8 @@ class Answers:
         """What is no part of the verdict, but mustn't be missed beside it."""
         moves = [each.finding for each in self.moves.dominant[:1] if each not in self.cards]
         people = [finding for each in self.people if each.disagrees for finding in each.findings]
-        return people[:2] + [worth for worth in moves if worth.interval.low > 2 * self.moves.next_best]
+        cards = [finding for _, finding in self.costing.doubts[:MOST_CARDS]] if self.costing else []
+        return people[:2] + cards + [worth for worth in moves if worth.interval.low > 2 * self.moves.next_best]
 
     @property
     def grounds(self) -> list[Finding]:
@@ -105,17 +113,25 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     else:
         main = difficulty.difficulty(runner, found)
         playtest, ties = difficulty.playtest_for(runner, main), None
+    begin("cards")
+    costs = costing(runner)
     begin("moves")
+    kinds = moves(runner, costs.faults, costs.sound) if costs else moves(runner)
     people = [] if playtests is None else list(people_beside_bots(runner, found, playtests))
-    rest = list(harmless(runner, exploits)), moves(runner), pace(runner, found), people, playtest
-    answers = Answers(runner, skill, found, main, roles, ties, hunted, exploits, sure, *rest)
+    rest = list(harmless(runner, exploits)), kinds, pace(runner, found), people, playtest
+    answers = Answers(runner, skill, found, main, roles, ties, hunted, exploits, sure, *rest, costing=costs)
     answers.trick_replay = shown_in_play(runner, sure[0][0]) if sure else None
     if roles:  # at the smallest table, where the fewest other roles blur a pair's result
         games = runner.frame(runner.run(0.01, min(runner.counts)), 100_000)
         answers.matchups = games if (games["role_1"] != games["role_2"])[games["finished"]].any() else None
+    begin("how games unfold")
+    answers.course = course(runner)
     begin("changes")
     if answers.is_faulty:
-        edits = [card_edit(runner, card, answers.moves.next_best) for card in answers.cards]
+        edits = [
+            (costs and costs.fair_price(card.name)) or card_edit(runner, card, answers.moves.next_best)
+            for card in answers.cards
+        ]
         only_cards = not (sure or ties or any(each and each.status == "unfair" for each in (main, roles)))
         standard = main.model_count if isinstance(main, Difficulty) else runner.counts[0]
         answers.proposals = proposals(runner, dict(ChainMap(*edits)), None if only_cards else strategies, standard)

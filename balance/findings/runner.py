@@ -41,17 +41,23 @@ class Effort:
     hunting: float
     mending: float
     hunted_counts: int
+    looking: float = 0  # further seconds, inside games: at the cards, and at how games unfold
 
     def within(self, games: int | None) -> Effort:
         """A caller who allows only a few games wants a short report."""
         part = min(games / GAMES_FOR_FULL_EFFORT, 1) if games else 1
-        return replace(self, learning=self.learning * part, hunting=self.hunting * part, mending=self.mending * part)
+        less = replace(self, learning=self.learning * part, hunting=self.hunting * part, mending=self.mending * part)
+        return replace(less, looking=self.looking * max(part, 0.5))
 
 
 EFFORTS = {
-    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=12, hunted_counts=1),
-    "standard": Effort("standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=400, hunted_counts=2),
-    "thorough": Effort("thorough", 1000, 10_000_000, 300, learning=600, hunting=500, mending=2400, hunted_counts=7),
+    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=12, hunted_counts=1, looking=4),
+    "standard": Effort(
+        "standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=400, hunted_counts=2, looking=30
+    ),
+    "thorough": Effort(
+        "thorough", 1000, 10_000_000, 300, learning=600, hunting=500, mending=2400, hunted_counts=7, looking=200
+    ),
 }
 
 

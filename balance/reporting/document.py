@@ -8,10 +8,12 @@ from balance.findings.difficulty import Difficulty
 from balance.findings.questions import Answers
 from balance.findings.runner import Runner
 from balance.reporting.sections import difficulty, fairness, play
+from balance.reporting.sections.cards import cards_section
 from balance.reporting.sections.change import advice, change_section, side_effects
 from balance.reporting.sections.exploits import exploit_sentence, exploits_section, playtest_advice
 from balance.reporting.sections.guesses import basis, guesses_section, reversing_guess
 from balance.reporting.sections.people import people_section
+from balance.reporting.sections.unfolding import unfolding_section
 from balance.runs.replay import Replay
 from balance.runs.rules import RuleSet
 from balance.stats.intervals import RELATIVE_TOLERANCE, TOLERANCE
@@ -67,6 +69,8 @@ def sections_of(answers: Answers, study: Study) -> list[Section]:
         change_section(answers, answers.change) if answers.change else None,
         guesses_section(answers),
         *study.sections,
+        cards_section(answers.costing, answers.runner.is_contest) if answers.costing else None,
+        unfolding_section(answers.course, answers.runner.effort.name == "quick") if answers.course else None,
         *(write(answers) for write in (play.length_section, play.skill_section, play.moves_section, play.feel_section)),
     ]
     for section in filter(None, sections):

@@ -12,6 +12,7 @@ from balance.findings.finding import Estimate, Finding
 from balance.findings.questions import Answers
 from balance.reporting.first_page import FirstPage, words_in
 from balance.reporting.overview import overview_chart
+from balance.reporting.sections.cards import card_verdict
 from balance.reporting.sections.exploits import usual_share
 from balance.reporting.sections.guesses import about
 from balance.stats.measures import TIES
@@ -116,6 +117,8 @@ def _found(answers: Answers) -> Iterator[str]:
     main, levels = answers.main, answers.runner.levels
     for worth in (worth for worth in answers.moves.dominant if worth.finding in answers.doubts):
         yield _marked(f"“{worth.name}” is worth over twice any other kind of move.", worth.finding)
+    for card, finding in answers.costing.doubts if answers.costing else ():
+        yield from [card_verdict(card)] * (finding in answers.doubts)
     if any(each.disagrees for each in answers.people):
         yield "The playtests disagree with the simulated games, so trust these less."
     if isinstance(main, Fairness) and len(levels.given) == 1 and main.whole.cell.level != levels.given:

@@ -50,7 +50,7 @@ def without_learning(monkeypatch):
 
     A mend learns too, so where a bot could learn, the report is handed a change to prove and to word.
     """
-    monkeypatch.setitem(EFFORTS, "quick", replace(QUICK, learning=0, hunting=0))
+    monkeypatch.setitem(EFFORTS, "quick", replace(QUICK, learning=0, hunting=0, looking=0))
 
     def handed(plan, budget, known):
         if not (plan.game.has_decisions and "score" in plan.game.hooks):

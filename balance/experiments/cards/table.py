@@ -26,7 +26,7 @@ Verdict = Literal["ordinary", "strong", "weak", "too cheap", "too dear", "undeci
 # Where the budget is fixed:
 TRIALS_TO_VALUE, TRIALS_TO_PRICE, CARDS_TO_PRICE = 160, 400, 20
 ROUNDS_WITHIN_BUDGET = 4
-SECONDS_A_CARD = 0.02  # apart from its trials
+SECONDS_A_CARD = 0.03  # apart from its trials
 SECONDS_TO_TRAIN_ON = 2.0  # a round with less can't teach a bot anything
 POSITIONS_A_SECOND = 100  # of the budget, for the look at how cards are come by
 
@@ -134,6 +134,14 @@ def valued(valuer: Valuer, rounds: int, later: Budget, learns: bool, left_out: S
     return CardTable(valuer.run, deck, column, cards, strong_pairs(trials), *facts)
 
 
+def _affordable(cards: int, a_trial: float, is_priced: bool, seconds: float) -> int:
+    """All of them, if only roughly; or else as many as can be judged well."""
+    if cards * (SECONDS_A_CARD + a_trial * TRIALS_TO_VALUE) <= seconds:
+        return cards
+    count = int(seconds / (SECONDS_A_CARD + a_trial * (TRIALS_TO_PRICE if is_priced else TRIALS_TO_VALUE)))
+    return count if count >= FEWEST_CARDS else 0
+
+
 def card_table(run: Run, budget: Budget, bot: LearnedBot | None = None) -> CardTable | None:
     """What the budget allows: fewer cards where they are many, and prices if there is time. None without cards."""
     if not has_cards(run.game):
@@ -148,10 +156,7 @@ def card_table(run: Run, budget: Budget, bot: LearnedBot | None = None) -> CardT
     can_price = budget.seconds / 3 >= a_game * TRIALS_TO_PRICE * min(len(every), CARDS_TO_PRICE)
     has_prices = bool(valuer.column) and not valuer.are_dealt
     first, rounds = (1 / 3, ROUNDS_WITHIN_BUDGET) if has_prices and can_price else (3 / 4 if has_prices else 1, 1)
-    a_card = SECONDS_A_CARD + a_game * (TRIALS_TO_PRICE if rounds > 1 else TRIALS_TO_VALUE) * (not valuer.are_dealt)
-    count = int(budget.seconds * first / a_card)
-    if count < min(FEWEST_CARDS, len(every)):
-        count = 0
+    count = _affordable(len(every), a_game / first * (not valuer.are_dealt), rounds > 1, budget.seconds)
     valuer.names, valuer.budget = sample_of(run, deck, every, valuer.column, count), budget.part(first)
     valuer.is_priced, later = rounds > 1, budget.part((1 - first) / rounds)
     left_out = frozenset(every if count else deck.cells) - set(valuer.names)

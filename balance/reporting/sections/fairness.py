@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 
 from balance.charts.canvas import finish
-from balance.charts.fairness import FAIR_KEY, WINS, matchups, side_dot
+from balance.charts.fairness import FAIR_KEY, WINS, matchups, role_advantage, side_dot
 from balance.charts.marks import dots
+from balance.experiments import advantage
 from balance.experiments.result_info import ResultInfo
 from balance.findings.fairness import Fairness, Judged
 from balance.findings.questions import Answers
@@ -143,6 +144,7 @@ def roles_section(answers: Answers, found: Fairness) -> Section:
     section.charts.append(finish(ax, judged_sentence(found.whole), ResultInfo(), FAIR_KEY))
     if answers.matchups is not None:
         section.charts.append(matchups(answers.matchups))
+        section.charts.append(role_advantage(advantage.role_advantage(answers.matchups, by="seat")))
     if stuck := cell.tally.seatbound_roles:
         table = players_text(cell.run.players)
         section.notes.append(f"With {table}, {listing(stuck)} never sat in some seats: role and seat are mixed.")

@@ -81,12 +81,12 @@ def worth_sentence(answers: Answers, worth: Worth) -> str:
 
 def moves_section(answers: Answers) -> Section:
     section, moves, runner = Section("moves", "What each kind of move is worth"), answers.moves, answers.runner
-    if not moves.worths:
+    for worth in moves.worths:
+        section.say(worth.finding, worth_sentence(answers, worth))
+    if not (moves.worths and moves.rows):
         reason = moves.refusal if runner.game.has_decisions else "There are no moves to choose between."
         section.notes.append(reason or "Forbidding a kind of move changed no game.")
         return section
-    for worth in moves.worths:
-        section.say(worth.finding, worth_sentence(answers, worth))
     frame, first = pd.DataFrame(moves.rows[:12]), moves.worths[0].finding
     frame.attrs.update(bots=first.run.bots, measures=["win share" if runner.is_contest else goal_of(runner)])
     section.charts.append(plot.move_values(frame))
@@ -97,6 +97,7 @@ def moves_section(answers: Answers) -> Section:
         sentences(
             "Dominant means that a seat loses over half its wins without it, or that it is worth twice any other kind;",
             "where that is so of half the kinds or more, they are merely needed.",
+            answers.costing and "A card that stands out in its own section is dominant if a seat surely misses it.",
             moves.unused and f"Forbidding these changed no game, or let none finish: {listing(moves.unused, most=12)}.",
             moves.untried and f"{moves.untried:,} more kinds weren't tried at this effort.",
         )
