@@ -7,8 +7,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from balance.experiments.cards.deck import card_of
-from balance.experiments.cards.offers import card_in_kind
+from balance.experiments.card_names import card_in_kind, card_names
 from balance.experiments.result_info import result_frame, tidied
 from balance.experiments.tallying import paired_tallies
 from balance.runs.chunks import batch_of
@@ -131,7 +130,7 @@ def move_values(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     for (players, verdict), rows in frame.groupby(["players", "verdict"], sort=False):
         if verdict in ("dominant", "dead weight"):
             note(frame, f"With {players_text(players)} and these bots, {verdict}: {listing(rows['kind'])}.")
-    cards = set(map(card_of, plan.game.parameters.values())) - {""}
+    cards = card_names(plan.game)
     if any(card_in_kind(kind, cards) for kind in frame["kind"][frame["verdict"] == "dead weight"]):
         note(frame, "That is only what these bots lose by not using a card. card_values says what having it is worth.")
     return tidied(frame)

@@ -5,8 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from balance.experiments.cards.deck import card_of
-from balance.experiments.cards.offers import card_in_kind
+from balance.experiments.card_names import card_in_kind, card_names
 from balance.experiments.move_values import move_kinds, restricted_runs, worth_rows
 from balance.findings.finding import Estimate, Finding
 from balance.findings.formula import Formula
@@ -84,7 +83,7 @@ def moves(runner: Runner, faults: Sequence[Worth] = (), sound: Container[str] = 
     if run.bots[:1] not in levels.trusted(runner.main):  # better players may find a use for it
         rows = [row | {"verdict": "undecided"} if row["verdict"] == "dead weight" else row for row in rows]
     numbers, known = {name: kind for kind, name in kinds.items()}, {each.kind: each for each in faults}
-    cards = set(map(card_of, runner.game.parameters.values())) - {""}
+    cards = card_names(runner.game)
     rows = [
         _beside_cards(row, card_in_kind(row["kind"], cards), known.get(numbers[row["kind"]]), sound) for row in rows
     ]

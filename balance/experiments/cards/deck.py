@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_origin
 
+from balance.experiments.card_names import card_of
 from balance.runs.spec import Run
 from sims import PerSeat
 from sims.engine.contract.game import Game
@@ -67,11 +68,6 @@ def _own_rule(game: Game, card: str, column: str) -> Parameter | None:
     name = re.sub(r"\W+", "_", card).lower()
     rules = (game.parameters.get(each) for each in (f"{name}_{column}", f"{column}_{name}"))
     return next((rule for rule in rules if rule and rule.kind in (int, float) and not rule.per_seat), None)
-
-
-def card_of(cell: Parameter) -> str:
-    """The name of the card that a cell belongs to; empty for any other rule."""
-    return cell.name[len(cell.cell[0]) + 1 : -len(cell.cell[1]) - 1] if cell.cell else ""
 
 
 def has_cards(game: Game) -> bool:

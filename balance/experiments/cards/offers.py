@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
@@ -35,12 +35,6 @@ def _alike(about: str, option: Any, card: str, deck: Deck) -> dict[int, str]:
     if type(option) is tuple and card in option:
         return {move_of(about, tuple(name if part == card else part for part in option)): name for name in deck.cells}
     return {}
-
-
-def card_in_kind(kind: str, cards: Container[str]) -> str:
-    """The card that a kind of move is named for, as in "play: Spy" or "buy Gem"; empty if there is none."""
-    names = (kind, *kind.split(": "), *(kind.partition(mark)[2] for mark in (": ", " ")))
-    return next((name for name in names if name in cards), "")
 
 
 def _questions(run: Run, workers: Workers, deck: Deck, positions: int) -> tuple[dict[str, _Question], bool]:

@@ -7,7 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from balance.experiments.cards.deck import Deck, card_of
+from balance.experiments.card_names import card_of
+from balance.experiments.cards.deck import Deck
 from balance.experiments.sensitivity import under
 from balance.learning.matches import CHOOSING, table_of
 from balance.runs.chunks import chunks_of

@@ -97,7 +97,7 @@ class Cards:
 
     def _parameters(self, name: str) -> Iterator[Parameter]:
         columns: dict[str, Any] = {**self._numbers, **self._texts}
-        limits = {column: self._limits(column) for column in columns}
+        limits = {column: {"kind": self._kind(column), **self._limits(column)} for column in columns}
         for row, card in enumerate(self.names):
             for column, values in columns.items():
                 about = f"The {column.replace('_', ' ')} of {card}"
@@ -107,7 +107,6 @@ class Cards:
                     about,
                     wording=about + " is {value}.",
                     name=f"{name}.{card}.{column}",
-                    kind=self._kind(column),
                     cell=(name, column, row),
                     **limits[column],
                 )
