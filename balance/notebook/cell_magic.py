@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from sims.engine.checker import load_problems, slips_of
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import define_game
 from sims.engine.diagnostics.screenful import screenful
@@ -23,6 +22,8 @@ def load_ipython_extension(shell: Any) -> None:
         Then pass `name` or `"name"` wherever a game is wanted. With no name, it is `my_game`. Running the cell
         shows any slips in it.
         """
+        from sims.engine.checker import load_problems, slips_of
+
         name = line.partition("#")[0].strip() or DEFAULT_NAME
         if not name.isidentifier() or keyword.iskeyword(name) or name in ("balance", "sims"):
             raise BalanceError(f"A game can't be called {name!r}. Use one word of your own, as in `%%game dragons`.")

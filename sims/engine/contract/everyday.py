@@ -13,6 +13,7 @@ from typing import Annotated, Any
 
 from sims.engine.contract.declarations import DeclarationError, flat_field, hints_of
 from sims.engine.contract.fields import HIDDEN, PRIVATE, Array, Extent, PerSeat
+from sims.engine.contract.rewriting import nodes_of
 from sims.engine.memory import plain
 from sims.engine.memory.layout import DTYPES, Layout
 from sims.engine.pieces.decks import Deck
@@ -103,7 +104,8 @@ def lies_flat(cls: type, fields: Mapping[str, EverydayField], trees: Iterable[as
         for name, field in fields.items()
         if typing.get_origin(field.hint) is PerSeat and not isinstance(field.default, Extent)
     }
-    return not any(_needs_lists(node, per_seat) for tree in trees for node in ast.walk(tree))
+    telling = (ast.Attribute, ast.FunctionDef, ast.Assign, ast.Call)
+    return not any(type(node) in telling and _needs_lists(node, per_seat) for tree in trees for node in nodes_of(tree))
 
 
 def _record_maker(name: str, cls: type) -> Maker:

@@ -130,7 +130,7 @@ class Source:
         self.code[filename] = text
         tree, names = ast.parse(text, filename), {**vars(builtins), "__import__": self._import}
         for edit in self._edits:
-            tree, names = edit.apply(filename, tree), {**names, **edit.names}
+            tree, names = ast.fix_missing_locations(edit.apply(filename, tree)), {**names, **edit.names}
         self.trees[filename] = tree = rewritten(tree)
         self.scopes[filename] = vars(module)
         vars(module)["__builtins__"] = names
