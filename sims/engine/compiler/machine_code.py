@@ -65,7 +65,7 @@ def _word_count(signature: str) -> int:
 def _caller(address: int, signature: str, returns: str) -> Callable[..., Any]:
     words = [ctypes.c_int64] * _word_count(signature)
     enter = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *words)(address)
-    dimensions, answer_type = _dimensions(signature), _ANSWERS[returns]
+    dimensions, answer_type = _dimensions(signature), _ANSWERS.get(returns, ctypes.c_int64)
 
     def call(*args: Any) -> Any:
         spread: list[int] = []
