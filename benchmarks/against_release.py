@@ -39,6 +39,7 @@ JOBS: dict[str, Job] = {
     "big_bazar": {"game": "big_bazar", "players": 4, "games": 25_000},
     "pig, random": {"game": "pig", "games": 100_000},
 }
+STARTS = {f"{game}, warm start": {"game": game, "games": 10_000} for game in ("catrina", "campo4", "connect_four")}
 # It uses only public calls, so that any version can run it.
 PLAYER = """
 import json, sys, time
@@ -74,6 +75,20 @@ def player(source: Path) -> Iterator[Callable[[Job], float]]:
         yield seconds
 
 
+def starter(source: Path, bytecode: Path) -> Callable[[Job], float]:
+    """Gives a function from a job to the processor seconds of a whole new process that does it, as installed."""
+    environment = os.environ | {"PYTHONPATH": str(source), "PYTHONPYCACHEPREFIX": str(bytecode)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+
+    def seconds(job: Job) -> float:
+        before = sum(os.times()[2:4])
+        command = [sys.executable, "-c", f"import balance; balance.simulate(**{job!r})"]
+        subprocess.run(command, cwd=source, env=environment, check=True)
+        return sum(os.times()[2:4]) - before
+
+    return seconds
+
+
 def ratios(then: Callable[[Job], float], now: Callable[[Job], float], job: Job, rounds: int) -> list[float]:
     """A first round, in which both compile, is not counted. Each goes first in half of the others."""
     found = []
@@ -89,16 +104,18 @@ def main() -> None:
     parser.add_argument("--commit", default=RELEASE, help="the version to measure against")
     parser.add_argument("--rounds", type=int, default=12, help="timed rounds for each median")
     options = parser.parse_args()
-    jobs = {title: job for title, job in JOBS.items() if any(word in title for word in options.only or [""])}
+    jobs = {title: job for title, job in (JOBS | STARTS).items() if any(word in title for word in options.only or [""])}
     if not jobs:
-        parser.error(f"no job has such a word. The jobs are: {'; '.join(JOBS)}")
+        parser.error(f"no job has such a word. The jobs are: {'; '.join(JOBS | STARTS)}")
     pin_to_one_core()
     print(f"{hardware()}\nSpeed over that of {options.commit}: the median, and the middle half of the rounds")
     with tempfile.TemporaryDirectory() as folder:
         unpack(options.commit, Path(folder))
         with player(Path(folder)) as then, player(ROOT) as now:
+            starters = [starter(source, Path(folder, "bytecode")) for source in (Path(folder), ROOT)]
             for title, job in jobs.items():
-                low, median, high = statistics.quantiles(ratios(then, now, job, max(2, options.rounds)))
+                old, new = starters if title in STARTS else (then, now)
+                low, median, high = statistics.quantiles(ratios(old, new, job, max(2, options.rounds)))
                 verdict = "SLOWER" if median < SLOWEST else ""
                 print(f"  {title:<34}{median:5.2f}  {low:.2f} to {high:.2f}  {verdict}".rstrip(), flush=True)
 

@@ -80,6 +80,6 @@ def test_a_name_in_a_printed_command_stays_text():
 
 
 def test_a_clone_with_other_line_ends_is_the_same_build(monkeypatch):
-    before, read = (tasks._version(), reach._engine_digest.__wrapped__()), Path.read_bytes
+    before, read = (tasks.version.__wrapped__(), reach._engine_digest.__wrapped__()), Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda path: read(path).replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
-    assert (tasks._version(), reach._engine_digest.__wrapped__()) == before
+    assert (tasks.version.__wrapped__(), reach._engine_digest.__wrapped__()) == before

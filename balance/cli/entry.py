@@ -10,7 +10,7 @@ from typing import Any
 from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, keep_every_letter, say
 from balance.playtests.columns.options import column_flags
-from balance.runs.limits import within_memory
+from balance.runs.memory import within_memory
 from balance.runs.remote.clusters import connected
 from balance.text.shell import command_line
 from sims.errors import BalanceError, unknown

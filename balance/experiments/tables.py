@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from balance.experiments.tallying import measuring, tallies
 from balance.playtests import read_playtests
-from balance.runs.limits import OR_RECORD, refuse_endless, within_memory
+from balance.runs.limits import OR_RECORD, refuse_endless
 from balance.runs.spec import Plan
 from balance.runs.storage.load import load
 from balance.runs.workers import Workers
@@ -197,6 +197,6 @@ def counted(
         check(each.players, Schema.of(each))
     refuse_unknown(measures, (Schema.of(each, measures) for each in runs), plan.game.name)
     refuse_endless(plan, runs, OR_RECORD)
-    with within_memory(), Workers(**plan.means) as workers:
+    with Workers(**plan.means) as workers:
         keys = [{"players": players} for players in plan.players]
         return Counted(plan.attrs(), list(zip(keys, tallies(workers, runs, measures), strict=True)))

@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from balance.runs.chunks import chunks_of
-from balance.runs.limits import OR_RECORD, free_memory, refuse_endless, within_memory
+from balance.runs.limits import OR_RECORD, refuse_endless
+from balance.runs.memory import free_memory
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
 from sims.engine.contract.loading import GameLike
@@ -120,5 +121,5 @@ def simulate(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     runs = plan.runs()
     _refuse_too_many(runs)
     refuse_endless(plan, runs, OR_RECORD)
-    with within_memory(), Workers(**plan.means) as workers:
+    with Workers(**plan.means) as workers:
         return frame_of(workers, plan, runs)

@@ -108,7 +108,7 @@ def progress_bar(wanted: bool | None, **options: Any) -> Any:
 
 
 @contextlib.contextmanager
-def waiting(words: str) -> Iterator[None]:
-    """A clock, for work that has nothing to count."""
-    with progress_bar(None, desc=words, bar_format="{desc}: {elapsed}"):
+def waiting(words: str, wanted: bool | None = None) -> Iterator[None]:
+    """A clock, for work that has nothing to count and may well be brief."""
+    with progress_bar(False if wanted is False else None, desc=words, bar_format="{desc}: {elapsed}"):
         yield

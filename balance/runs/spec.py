@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import numbers
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import metadata
@@ -15,6 +16,8 @@ from typing import Any, TypedDict
 
 from balance.runs.cost import default_games
 from balance.runs.made_bots import MAKERS, data_bot_name, maker_of
+from balance.runs.memory import within_memory
+from balance.runs.progress import waiting
 from balance.runs.rules import RuleSet, RulesLike, Setting
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game, reference
@@ -201,7 +204,17 @@ class Plan:
             self.game, players, bots, self.rules.setting(players), games or self.games or 0, self.seed, 0, self.feel
         )
         rules, _ = run.rules, run.outputs
-        return run if run.games else replace(run, games=default_games(run.game, rules, run.seated()))
+        if run.games:
+            return run
+        bots = run.seated()
+        with self.getting_ready():
+            return replace(run, games=default_games(run.game, rules, bots))
+
+    @contextlib.contextmanager
+    def getting_ready(self) -> Iterator[None]:
+        """For work before a run's own bar, which may have to check and compile the game."""
+        with within_memory(), waiting("Getting the game ready", self.means.get("progress")):
+            yield
 
     def runs(self) -> list[Run]:
         for players in self.players:  # all are checked before the cost of any is measured

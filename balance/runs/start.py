@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from balance.runs.memory import within_memory
+from balance.runs.progress import waiting
 from balance.runs.rules import RulesLike
 from balance.runs.spec import Plan
 from sims.engine.checked_play import table_of
@@ -69,7 +71,9 @@ class Position:
         run = self._plan.with_bots(bot).run(self._plan.players[0], games=1)
         at = self._at
         own_stream = branch(stream(run.seed, 0, at.mover)._counter, branch(at.opened.made, at.opened.last_move))
-        return at.options[at.choice(run.seated()[at.mover], own_stream)]
+        name = run.seated()[at.mover]
+        with within_memory(), waiting("Asking the bot"):
+            return at.options[at.choice(name, own_stream)]
 
     def __repr__(self) -> str:
         game, state, about = self._at.table.game, self._at.opened.state, self._at.question[0]
@@ -112,4 +116,5 @@ def start(game: GameLike, players: int | None = None, rules: RulesLike = None, s
     if len(plan.players) > 1:
         raise BalanceError(f"players can't be {players!r}: a position has one number of players.")
     run = plan.run(plan.players[0], 1)
-    return Position(plan, engine.Position.start(table_of(run.game, run.rules, to_read=True), plan.seed))
+    with plan.getting_ready():
+        return Position(plan, engine.Position.start(table_of(run.game, run.rules, to_read=True), plan.seed))

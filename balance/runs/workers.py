@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from balance.runs.chunks import Chunk, batch_of
 from balance.runs.cost import seconds_a_game
+from balance.runs.memory import explain_lack_of_memory
 from balance.runs.progress import progress_bar
 from balance.runs.remote.executors import Pool, pool_of, process_pool
 from balance.runs.spec import Run
@@ -74,13 +75,14 @@ class Workers:
     def __enter__(self) -> Workers:
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.stop[0] = 1
         for future in list(self._unfinished):
             self._drop(future)
         self._pool.close()
         self._threads.shutdown(cancel_futures=True)
         self._bar.close()
+        explain_lack_of_memory(error)
 
     def expect(self, games: int) -> None:
         """Add games to the bar's total."""

@@ -206,12 +206,17 @@ def test_a_file_that_stays_behind_is_named_until_the_worker_has_a_true_copy(spaw
 
 
 def test_a_worker_of_another_version_is_refused(remote):
-    setting = "from balance.runs.remote import tasks; tasks.VERSION = {!r}".format
+    setting = "from balance.runs.remote import tasks; tasks.version = lambda: {!r}".format
     with (
-        changed_on_workers(remote, setting("an older build"), setting(tasks.VERSION)),
+        changed_on_workers(remote, setting("an older build"), setting(tasks.version())),
         pytest.raises(BalanceError, match="A worker has an older build"),
     ):
         balance.estimate("pig", games=10, executor=remote)
+
+
+def test_a_process_whose_files_were_upgraded_under_it_is_no_known_build(monkeypatch):
+    monkeypatch.setattr(tasks, "_IMPORTED", 0)
+    assert "was changed" in tasks.version.__wrapped__()
 
 
 def test_a_worker_without_the_package_is_named_as_the_cause(remote):

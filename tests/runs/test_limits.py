@@ -11,7 +11,7 @@ import pytest
 import balance
 import sims
 from balance.cli.values import rule_values, vary_values
-from balance.runs import frames, limits, progress
+from balance.runs import memory, progress, spec, start, workers
 from sims.engine.contract.loading import load_game
 
 GAME = """
@@ -106,16 +106,40 @@ def test_a_limit_on_the_process_counts_as_the_memory_that_there_is(monkeypatch):
     import psutil
 
     monkeypatch.setattr(psutil.Process, "rlimit", lambda self, kind: (self.memory_info().vms + 10**8,) * 2)
-    assert limits.free_memory() <= 2 * 10**8
+    assert memory.free_memory() <= 2 * 10**8
     with pytest.raises(balance.BalanceError, match="GB is free"):
         balance.simulate("pig", games=10**7)
 
 
-@pytest.mark.parametrize("error", [MemoryError("Unable to allocate"), RuntimeError("can't start new thread")])
-def test_running_out_of_memory_all_the_same_is_said_plainly(monkeypatch, error):
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        (lambda: balance.simulate("pig", games=10), MemoryError("Unable to allocate")),
+        (lambda: balance.sweep("pig", {"target": [20]}, games=10), RuntimeError("can't start new thread")),
+        (lambda: balance.compare("pig", {}, {"target": 20}), ImportError("x.so: failed to map segment")),
+        (lambda: balance.tournament("pig", bots=["random", "mcts:2"], games=10), MemoryError()),
+    ],
+)
+def test_running_out_of_memory_all_the_same_is_said_plainly(monkeypatch, call, error):
     def fail(*ignored):
         raise error
 
-    monkeypatch.setattr(frames, "FrameBuilder", fail)
+    monkeypatch.setattr(workers.Pool, "submit", fail)
     with pytest.raises(balance.BalanceError, match="isn't enough memory"):
-        balance.simulate("pig", games=10)
+        call()
+
+
+@pytest.mark.parametrize(
+    ("module", "slow_part", "call"),
+    [
+        (start, "table_of", lambda: balance.start("pig")),
+        (spec, "default_games", lambda: balance.simulate("pig")),
+    ],
+)
+def test_a_compile_before_any_game_is_played_shows_a_clock(monkeypatch, module, slow_part, call):
+    said, heard, quick = [], threading.Event(), getattr(module, slow_part)
+    monkeypatch.setattr(progress, "in_notebook", lambda: True)
+    monkeypatch.setattr(progress, "_under_the_cell", lambda: lambda done, words: (said.append(words), heard.set()))
+    monkeypatch.setattr(module, slow_part, lambda *args, **named: heard.wait(60) and quick(*args, **named))
+    call()
+    assert said[0].startswith("Getting the game ready")

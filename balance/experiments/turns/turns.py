@@ -11,7 +11,8 @@ from balance.experiments.turns.chances import check_sentence
 from balance.experiments.turns.tracing import has_rivals
 from balance.experiments.turns.unfolding import tracer_for, unfolding_of
 from balance.experiments.turns.ways import ways_sentence
-from balance.runs.limits import free_memory, refuse_endless, within_memory
+from balance.runs.limits import refuse_endless
+from balance.runs.memory import free_memory
 from balance.runs.progress import progress_bar
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.workers import Workers
@@ -58,7 +59,7 @@ def turns(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     base = plan.runs()[0]
     base = replace(base, games=plan.games or min(base.games, USUAL_GAMES), feel=False)
     refuse_endless(plan, [base])
-    with within_memory(), Workers(**{**plan.means, "progress": False}) as workers:
+    with Workers(**{**plan.means, "progress": False}) as workers:
         tracer = tracer_for(base, workers)
         _refuse_too_many(base, tracer.usual_length)
         with progress_bar(plan.means.get("progress"), total=base.games, unit=" games") as bar:

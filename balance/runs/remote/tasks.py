@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,19 +28,20 @@ from sims.engine.memory import plain
 from sims.engine.runtime.jobs import new_flag
 from sims.errors import BalanceError, GameError
 
+_IMPORTED = time.time()
 WATCH_SECONDS = 0.05
 SAME_VERSION = "Install the same version of tabletop-balance and of Python on every worker, and restart them."
 
 
-def _version() -> str:
+@cache
+def version() -> str:
     """The code that decides a result. A release number would not tell two installs from git apart."""
     folders = Path(sims.__file__).with_name("engine"), Path(__file__).parents[2]
-    code = b"".join(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
-    code = code.replace(b"\r\n", b"\n")  # as git checks it out on Windows
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    if any(_IMPORTED < path.stat().st_mtime <= time.time() for path in paths):  # the old code may still be running
+        return f"a build that was changed under process {os.getpid()}"
+    code = b"".join(path.read_bytes() for path in paths).replace(b"\r\n", b"\n")  # as git checks it out on Windows
     return f"build {hashlib.sha256(code).hexdigest()[:12]} on Python {sys.version_info.major}.{sys.version_info.minor}"
-
-
-VERSION = _version()  # now, as the files may be upgraded under a process that keeps running the old code
 
 
 class Answer(NamedTuple):
@@ -79,7 +81,7 @@ def task_of(chunks: Sequence[Chunk[Any]], lease: str | None = None, on_dask: boo
     runs = {id(run): run for chunk in chunks for run in chunk.runs}.values()
     work = io.BytesIO()
     _Packer(work).dump((chunks, [(run, _rules_hash(run)) for run in runs]))
-    return pickle.dumps(_Call(VERSION, work.getvalue(), lease, on_dask))
+    return pickle.dumps(_Call(version(), work.getvalue(), lease, on_dask))
 
 
 def _wanted_by_dask() -> Callable[[], bool]:
@@ -129,10 +131,10 @@ def _play(work: bytes, stop: NDArray[np.int64]) -> Answer:
     return Answer(results, time.perf_counter() - start)
 
 
-def perform(version: str, *task: Any) -> Answer | BalanceError:
+def perform(theirs: str, *task: Any) -> Answer | BalanceError:
     """Do a task on a worker. A fault is returned, as one that is raised would fill the worker's log."""
-    if version != VERSION:
-        return BalanceError(f"A worker has {VERSION}, but this program has {version}. {SAME_VERSION}")
+    if theirs != version():
+        return BalanceError(f"A worker has {version()}, but this program has {theirs}. {SAME_VERSION}")
     work, lease, on_dask = task
     try:
         with _stop_flag(_wanted_by_dask() if on_dask else lambda: lease is None or os.path.isdir(lease)) as stop:

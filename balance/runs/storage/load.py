@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.runs.limits import free_memory
+from balance.runs.memory import free_memory
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, folder_path
 from balance.runs.storage.parts import intact_content, need_pyarrow, read_columns, refuse_orphans
 from sims.errors import BalanceError, listing, unknown
