@@ -4,86 +4,114 @@
 could share. Here each function only becomes LLVM code, and the entry point is optimised once, as a whole.
 """
 
+import contextlib
+import gc
 import inspect
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator
 from functools import cache
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import binding
 from numba import types
-from numba.core import cgutils, compiler, sigutils
-from numba.core.codegen import JITCodeLibrary
+from numba.core import callconv, cgutils, compiler, sigutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import fix_returning_optional, impl_ret_new_ref, lower_builtin
 from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global
 
 from sims.engine.compiler import llvm
+from sims.engine.compiler.direct import flow
 from sims.engine.compiler.faults import CompileFault, fault_in
 from sims.engine.compiler.inlining import is_inlined
 from sims.engine.compiler.interrupts import take_interrupt
 from sims.engine.compiler.machine_code import MachineCode
+from sims.engine.compiler.parts import Library, Part
 from sims.engine.compiler.reach import reach
 from sims.engine.compiler.stand_ins import BUILT_INS, with_stand_ins
 from sims.engine.compiler.struct_types import Fields
 from sims.engine.compiler.typed_checks import Pipeline
 
 _KERNEL = "sims.engine.kernel"
-
-
-class _Part(JITCodeLibrary):  # type: ignore[misc]
-    """One function's code, kept for linking and never run alone."""
-
-    size = 0
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-@dataclass(frozen=True)
-class _Compiled:
-    result: Any
-    inlined_size: int
-    call_attributes: tuple[str, ...]  # they go on each call, as older llvmlites can't add one to a parsed function
-
-
 _in_progress: list[FunctionType] = []
+_serial_numbers = itertools.count()
 
 
-def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
-    take_interrupt()
-    if function in _in_progress:
-        line = function.__code__.co_firstlineno
-        raise CompileFault([(function.__code__.co_filename, line)], f"recursion: {function.__name__} calls itself")
+class _Code(NamedTuple):
+    symbol: str
+    signature: Any
+    library: Library
+    size: int  # in LLVM instructions
+    can_fail: bool = True
+
+
+def _flags(function: FunctionType) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     # The kernel allocates nothing, and its caller keeps its arrays alive. Counting references is atomic and slow.
     flags.nrt = not function.__module__.startswith(_KERNEL)
     # The kernel's own indices never come from a game unchecked.
     flags.boundscheck = not function.__module__.startswith(_KERNEL)
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    library = _Part(cpu_target.target_context.codegen(), function.__name__)
-    _in_progress.append(function)
-    try:
-        return compiler.compile_extra(*contexts, with_stand_ins(function), args, None, flags, {}, library, Pipeline)
-    except Exception as error:
-        raise fault_in(function, error) from error
-    finally:
-        _in_progress.pop()
+    return flags
 
 
 @cache
-def _part(function: FunctionType, args: tuple[Any, ...]) -> _Compiled:
-    result = _compile(function, args)
-    code = result.library.get_function(result.fndesc.llvm_func_name)
-    size = result.library.size + sum(1 for block in code.blocks for _ in block.instructions)
+def _direct_context(checks_bounds: bool) -> Any:
+    context = cpu_target.target_context
+    errors = callconv.create_error_model("python", context)
+    return context.subtarget(enable_boundscheck=checks_bounds, enable_nrt=False, error_model=errors)
+
+
+def _written_directly(function: FunctionType, args: tuple[Any, ...]) -> _Code | None:
+    flags, library = _flags(function), Library(function.__name__)
+    context, symbol = _direct_context(flags.boundscheck), f"_ZN.{function.__name__}.{next(_serial_numbers)}"
+    symbol = symbol.encode("ascii", "replace").decode()
+    try:
+        with context.push_code_library(library), ConfigStack().enter(flags):
+            writer, answer = flow.write(context, with_stand_ins(function), args, symbol, part_of)
+        library.add_as_written(writer.module)
+    except CompileFault:
+        raise
+    except Exception:
+        return None
+    for callee in writer.callees:
+        library.calls(callee)
+    library.finalize()
+    blocks = writer.function.blocks
+    exits = sum(block.terminator.opname == "ret" for block in blocks)
+    return _Code(symbol, answer(*args), library, sum(len(block.instructions) for block in blocks), exits > 1)
+
+
+def _from_pipeline(function: FunctionType, args: tuple[Any, ...]) -> _Code:
+    contexts, library = (cpu_target.typing_context, cpu_target.target_context), Library(function.__name__)
+    twin, flags = with_stand_ins(function), _flags(function)
+    try:
+        result = compiler.compile_extra(*contexts, twin, args, None, flags, {}, library, Pipeline)
+    except Exception as error:
+        raise fault_in(function, error) from error
+    library.finalize()
+    blocks = library.get_function(symbol := result.fndesc.llvm_func_name).blocks
+    return _Code(symbol, result.signature, library, sum(1 for block in blocks for _ in block.instructions))
+
+
+@cache
+def part_of(function: FunctionType, args: tuple[Any, ...]) -> Part:
+    take_interrupt()
+    if function in _in_progress:
+        place = function.__code__.co_filename, function.__code__.co_firstlineno
+        raise CompileFault([place], f"recursion: {function.__name__} calls itself")
+    _in_progress.append(function)
+    try:
+        code = _written_directly(function, args) or _from_pipeline(function, args)
+    finally:
+        _in_progress.pop()
+    size = code.size + code.library.inlined_size
     if is_inlined(function, size):
-        return _Compiled(result, size, ("alwaysinline",))
-    return _Compiled(result, 0, ("noinline",) if hasattr(function, "inline") else ())
+        return Part(code.symbol, code.signature, code.library, code.can_fail, size, ("alwaysinline",))
+    attributes = ("noinline",) if hasattr(function, "inline") else ()
+    return Part(code.symbol, code.signature, code.library, code.can_fail, 0, attributes)
 
 
 @cache
@@ -112,15 +140,16 @@ def compilable(function: FunctionType) -> Any:
                 lambda index, name, default: self.context.resolve_value_type(default),
                 lambda index, name, kinds: types.StarArgTuple(kinds),
             )
-            signature = _part(function, typed).result.signature.replace(pysig=written)
+            signature = part_of(function, typed).signature.replace(pysig=written)
             return signature.as_method() if self.this else signature
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        part = _part(function, tuple(signature.args))
-        context.add_linking_libs([part.result.library])
-        caller = context.active_code_library
-        caller.size = getattr(caller, "size", 0) + part.inlined_size
-        callee = context.declare_function(builder.module, part.result.fndesc)
+        part, caller = part_of(function, tuple(signature.args)), context.active_code_library
+        if isinstance(caller, Library):
+            caller.calls(part)
+        else:
+            caller.add_linking_library(part.library)
+        callee = part.declared_in(builder.module)
         status, value = context.call_conv.call_function(
             builder, callee, signature.return_type, signature.args, args, attrs=part.call_attributes
         )
@@ -135,14 +164,28 @@ def compilable(function: FunctionType) -> Any:
 
 
 def _optimised(module: Any, entry: str) -> Any:
+    module.verify()
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
             function.linkage = binding.Linkage.internal
-    for level in (0, 3):  # the first round only inlines, after which reference counts can be pruned
+    counts_references = any(function.name == "NRT_decref" for function in module.functions)
+    for level in (0, 3) if counts_references else (3,):  # a first round only inlines, so that counts can be pruned
         # A game's loops are short. Numba leaves SLP off, but a board's four directions fill one vector.
         vectors = {"loop_vectorization": level > 0, "slp_vectorization": level > 0}
-        llvm.optimise(module, level, prune_references=True, loop_interleaving=False, **vectors)
+        llvm.optimise(module, level, prune_references=counts_references, loop_interleaving=False, **vectors)
     return module
+
+
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """Compiling makes so many objects that looking for garbage among them would take a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def link_program(entry: FunctionType, signature: str) -> MachineCode:
@@ -151,9 +194,8 @@ def link_program(entry: FunctionType, signature: str) -> MachineCode:
     for function in (*BUILT_INS.values(), *reach(entry)):
         if not hasattr(function, "is_native"):
             compilable(function)
-    with global_compiler_lock:
-        result = _compile(entry, sigutils.normalize_signature(signature)[0])
-        result.library.finalize()
-        name = result.fndesc.llvm_func_name
-        module = _optimised(result.library._final_module, name)
-        return MachineCode.of(module, name, signature, str(result.signature.return_type))
+    with global_compiler_lock, _no_collections():
+        cpu_target.target_context.refresh()
+        part = part_of(entry, sigutils.normalize_signature(signature)[0])
+        module = _optimised(part.library.linked(), part.symbol)
+        return MachineCode.of(module, part.symbol, signature, str(part.signature.return_type))

@@ -4,6 +4,7 @@ NumPy records would be as fast, but they can't give a PerSeat its length or name
 """
 
 import inspect
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +24,6 @@ from numba.extending import (
     register_jitable,
     register_model,
 )
-from numba.np.arrayobj import make_array, populate_array
 
 from sims.engine.compiler.natives import INT, POINTER, address_in
 from sims.engine.memory.layout import DTYPES, SEATS, Field, Layout
@@ -110,12 +110,19 @@ def _get(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) ->
         shape[0] = builder.load(address_in(builder, pointer, layout.offset(SEATS), INT))
     if isinstance(kind, Structs):
         return cgutils.make_anonymous_struct(builder, [start, shape[0]])
-    model = np.empty(field.shape, layout.dtype[name].base)
-    array = make_array(kind)(context, builder)
-    data = address_in(builder, start, 0, context.get_data_type(kind.dtype))
-    strides = [INT(stride) for stride in model.strides]
-    populate_array(array, data=data, shape=shape, strides=strides, itemsize=INT(model.itemsize), meminfo=None)
-    return array._getvalue()
+    return _array(context, builder, kind, np.empty(field.shape, layout.dtype[name].base), start, shape[0])
+
+
+def _array(context: Any, builder: Any, kind: Any, model: Any, start: Any, rows: Any) -> Any:
+    """An array like `model`, but for its number of rows, that nothing owns."""
+    place, whole = context.data_model_manager[kind].get_field_position, context.get_value_type(kind)
+    members = [None] * len(whole.elements)
+    for name in ("shape", "strides", "itemsize"):
+        members[place(name)] = getattr(model, name)
+    array = whole([element(member) for element, member in zip(whole.elements, members, strict=True)])
+    array = builder.insert_value(array, rows, [place("shape"), 0])
+    array = builder.insert_value(array, builder.mul(rows, INT(math.prod(model.shape[1:]))), place("nitems"))
+    return builder.insert_value(array, builder.bitcast(start, whole.elements[place("data")]), place("data"))
 
 
 @lower_setattr_generic(Struct)  # type: ignore[untyped-decorator]

@@ -44,7 +44,7 @@ def in_words(kind: str) -> str:
     return next((words for pattern, words in _WORDS.items() if re.match(pattern, kind)), "another kind of value")
 
 
-def _store_fault(holder: Any, name: str, slot: Any, value: Any) -> str:
+def store_fault(holder: Any, name: str, slot: Any, value: Any) -> str:
     is_field = isinstance(getattr(holder, "layout", None), Layout)
     if is_field and holder.layout.read_only:
         return f"store: rules.{name} can't be changed during a game. Keep what changes in the State."
@@ -82,9 +82,9 @@ class _CheckStores(AnalysisPass):  # type: ignore[misc]
                     raise CompileFault([(step.loc.filename, step.loc.line)], "print")
                 holder, value = kinds[step.target.name], kinds[step.value.name]
                 if isinstance(step, ir.SetAttr):
-                    reason = _store_fault(holder, step.attr, state.typingctx.resolve_getattr(holder, step.attr), value)
+                    reason = store_fault(holder, step.attr, state.typingctx.resolve_getattr(holder, step.attr), value)
                 else:
-                    reason = _store_fault(holder, "This array", getattr(holder, "dtype", None), value)
+                    reason = store_fault(holder, "This array", getattr(holder, "dtype", None), value)
                 if reason:
                     raise CompileFault([(step.loc.filename, step.loc.line)], reason)
         return False

@@ -1,0 +1,66 @@
+"""One function's LLVM code, which is linked into programs and never run alone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import binding
+from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+
+
+class Library(JITCodeLibrary):  # type: ignore[misc]
+    """Numba's own would take in a copy of all that it calls, optimise that and make machine code of it."""
+
+    inlined_size = 0  # of the calls in it
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def add_as_written(self, module: Any) -> None:
+        self._final_module = binding.parse_assembly(cgutils.normalize_ir_text(str(module)))
+
+    def calls(self, part: "Part") -> None:
+        self.add_linking_library(part.library)
+        self.inlined_size += part.inlined_size
+
+    def linked(self) -> Any:
+        """A new module that has this code and all that it calls, each once."""
+        ours, numbas = [self], dict[Any, None]()
+        for library in ours:  # the list grows as it is read
+            for callee in library._linking_libraries:
+                if not isinstance(callee, Library):
+                    numbas[callee] = None
+                elif callee not in ours:
+                    ours.append(callee)
+        module = self._final_module.clone()
+        for library in ours[1:]:
+            module.link_in(library._final_module, preserve=True)
+        for library in numbas:  # last, as only what is called by then is taken from these
+            module.link_in(library._get_module_for_linking(), preserve=True)
+        return module
+
+    def _get_module_for_linking(self) -> Any:
+        """For a caller that Numba compiles by itself, such as a function under `numba.njit`."""
+        module = self.linked()
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == binding.Linkage.external:
+                function.linkage = binding.Linkage.linkonce_odr
+        return module
+
+
+@dataclass(frozen=True)
+class Part:
+    symbol: str
+    signature: Any
+    library: Library
+    can_fail: bool
+    inlined_size: int  # 0 if it isn't inlined
+    call_attributes: tuple[str, ...]  # they go on each call, as older llvmlites can't add one to a parsed function
+
+    def declared_in(self, module: Any) -> Any:
+        kind = cpu_target.target_context.call_conv.get_function_type(self.signature.return_type, self.signature.args)
+        return cgutils.get_or_insert_function(module, kind, self.symbol)
