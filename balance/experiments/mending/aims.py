@@ -85,9 +85,14 @@ def staying_itself(before: Tally, target: Mapping[str, Any]) -> Iterator[Aim]:
         yield Aim(TIES.name, high=MOST_TIES if math.isnan(ties) else most, is_share=True, topic="ties", before=ties)
 
 
+def no_gain(win: str, usual: float) -> Aim:
+    """Its slack steers the search clear of the limit."""
+    return Aim(win, high=usual + TOLERANCE, is_share=True, topic="gain", slack=TOLERANCE / 2, before=usual)
+
+
 def against_trick(seat: int, usual: float | None) -> list[Aim]:
-    """For a trick in `seat`, from 0. `usual` is what that seat should win, if the table is strong enough to say."""
+    """For a trick in `seat`, from 0. `usual` is what that seat wins without it, if a gain there is a fault."""
     win = f"win_{seat + 1}"
     forced = [Aim(name, high=NEARLY_FORCED, is_share=True, topic="forces") for name in (win, TIES.name)]
-    gain = [] if usual is None else [Aim(win, high=usual + TOLERANCE, is_share=True, topic="gain", before=usual)]
+    gain = [] if usual is None else [no_gain(win, usual)]
     return [ending(), *forced, *gain]

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from balance.experiments.cards.table import CardTable
 from balance.experiments.mending import aims
 from balance.experiments.mending.aims import Aim
 from balance.experiments.mending.levels import LEARNED, Level, at_level, plain_levels, strongest
-from balance.experiments.mending.tricks import Trial, hunted, tried
+from balance.experiments.mending.tricks import A_HUNT, Trial, hunted, tried
 from balance.experiments.tallying import tallies
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
@@ -17,12 +18,14 @@ from balance.learning.hunt import stand_in
 from balance.learning.learn import learned_bot
 from balance.learning.matches import affordable, cost_of, table_of
 from balance.runs.spec import FRESH, Plan, Run
+from balance.stats.intervals import TOLERANCE
 from balance.stats.measures import TIES, Measure, main_measure
 from balance.stats.tally import Tally
+from balance.stats.verdicts import judge_roles, judge_seats
 from sims.engine.contract.parameters import GUESSES
 from sims.engine.runtime.bots import register
 
-TABLES, LEARNING, HUNTING, TRYING = 0.15, 0.42, 0.35, 0.08  # parts of the budget
+TABLES, LEARNING, HUNTING, TRYING = 0.15, 0.38, 0.29, 0.08  # parts of the budget
 MOST_GAMES = 200_000
 BEFORE = 2 * FRESH  # the games of the game as it is; none of them chooses a change or confirms one
 
@@ -34,6 +37,7 @@ class Known:
     learned: LearnedBot | None = None
     tricks: Mapping[int, Sequence[str]] | None = None  # bots' names, by player count
     levels: Sequence[str] | None = None  # plain bots that try to win, the weakest first
+    cards: CardTable | None = None
 
 
 @dataclass
@@ -46,7 +50,9 @@ class Table:
     learned: LearnedBot | None = None
     best: str = ""  # the strongest of the plain bots, where tricks are looked for
     tricks: list[str] = field(default_factory=list)
-    exploits: list[Trial] = field(default_factory=list)
+    exploits: list[Trial] = field(default_factory=list)  # those that pay against the strongest bot of all
+    spoilers: list[Trial] = field(default_factory=list)  # those that spoil a plain bot's games
+    is_uneven_at_random: bool = False
 
 
 @dataclass
@@ -58,6 +64,18 @@ class Case:
     is_levelling: bool  # a game without rivals, which is to be as hard at every table
     is_personal: bool  # the seats hold unlike people
     at_all_levels: bool  # or else the target is for one plain level
+    cards: CardTable | None = None  # once they have been valued
+
+    @property
+    def seems_sound(self) -> bool:
+        """Whether plain bots showed nothing to mend, and no trick did."""
+        checks = [
+            not aim.way and aim.miss(table.before[level].interval(aim.measure).estimate) == 0
+            for players, table in self.tables.items()
+            for level in table.levels
+            for aim in self.aims_at(players, level)
+        ]
+        return all(checks) and not any(table.exploits or table.spoilers for table in self.tables.values())
 
     def aims_at(self, players: int, level: Level) -> list[Aim]:
         before = self.tables[players].before[level]
@@ -87,13 +105,33 @@ def _levels(plan: Plan, run: Run, given: bool, known: Known, seconds: float) -> 
     asked = [plan.bots if len(set(plan.bots)) > 1 else plan.bots[:1]] if given else []
     if asked and len(asked[0]) > 1:
         return asked
-    usual = [(name,) for name in known.levels] if known.levels else plain_levels(run, seconds)
+    usual = plain_levels(run, seconds, known.levels or ())
     return list(dict.fromkeys([*usual, *(each for each in asked if each != LEARNED)]))
 
 
 def learned_table(run: Run, bot: LearnedBot, seconds: float, budget: Budget) -> Run:
     """With less looking ahead, if `seconds` would otherwise buy too few games to judge it by."""
     return stand_in(table_of(run, bot), seconds, budget)
+
+
+def _find_tricks(table: Table, learned: LearnedBot, known: Known, is_first: bool, budget: Budget) -> None:
+    """A small budget hunts only at the first player count."""
+    run, plain = table.run, [level[0] for level in table.levels]
+    table.best = strongest(run, plain, budget.part(TRYING / 4))
+    best = table_of(run, strongest(run, [table.best, register(learned)], budget.part(TRYING / 4)))
+    found = (known.tricks or {}).get(run.players, ())
+    if known.tricks is None and (is_first or budget.seconds * HUNTING >= A_HUNT):
+        found = hunted(best, budget.part(HUNTING))
+    table.tricks = list(dict.fromkeys([*(name for name in run.game.bots if name != "heuristic"), *found]))
+    table.exploits = [each for each in tried(best, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.pays]
+    usual = table_of(run, "heuristic" if "heuristic" in plain else table.best)
+    table.spoilers = [each for each in tried(usual, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.spoils]
+
+
+def _is_uneven_at_random(table: Table, budget: Budget) -> bool:
+    games = affordable(budget.seconds, cost_of(table.run, budget))
+    (tally,) = tallies(budget.workers, [replace(table_of(table.run, "random"), games=games, first=BEFORE)])
+    return any(side.edge.low > TOLERANCE / 2 for side in (*judge_seats(tally).sides, *judge_roles(tally).sides))
 
 
 def _examine(table: Table, known: Known, measures: Sequence[str | Measure], learns: bool, budget: Budget) -> None:
@@ -110,12 +148,6 @@ def _examine(table: Table, known: Known, measures: Sequence[str | Measure], lear
     ]
     table.before = dict(zip(runs, tallies(budget.workers, sized, measures), strict=True))
     budget.spend(seconds * len(runs))
-    if table.learned and has_rivals(run):
-        table.best = strongest(run, [level[0] for level in table.levels], budget.part(TRYING / 4))
-        best = table_of(run, strongest(run, [table.best, register(table.learned)], budget.part(TRYING / 4)))
-        found = hunted(best, budget.part(HUNTING)) if known.tricks is None else known.tricks.get(run.players, ())
-        table.tricks = list(dict.fromkeys([*(name for name in run.game.bots if name != "heuristic"), *found]))
-        table.exploits = [each for each in tried(best, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.pays]
 
 
 def _standard_count(plan: Plan) -> int:
@@ -144,9 +176,12 @@ def examined(
         levels = _levels(plan, run if has_rivals(run) else runs[-1], given_bots, known, judging / len(runs))
         tables[players] = Table(run, levels if at_all_levels else levels[-1:] if given_bots else levels[:1])
     mended = {run.players: tables[run.players] for run in runs}
-    case = Case(plan, target, mended, tables[first], is_levelling, _is_personal(plan, runs), at_all_levels)
+    case = Case(plan, target, mended, tables[first], is_levelling, _is_personal(plan, runs), at_all_levels, known.cards)
     for table in tables.values():
         can_learn = table.run.game.has_decisions and "score" in table.run.game.hooks
         learns = can_learn and (at_all_levels or has_rivals(table.run)) and len(table.levels[0]) == 1
         _examine(table, known, case.measures, learns, budget.part(1 / len(tables)))
+        if table.learned and has_rivals(table.run):
+            _find_tricks(table, table.learned, known, table is case.standard, budget.part(1 / len(tables)))
+            table.is_uneven_at_random = not target and _is_uneven_at_random(table, budget.part(TRYING / len(tables)))
     return case

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from balance.experiments.cards.edits import cells_to_try
+from balance.experiments.cards.table import card_table
 from balance.experiments.grid import whole_range
 from balance.experiments.mending.case import Case, Table
 from balance.experiments.mending.levels import at_level
 from balance.experiments.sensitivity import under
 from balance.experiments.tallying import tallies
+from balance.learning.budget import Budget
 from balance.runs.rules import RuleSet, find_parameter
 from balance.runs.workers import Workers
 from balance.stats.measures import TIES
@@ -148,13 +151,21 @@ def _repairs(case: Case, table: Table, workers: Workers) -> Iterator[Knob]:
             yield _knob(table, repair.name, values, _RELUCTANCE["repair"])
 
 
-def _cells(table: Table) -> Iterator[Knob]:
-    """Of a card sheet: those that stand out most in their column, within the range of that column."""
+def _mispriced(case: Case, table: Table, budget: Budget) -> dict[str, list[float]]:
+    """The cells of the cards that are worth most beyond their price, each with its likeliest values."""
+    if case.cards is None and table is next(iter(case.tables.values())):
+        case.cards = card_table(at_level(table.run, table.levels[0]), budget.part(len(case.tables)), table.learned)
+        budget.spend(budget.seconds * len(case.tables) * bool(case.cards))
+    return cells_to_try(case.cards) if case.cards else {}
+
+
+def _cells(case: Case, table: Table, budget: Budget) -> Iterator[Knob]:
+    """Of a card sheet: the mispriced, and then those that stand out most in their column, within about its range."""
     run, columns = table.run, dict[tuple[str, str], dict[str, float]]()
     rules = RuleSet(run.game, run.setting).setting(run.players)
     cells = [each for each in run.game.parameters.values() if each.cell and not each.choices]
     numbers: dict[str, Any] = {each.name: rules.get(each.name, each.default_for(run.players)) for each in cells}
-    oddness, knobs = {}, {}
+    oddness, knobs, likely = {}, {}, _mispriced(case, table, budget) if cells else {}
     for cell in cells:
         assert cell.cell
         columns.setdefault(cell.cell[:2], {})[cell.name] = numbers[cell.name]
@@ -162,13 +173,15 @@ def _cells(table: Table) -> Iterator[Knob]:
         held = np.array(list(column.values()), float)
         for name, number in column.items():
             parameter, low, high = run.game.parameters[name], held.min(), held.max()
-            reach = np.linspace(low - (low > 1), high + (high - low) / 2 + 1, 25)
+            hints = likely.get(name, [])
+            reach = [*np.linspace(low - (low > 1), high + (high - low) / 2 + 1, 25), *hints]
             values = (
                 [False, True] if parameter.kind is bool else sorted({number, *map(parameter.nearest_number, reach)})
             )
             oddness[name] = abs(number - np.median(held)) / (held.std() or 1)
-            knobs[name] = Knob(name, values, number, _RELUCTANCE["printed"])
-    yield from (knobs[name] for name in sorted(knobs, key=lambda name: -oddness[name])[:MOST_CELLS])
+            knobs[name] = Knob(name, values, number, _RELUCTANCE["printed"], hints[:3])
+    names = dict.fromkeys([*(name for name in likely if name in knobs), *sorted(knobs, key=lambda n: -oddness[n])])
+    yield from (knobs[name] for name in list(names)[:MOST_CELLS])
 
 
 def _is_a_rule(parameter: Parameter) -> bool:
@@ -177,26 +190,43 @@ def _is_a_rule(parameter: Parameter) -> bool:
     return not parameter.cell and (parameter.origin in ("variant", "printed") or is_worded)
 
 
-def knobs_of(case: Case, table: Table, axes: Mapping[str, list[Any]] | None, workers: Workers) -> dict[str, Knob]:
+def _own_rules(case: Case) -> list[Parameter]:
+    return [each for each in case.plan.game.parameters.values() if _is_a_rule(each)]
+
+
+def _apt_rules(case: Case) -> list[Parameter]:
+    """Where the designer has a rule for this very purpose, that is the one to set."""
+    if case.is_levelling:
+        return [each for each in _own_rules(case) if len(set(map(each.default_for, case.plan.game.players))) > 1]
+    return [each for each in _own_rules(case) if each.per_seat and each.origin == "variant" and case.is_personal]
+
+
+def has_apt_rule(case: Case) -> bool:
+    return bool(_apt_rules(case))
+
+
+def _whole(table: Table, rules: Iterable[Parameter]) -> list[Knob]:
+    return [_knob(table, each.name, whole_range(each), _RELUCTANCE[each.origin]) for each in rules]
+
+
+def _asked_for(case: Case, table: Table, axes: Mapping[str, list[Any]]) -> Iterator[Knob]:
+    for name, values in axes.items():
+        parameter, seat = find_parameter(case.plan.game, name)
+        if (seat or 0) <= table.run.players:
+            knob = _knob(table, name, values or _repair_values(case, table, parameter) or whole_range(parameter))
+            yield replace(knob, values=sorted(knob.values)) if knob.is_number else knob
+
+
+def first_knobs(case: Case, table: Table, axes: Mapping[str, list[Any]] | None) -> dict[str, Knob]:
     """`axes` are the values that `vary` asked for, by name; an empty list leaves a repair's values to us."""
-    game = case.plan.game
-    if axes is not None:
-        knobs = []
-        for name, values in axes.items():
-            parameter, seat = find_parameter(game, name)
-            values = values or _repair_values(case, table, parameter) or whole_range(parameter)
-            if (seat or 0) <= table.run.players:
-                knob = _knob(table, name, values)
-                knobs.append(replace(knob, values=sorted(values)) if knob.is_number else knob)
-        return {knob.name: knob for knob in knobs}
-    own = [each for each in game.parameters.values() if _is_a_rule(each)]
-    by_count = [each for each in own if len(set(map(each.default_for, game.players))) > 1]
-    by_seat = [each for each in own if each.per_seat and each.origin == "variant"]
-    # Where the designer has a rule for this very purpose, that is the one to set.
-    apt = by_count if case.is_levelling else by_seat if case.is_personal else []
-    knobs = [_knob(table, each.name, whole_range(each), _RELUCTANCE[each.origin]) for each in apt or own]
-    if not apt:
-        knobs += [*_repairs(case, table, workers), *_cells(table)]
+    variants = [each for each in _own_rules(case) if each.origin == "variant" and not case.is_personal]
+    knobs = _whole(table, _apt_rules(case) or variants) if axes is None else _asked_for(case, table, axes)
+    return {knob.name: knob for knob in knobs}
+
+
+def further_knobs(case: Case, table: Table, budget: Budget) -> dict[str, Knob]:
+    """The likeliest first, as a small budget doesn't reach them all."""
+    knobs = [*_repairs(case, table, budget.workers), *_whole(table, _own_rules(case))]
     for_seats = [knob for knob in knobs if knob.is_by_seat and case.is_personal]
-    # The likeliest first, as a small budget doesn't reach them all.
-    return {knob.name: knob for knob in sorted(for_seats or knobs, key=lambda knob: knob.reluctance)}
+    knobs = for_seats or [*knobs, *_cells(case, table, budget)]
+    return {knob.name: knob for knob in sorted(knobs, key=lambda knob: knob.reluctance)}

@@ -18,14 +18,22 @@ def at_level(run: Run, level: Level) -> Run:
     return replace(run, bots=level * (run.players // len(level)))
 
 
-def plain_levels(run: Run, seconds: float) -> list[Level]:
-    """Those that try to win: the game's heuristic, the deepest search that `seconds` can judge, and shallower ones."""
+def plain_levels(run: Run, seconds: float, known: Sequence[str] = ()) -> list[Level]:
+    """Those that try to win: the game's heuristic, the deepest search that `seconds` can judge, and shallower ones.
+
+    `known` bots take the place of the shallower ones, as far as they can be judged too.
+    """
     game = run.game
     own: list[Level] = [("heuristic",)] if "heuristic" in game.bots else []
     if not game.has_decisions or (game.cooperative and "score" not in game.hooks):
         return own or [("random",)]
-    searches = [(f"mcts:{count}",) for count in SEARCHES]
-    deep = [each for each in searches if ENOUGH_GAMES * seconds_a_game(game, run.rules, each) <= seconds]
+    searches: list[Level] = [(f"mcts:{count}",) for count in SEARCHES]
+    deep, given = (
+        [each for each in levels if ENOUGH_GAMES * seconds_a_game(game, run.rules, each) <= seconds]
+        for levels in (searches, [(name,) for name in known])
+    )
+    if given:
+        return list(dict.fromkeys([*given, *deep[-1:]]))
     beginner = [] if own else searches[:1]
     return list(dict.fromkeys([*beginner, *own, *deep[-3:-2], *deep[-1:]]))
 

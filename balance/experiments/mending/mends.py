@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.experiments.mending import proof as proving
 from balance.experiments.mending.aims import EXPLOITS
 from balance.experiments.mending.case import Case, Known, examined
-from balance.experiments.mending.knobs import knobs_of
 from balance.experiments.mending.levels import LEARNED
-from balance.experiments.mending.proof import Proof, proved
+from balance.experiments.mending.proof import Hearing, Proof
 from balance.experiments.mending.racing import Candidate
 from balance.experiments.mending.search import Search
+from balance.experiments.mending.sittings import Sitting
+from balance.experiments.mending.tricks import A_HUNT
 from balance.experiments.mending.wording import NO_CHANGE, catch_of, sentence_for
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.runs.spec import Plan
 from balance.stats.intervals import Interval, largest
 
-EXAMINING, EXPLORING, CHOOSING, PROVING = 0.13, 0.19, 0.06, 0.28  # parts of the budget; the last two for each attempt
-ATTEMPTS = 2
-HOPELESS = 2.0  # so far behind one that failed, a candidate isn't worth confirming
+EXAMINING, EXPLORING = 0.11, 0.16  # parts of the budget
+CHOOSING, PLAIN, STRONG = 0.05, 0.15, 0.26  # the most that an attempt takes: to choose, and for each stage of a hearing
+SLOWEST = 0.6  # of the plain stage, for its slowest level
+SHORTEST_HEARING = 0.6  # of the strong stage's usual time
+ATTEMPTS, MOST_ROWS = 4, 2
+HOPELESS = 1.0  # so far behind one that failed, a candidate isn't worth confirming
 NOTHING_KNOWN = Known()
 
 
@@ -40,6 +44,12 @@ class Mend:
         return self.proof.is_mended
 
     @property
+    def side_catch(self) -> str:
+        """The catch, were the target met."""
+        rest = replace(self.proof, checks=[each for each in self.proof.checks if each.aim.topic != "target"])
+        return "" if rest.holds else catch_of(self.case, rest)
+
+    @property
     def worst(self) -> Interval:
         """The furthest miss of the target, in the units of the measure that misses it by most."""
         targets = self.proof.targets
@@ -51,7 +61,8 @@ class Mend:
     def exploit_gain(self) -> float:
         """NaN where there may be a trick, and none was looked for."""
         gains = [trial.gain.estimate for trials in self.proof.trials.values() for trial in trials]
-        return max([0.0, *gains]) if self.proof.trials or not self.case.plan.game.has_decisions else math.nan
+        is_sought = self.proof.trials and (self.proof.is_hunted or gains)
+        return max([0.0, *gains]) if is_sought or not self.case.plan.game.has_decisions else math.nan
 
     @property
     def learned(self) -> LearnedBot | None:
@@ -69,7 +80,10 @@ class Mend:
         at_plain_levels = any(each.level != LEARNED for each in missed)
         worst = math.inf if math.isnan(self.worst.estimate) else self.worst.estimate
         grave = len(broken & set(EXPLOITS[:2]))
-        return not self.mended, grave, at_plain_levels, len(broken), len(self.changes) * self.mended, worst
+        # Two sets may share their furthest miss, and then the other tables decide.
+        others = statistics.fmean(each.aim.distance(each.seen).estimate for each in self.proof.targets)
+        miss = worst + (0 if math.isnan(others) else others)
+        return not self.mended, not self.proof.is_heard, grave, at_plain_levels, len(broken), miss
 
 
 def _changes(case: Case, search: Search, candidate: Candidate) -> dict[str, Any]:
@@ -91,6 +105,79 @@ def _changes(case: Case, search: Search, candidate: Candidate) -> dict[str, Any]
     }
 
 
+class Course:
+    """The attempts of one search. What one leaves of the budget goes to the next."""
+
+    def __init__(self, case: Case, axes: Mapping[str, list[Any]] | None, budget: Budget) -> None:
+        self.case, self.budget, self.search = case, budget, Search(case, axes, budget)
+        self.hearings: dict[tuple[int, ...], tuple[Candidate, Hearing]] = {}
+        self._strong = budget.seconds * STRONG * any(table.learned for table in case.tables.values())
+
+    @property
+    def _left(self) -> float:
+        return self.budget.seconds - self.budget.spent
+
+    def _mend(self, candidate: Candidate, hearing: Hearing) -> Mend:
+        changes, proof = _changes(self.case, self.search, candidate), hearing.proof
+        wording = sentence_for(self.case.plan.game, changes) or NO_CHANGE
+        return Mend(changes, wording, catch_of(self.case, proof), proof, self.case)
+
+    def _next(self) -> Candidate | None:
+        """The best that hasn't been heard, unless it is far behind one that failed."""
+        if not self.hearings and self.case.seems_sound:
+            return self.search.unchanged
+        self.search.explore(self.budget.seconds * EXPLORING)
+        finalists, standing = self.search.finalists(self.budget.seconds * CHOOSING), self.search.race.standing
+        best = next((each for each in finalists if each.key not in self.hearings), None)
+        nearest = min(standing(each) for each, _ in self.hearings.values()) if self.hearings else math.inf
+        return best if best and standing(best) < nearest + HOPELESS else None
+
+    def _learn_from(self, candidate: Candidate, sittings: Sequence[Sitting], proof: Proof) -> None:
+        race = self.search.race
+        for each in sittings:
+            if each.level == LEARNED and each.has_failed and each.run.players not in proof.half_trained:
+                race.probes[each.run.players].add_level(replace(each.run, first=0), each.aims)
+            race.hear(candidate.settings[each.run.players], each)
+        for players, table in self.case.tables.items():
+            exploits = [trial for count, trial in proof.exploits if count == players]
+            table.tricks = list(dict.fromkeys([*table.tricks, *(trial.bot for trial in exploits)]))
+            race.probes[players].heed(exploits)
+
+    def _attempt(self, candidate: Candidate, reserve: float) -> Hearing:
+        runs = {players: setting.run for players, setting in candidate.settings.items()}
+        hearing = Hearing(self.case, runs, len(self.hearings))
+        self.hearings[candidate.key] = candidate, hearing
+        hearing.among_plain_bots(min(self.budget.seconds * PLAIN, self._left - reserve), self.budget)
+        if not hearing.proof.fails_plainly:
+            hearing.against_the_strongest(min(self._strong, max(self._left, reserve)), self.budget)
+        self._learn_from(candidate, [*hearing.plain, *hearing.learned], hearing.proof)
+        return hearing
+
+    def _best_first(self) -> list[tuple[Candidate, Hearing]]:
+        return sorted(self.hearings.values(), key=lambda each: self._mend(*each).standing())
+
+    def run(self) -> list[Mend]:
+        may_repeat, is_heard = not 0 < self._strong < 2 * A_HUNT, False
+        for attempt in range(ATTEMPTS if may_repeat else 2):
+            reserve = self._strong * (SHORTEST_HEARING if is_heard else 1)
+            if attempt and self._left < reserve + self.budget.seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
+                break
+            if not (candidate := self._next()):
+                break
+            proof = self._attempt(candidate, reserve).proof
+            is_heard |= proof.is_heard
+            if proof.is_heard and not (may_repeat and proof.needs_other_rules):
+                break
+        hearing = self._best_first()[0][1]
+        if not hearing.proof.is_heard:
+            hearing.against_the_strongest(self._strong, self.budget)
+        elif may_repeat and hearing.proof.needs_training and self._left >= self._strong * SHORTEST_HEARING:
+            hearing.against_the_strongest(min(0.9 * self._left, 1.5 * self._strong), self.budget)
+        if not hearing.proof.is_mended:
+            hearing.with_what_is_left(self.budget)
+        return [self._mend(*each) for each in self._best_first()[:MOST_ROWS]]
+
+
 def find_mends(
     plan: Plan,
     budget: Budget,
@@ -100,26 +187,5 @@ def find_mends(
     known: Known = NOTHING_KNOWN,
 ) -> list[Mend]:
     """Those that were confirmed or faulted on fresh games, the best first. There is always one."""
-    judging = budget.seconds * PROVING * proving.TABLES / 2
-    case = examined(plan, target, given_bots, known, judging, budget.part(EXAMINING))
-    knobs = {players: knobs_of(case, table, axes, budget.workers) for players, table in case.tables.items()}
-    search, mends, attempted = Search(case, knobs, budget.part(1)), list[Mend](), set[tuple[int, ...]]()
-    found = search.explore(budget.seconds * EXPLORING)
-    for attempt in range(ATTEMPTS):
-        finalists = search.finalists(found, budget.seconds * CHOOSING)
-        fresh = [each for each in finalists if each.key not in attempted]
-        if not fresh or search.race.standing(fresh[0]) > search.race.standing(finalists[0]) + HOPELESS:
-            break
-        best = fresh[0]
-        attempted.add(best.key)
-        runs = {players: setting.run for players, setting in best.settings.items()}
-        proof, changes = proved(case, runs, attempt, budget.part(PROVING)), _changes(case, search, best)
-        mends.append(Mend(changes, sentence_for(plan.game, changes) or NO_CHANGE, catch_of(case, proof), proof, case))
-        if proof.is_mended:
-            break
-        for players, table in case.tables.items():
-            exploits = [trial for count, trial in proof.exploits if count == players]
-            table.tricks = list(dict.fromkeys([*table.tricks, *(trial.bot for trial in exploits)]))
-            search.race.heed(players, exploits)
-        found = [*found, *finalists]
-    return sorted(mends, key=Mend.standing)
+    case = examined(plan, target, given_bots, known, budget.seconds * PLAIN * SLOWEST, budget.part(EXAMINING))
+    return Course(case, axes, replace(budget, spent=budget.seconds * EXAMINING)).run()

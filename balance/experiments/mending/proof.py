@@ -8,104 +8,157 @@ from dataclasses import dataclass, field, replace
 from balance.experiments.mending.aims import SKILL_KEPT, Aim
 from balance.experiments.mending.case import Case, Table, learned_table
 from balance.experiments.mending.levels import LEARNED, Level, at_level, strongest
-from balance.experiments.mending.tricks import Trial, hunted, tried
-from balance.experiments.tallying import tallies
+from balance.experiments.mending.sittings import Check, Sitting, settle
+from balance.experiments.mending.tricks import A_HUNT, Trial, hunted, tried
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.learn import learned_bot
 from balance.learning.matches import affordable, cost_of, play_matches, seated, table_of
 from balance.runs.spec import FRESH, Run
-from balance.stats.intervals import Interval, combined
-from balance.stats.tally import Tally
+from balance.stats.intervals import combined
 from sims.engine.runtime.bots import register
 
-TABLES, LEARNING, HUNTING, TRYING, SKILL = 0.38, 0.3, 0.22, 0.07, 0.03  # parts of the budget
-MOST_GAMES = 200_000
-
-
-@dataclass(frozen=True)
-class Check:
-    players: int
-    level: Level
-    aim: Aim
-    seen: Interval
-
-    @property
-    def is_earned(self) -> bool:
-        return self.aim.is_earned(self.seen)
-
-    @property
-    def is_missed(self) -> bool:
-        """Or else, if it isn't earned, the games were too few to say."""
-        return self.aim.least_miss(self.seen) > 0 if self.aim.topic == "target" else not self.is_earned
+PLAIN_TABLES = 0.9  # of the first stage's budget; the known tricks have the rest
+LEARNING, LEARNED_TABLES, HUNTING, TRYING, SKILL, RANKING = 0.42, 0.2, 0.25, 0.08, 0.02, 0.03  # of the second's
+GAMES_FOR_SKILL = 1000
+FAR = 0.5  # tolerances beyond the tolerance
+A_STAGE = FRESH // 64  # game numbers
 
 
 @dataclass
 class Proof:
     checks: list[Check] = field(default_factory=list)
-    trials: dict[int, list[Trial]] = field(default_factory=dict)  # by player count
+    trials: dict[int, list[Trial]] = field(default_factory=dict)  # against the strongest bot, by player count
     learned: dict[int, LearnedBot] = field(default_factory=dict)
     half_trained: set[int] = field(default_factory=set)  # the counts at which a plain bot beats the learned one
+    spoilers: list[tuple[int, Trial]] = field(default_factory=list)  # known tricks that still spoil plain bots' games
+    is_heard: bool = True  # or else it failed among plain bots, and no other was asked
+    is_hunted: bool = True
 
     @property
     def exploits(self) -> list[tuple[int, Trial]]:
-        return [(players, each) for players, trials in self.trials.items() for each in trials if each.pays]
+        paying = [(players, each) for players, trials in self.trials.items() for each in trials if each.pays]
+        return [*paying, *self.spoilers]
 
     @property
     def targets(self) -> list[Check]:
         return [each for each in self.checks if each.aim.topic == "target"]
 
     @property
-    def is_mended(self) -> bool:
+    def holds(self) -> bool:
+        """As far as it has gone."""
         return all(each.is_earned for each in self.checks) and not self.exploits
 
+    @property
+    def fails_plainly(self) -> bool:
+        return bool(self.spoilers) or any(each.is_missed and each.level != LEARNED for each in self.checks)
 
-def _judge(case: Case, runs: Mapping[Level, Run], first: int, budget: Budget) -> list[Check]:
-    """The quickest table first, so that the slow ones get what it leaves."""
-    checks, left = list[Check](), budget.seconds
-    costs = {level: cost_of(run, budget) for level, run in runs.items()}
-    for done, level in enumerate(sorted(runs, key=costs.__getitem__)):
-        games = case.plan.games or affordable(left / (len(runs) - done), costs[level], MOST_GAMES)
-        run, left = replace(runs[level], first=first, games=games), left - games * costs[level]
-        tally: Tally = tallies(budget.workers, [run], case.measures)[0]
-        checks += [
-            Check(run.players, level, aim, tally.interval(aim.measure)) for aim in case.aims_at(run.players, level)
-        ]
-    budget.spend(budget.seconds)
-    return checks
+    @property
+    def needs_other_rules(self) -> bool:
+        """Whether it has a fault that is too large, or too plain, to lie in a learned bot's short training."""
+        trained = (each for each in self.checks if each.level != LEARNED or each.players not in self.half_trained)
+        spoilt = any(trial.pays != "gain" or players in self.half_trained for players, trial in self.exploits)
+        return self.fails_plainly or spoilt or any(each.aim.least_miss(each.seen) > FAR for each in trained)
+
+    @property
+    def needs_training(self) -> bool:
+        """Whether all that is wrong may be the learned bots' own weakness."""
+        is_off = any(each.level == LEARNED and each.aim.miss(each.seen.estimate) for each in self.checks)
+        return bool(self.exploits or is_off) and not self.needs_other_rules
+
+    @property
+    def is_mended(self) -> bool:
+        return self.holds and self.is_heard and self.is_hunted
 
 
 def _skill(table: Table, run: Run, first: int, budget: Budget) -> Iterator[Check]:
-    """What the best plain bot wins among random players, beyond what one of them would."""
-    edges, fair = [], table.before[table.levels[0]].fair_share
-    for each in (table_of(table.run, "random"), table_of(run, "random")):
-        games = affordable(budget.seconds / 2, cost_of(seated(each, table.best, 0), budget), 4000)
-        (record,) = play_matches(each, [table.best], range(run.players), games, first, budget)
+    """What a plain bot wins among random players, beyond what one of them would: the best that plays enough games."""
+    edges, fair, tables = [], table.before[table.levels[0]].fair_share, (table.run, run)
+    at_random = [table_of(each, "random") for each in tables]
+    costs = {bot: cost_of(seated(at_random[0], bot, 0), budget) for bot in (table.best, *(n for (n,) in table.levels))}
+    quick = (bot for bot, cost in costs.items() if 2 * GAMES_FOR_SKILL * cost <= budget.seconds)
+    bot = next(quick, min(costs, key=costs.__getitem__))
+    for each in at_random:
+        games = affordable(budget.seconds / 2, costs[bot])
+        (record,) = play_matches(each, [bot], range(run.players), games, first, budget)
         edges.append(combined([(record.share, 1)], -fair))
-    budget.spend(budget.seconds)
     if edges[0].low > 0:
         aim = Aim("skill", SKILL_KEPT * edges[0].estimate, is_share=True, topic="skill", before=edges[0].estimate)
-        yield Check(run.players, (table.best,), aim, edges[1])
+        yield Check(run.players, (bot,), aim, edges[1])
 
 
-def _prove_at(case: Case, run: Run, first: int, budget: Budget, proof: Proof) -> None:
-    table, players = case.tables[run.players], run.players
-    runs, seconds = {level: at_level(run, level) for level in table.levels}, budget.seconds * TABLES
-    if table.learned:
-        proof.learned[players] = bot = learned_bot([run], budget.part(LEARNING), table.learned, explained=False)
-        runs[LEARNED] = learned_table(run, bot, seconds / 2, budget)
-    proof.checks += _judge(case, runs, first, budget.part(TABLES if table.learned else 1))
-    if table.best:
-        proof.checks += _skill(table, run, first, budget.part(SKILL / 2))
-        best = table_of(run, strongest(run, [table.best, register(bot)], budget.part(SKILL / 2)))
-        proof.half_trained |= {players} if best.bots[0] == table.best else set()
-        tricks = list(dict.fromkeys([*table.tricks, *hunted(best, budget.part(HUNTING))]))
-        proof.trials[players] = tried(best, tricks, first, budget.part(TRYING))
+class Hearing:
+    """Of one set of changes, in two stages. Each `attempt` has games of its own, as the earlier helped to choose it."""
 
+    def __init__(self, case: Case, runs: Mapping[int, Run], attempt: int) -> None:
+        self.case, self.runs, self._first = case, runs, FRESH + (attempt + 1) * 4 * A_STAGE
+        self.plain, self.learned = list[Sitting](), list[Sitting]()
+        self._proof, self._skill = Proof(is_heard=False), list[Check]()
+        self._strongest, self._seconds_a_table = dict[int, Run](), 0.0
 
-def proved(case: Case, runs: Mapping[int, Run], attempt: int, budget: Budget) -> Proof:
-    """Each `attempt` has games of its own, as the earlier ones helped to choose it."""
-    proof = Proof()
-    for run in runs.values():
-        _prove_at(case, run, FRESH + (attempt + 1) * (FRESH // 16), budget.part(1 / len(runs)), proof)
-    return proof
+    @property
+    def proof(self) -> Proof:
+        checks = [check for each in (*self.plain, *self.learned) for check in each.checks()]
+        return replace(self._proof, checks=[*checks, *self._skill])
+
+    def _sitting(self, level: Level, run: Run, budget: Budget) -> Sitting:
+        aims = self.case.aims_at(run.players, level)
+        return Sitting(level, replace(run, first=self._first), aims, cost_of(run, budget))
+
+    def _settle(self, sittings: list[Sitting], seconds: float, budget: Budget) -> None:
+        own = Budget(seconds, budget.workers)
+        settle(sittings, self.case.plan.games, own)
+        budget.spend(own.spent)
+
+    def among_plain_bots(self, seconds: float, budget: Budget) -> None:
+        """The cheap stage, which is enough to fault most. `budget` is charged what it takes of `seconds`."""
+        trying = Budget(seconds * (1 - PLAIN_TABLES) / len(self.runs), budget.workers)
+        for players, run in self.runs.items():
+            table = self.case.tables[players]
+            self.plain += [self._sitting(level, at_level(run, level), budget) for level in table.levels]
+            for rival in dict.fromkeys(each.rival for each in table.spoilers):
+                tricks = list(dict.fromkeys(each.bot for each in table.spoilers if each.rival == rival))
+                trials = tried(table_of(run, rival), tricks, self._first, trying.part(1))
+                self._proof.spoilers += [(players, each) for each in trials if each.spoils]
+                budget.spend(trying.seconds)
+        self._settle(self.plain, seconds * PLAIN_TABLES, budget)
+
+    def against_the_strongest(self, seconds: float, budget: Budget) -> None:
+        """Called again, it trains the learned bots further, and judges and hunts them anew."""
+        tables = {players: self.case.tables[players] for players in self.runs if self.case.tables[players].learned}
+        proof, each = self._proof, Budget(seconds / max(len(tables), 1), budget.workers)
+        self._first += A_STAGE
+        self.learned, self._skill = [], []
+        proof.trials, proof.half_trained, proof.is_heard = {}, set(), True
+        for players, table in tables.items():
+            run, old = self.runs[players], proof.learned.get(players, table.learned)
+            proof.learned[players] = bot = learned_bot([run], each.part(LEARNING), old, explained=False)
+            quick = learned_table(run, bot, each.seconds * LEARNED_TABLES, budget)
+            self.learned.append(self._sitting(LEARNED, quick, budget))
+            if table.best:
+                self._skill += _skill(table, run, self._first, each.part(SKILL))
+                best = strongest(run, [table.best, register(bot)], each.part(RANKING))
+                proof.half_trained |= {players} if best == table.best else set()
+                self._strongest[players] = table_of(run, best)
+            budget.spend(each.seconds * (LEARNING + SKILL + RANKING))
+        self._settle(self.learned, seconds * LEARNED_TABLES, budget)
+        self._seconds_a_table = each.seconds
+        self._hunt(each.seconds, budget)
+
+    def _hunt(self, seconds: float, budget: Budget) -> None:
+        """A hunt has a least cost, which a small budget pays only if nothing else stands in the way of a mend."""
+        proof, each = self._proof, Budget(seconds, budget.workers)
+        proof.is_hunted = seconds * HUNTING >= A_HUNT or self.proof.holds or not self._strongest
+        for players, run in self._strongest.items():
+            found = hunted(run, each.part(HUNTING)) if proof.is_hunted else []
+            tricks = list(dict.fromkeys([*self.case.tables[players].tricks, *found]))
+            proof.trials[players] = tried(run, tricks, self._first, each.part(TRYING))
+            budget.spend(seconds * (HUNTING * proof.is_hunted + TRYING))
+
+    def with_what_is_left(self, budget: Budget) -> None:
+        """More games, where too few are all that stands in the way."""
+        if not self.proof.fails_plainly:
+            learned = [] if any(each.has_failed for each in self.learned) else self.learned
+            self._settle([*self.plain, *learned], budget.seconds - budget.spent, budget)
+        if self.proof.holds and not self._proof.is_hunted:
+            self._hunt(self._seconds_a_table, budget)

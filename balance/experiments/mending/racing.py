@@ -13,36 +13,22 @@ from typing import Any
 from balance.experiments.mending import aims
 from balance.experiments.mending.aims import EXPLOITS, Aim
 from balance.experiments.mending.case import Case
-from balance.experiments.mending.levels import Level, at_level
-from balance.experiments.mending.tricks import Trial
+from balance.experiments.mending.probes import A_RUN, Probes
+from balance.experiments.mending.sittings import Sitting
 from balance.experiments.search.racing import Entry, play_up_to
 from balance.learning.budget import Budget
-from balance.learning.matches import cost_of, seated
 from balance.runs.spec import Run
 from balance.stats.intervals import room_around
 from balance.stats.tally import Tally
 
-MOST_EXPLOITS = 3
-FEWEST_GAMES, MOST_GAMES = 24, 60_000
-A_RUN = 1.5e-3  # seconds, however few its games
-QUICK = 3  # times the quickest table's cost; such tables play in every round
 NEAR_ENOUGH = 0.3  # of the tolerance
 ROOM_TO_SPARE, TELLING = 0.6, 400  # a promising setting is within that part of the tolerance, in so many games
 # Badness is in tolerances. These are the prices of a change, of a value for each count, and of a fault beside its size.
-A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.1, 3.0
+A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.2, 3.0
+A_WHIM = 1.5  # the most that random players count against a setting
 A_DRIFT = 1.0  # for doubling the length; it keeps the choice away from the edge of what is allowed
-TOO_LONG = 2.0  # times the game's length; slow bots don't play such a setting
+TOO_LONG = 1.7  # times the game's length; slow bots don't play such a setting
 Values = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Probe:
-    """A table at which every setting of one player count is tried."""
-
-    run: Run
-    aims: Sequence[Aim]
-    cost: float
-    is_level: bool
 
 
 @dataclass(eq=False)
@@ -51,7 +37,13 @@ class Setting:
     run: Run
     size: float
     entries: dict[int, Entry] = field(default_factory=dict)  # by probe
+    heard: set[int] = field(default_factory=set)  # the probes at which fresh games judged it
+    badness: dict[int, tuple[int, float]] = field(default_factory=dict)  # by probe, and as of so many `games`
     is_hopeless: bool = False
+
+    @property
+    def games(self) -> int:
+        return sum(entry.played for entry in self.entries.values())
 
 
 def _badness(aim: Aim, tally: Tally) -> float:
@@ -62,6 +54,8 @@ def _badness(aim: Aim, tally: Tally) -> float:
     if aim.way:
         return aim.way * (aim.before - seen.estimate) / (room_around(aim.before, aim.is_share) or 1)
     away = aim.distance(seen)
+    if aim.topic == "gain":  # with no step at the limit, under which one of many values would slip by luck
+        return min(away.estimate / aim.unit, 2 * A_FAULT)
     likely = (away.estimate + away.low) / 2 if aim.topic == "target" else (away.estimate + 3 * away.low) / 4
     if aim.topic == "target":
         return max(likely / aim.unit - (NEAR_ENOUGH if aim.slack else 0), 0)
@@ -93,40 +87,45 @@ class Candidate:
 class Race:
     def __init__(self, case: Case, budget: Budget) -> None:
         self.case, self.budget = case, budget
-        self.probes = {players: list[Probe]() for players in case.tables}
+        self.probes = {players: Probes(case, players, budget) for players in case.tables}
         self._heeded: dict[int, set[int]] = {players: set() for players in case.tables}  # the probes that all played
-        for players, table in case.tables.items():
-            tables = sorted(table.levels, key=lambda level: cost_of(at_level(table.run, level), budget))
-            for level in tables:
-                self._add_probe(at_level(table.run, level), case.aims_at(players, level), True)
-            self.heed(players, table.exploits)
 
-    def _add_probe(self, run: Run, wanted: Sequence[Aim], is_level: bool) -> None:
-        if all((run.bots, is_level) != (each.run.bots, each.is_level) for each in self.probes[run.players]):
-            self.probes[run.players].append(Probe(run, wanted, cost_of(run, self.budget), is_level))
+    def hear(self, setting: Setting, sitting: Sitting) -> None:
+        """The games that judged a setting now help to choose the next."""
+        for index, probe in enumerate(self.probes[setting.run.players]):
+            if probe.is_level and probe.run.bots == sitting.run.bots and sitting.tally:
+                self._entry(setting, index).add(sitting.tally, sitting.games)
+                setting.heard.add(index)
 
-    def heed(self, players: int, exploits: Sequence[Trial]) -> None:
-        """From now on every setting faces these tricks: at the quickest table, and at the strongest plain one."""
-        table, quickest = self.case.tables[players], self.probes[players][0].run
-        gravest = sorted(exploits, key=lambda each: (EXPLOITS.index(each.pays or "gain"), -each.gain.estimate))
-        for each in list({each.bot: each for each in reversed(gravest)}.values())[::-1][:MOST_EXPLOITS]:
-            fair = None if self.case.target else each.usual.fair_share
-            strong: Level = (table.best,)
-            self._add_probe(
-                seated(at_level(table.run, strong), each.bot, each.seat), aims.against_trick(each.seat, fair), False
-            )
-            if each.pays != "gain":
-                self._add_probe(seated(quickest, each.bot, each.seat), aims.against_trick(each.seat, None), False)
+    def _entry(self, setting: Setting, index: int) -> Entry:
+        probe = self.probes[setting.run.players][index]
+        run = replace(setting.run, bots=probe.run.bots)
+        return setting.entries.setdefault(index, Entry((), run, setting.size, probe.aims))
+
+    def _aims(self, setting: Setting, index: int) -> Sequence[Aim]:
+        """A trick's gain is over what its seat wins without it, under this very setting."""
+        probe = self.probes[setting.run.players][index]
+        if probe.usual is None or probe.usual not in setting.entries:
+            return probe.aims
+        usual = setting.entries[probe.usual].tally
+        assert usual
+        return [
+            aims.no_gain(aim.measure, usual.interval(aim.measure).estimate) if aim.topic == "gain" else aim
+            for aim in probe.aims
+        ]
 
     def badness(self, setting: Setting) -> float:
         total, players = 1000.0 * setting.is_hopeless, setting.run.players
-        for index in self._heeded[players] & setting.entries.keys():
+        for index in sorted((self._heeded[players] | setting.heard) & setting.entries.keys()):
             tally, worst = setting.entries[index].tally, dict[str, float]()
             assert tally
-            for aim in self.probes[players][index].aims:
-                topic = aim.measure if self.case.target else aim.topic
-                worst[topic] = max(worst.get(topic, -math.inf), _badness(aim, tally))
-            total += sum(worst.values())
+            if (known := setting.badness.get(index)) is None or known[0] != setting.games:
+                for aim in self._aims(setting, index):
+                    topic = aim.measure if self.case.target else aim.topic
+                    worst[topic] = max(worst.get(topic, -math.inf), _badness(aim, tally))
+                own, is_yardstick = sum(worst.values()), self.probes[players][index].is_yardstick
+                setting.badness[index] = known = setting.games, min(own / 2, A_WHIM) if is_yardstick else own
+            total += known[1]
         return total
 
     def _price(self, setting: Setting) -> float:
@@ -142,33 +141,28 @@ class Race:
         """Whether its games leave room enough for fresh ones to confirm it."""
         seen = [
             (aim, entry.tally.interval(aim.measure))
-            for players, setting in candidate.settings.items()
+            for setting in candidate.settings.values()
             for index, entry in setting.entries.items()
-            for aim in self.probes[players][index].aims
-            if entry.tally
+            for aim in self._aims(setting, index)
+            if entry.tally and not self.probes[setting.run.players][index].is_yardstick
         ]
         telling = [(aim, each) for aim, each in seen if each.games > TELLING or aim.least_miss(each) > 0]
         near = (not aim.way and aim.distance(each).estimate <= ROOM_TO_SPARE * aim.slack for aim, each in telling)
         return bool(telling) and all(near)
 
     def _play(self, players: int, settings: Sequence[Setting], seconds: float) -> None:
-        """The quick tables first. One that would get too few games waits for a later round, with fewer settings."""
-        probes = self.probes[players]
-        each, self._heeded[players] = seconds / len(settings) / len(probes), set()
-        for index, probe in enumerate(probes):
-            games = min(int(each / probe.cost), MOST_GAMES)
-            if games < FEWEST_GAMES and probe.cost > QUICK * probes[0].cost:
-                continue
-            self._heeded[players].add(index)
-            playing = [setting for setting in settings if not setting.is_hopeless]
-            for setting in playing:
-                run = replace(setting.run, bots=probe.run.bots)
-                entry = setting.entries.setdefault(index, Entry((), run, setting.size, probe.aims))
-                entry.run = replace(run, games=min(entry.played + max(games, FEWEST_GAMES), MOST_GAMES))
-            play_up_to(self.budget.workers, [setting.entries[index] for setting in playing], 1)
+        probes, playing = self.probes[players], [setting for setting in settings if not setting.is_hopeless]
+        games = probes.games(seconds / max(len(playing), 1))
+        self._heeded[players] = set(games)
+        for index, more in games.items():
+            entries = [self._entry(setting, index) for setting in playing if not setting.is_hopeless]
+            for entry in entries:
+                entry.run = replace(entry.run, games=min(entry.played + more, probes[index].most_games))
+                if entry.run.games > entry.played:
+                    self.budget.spend(A_RUN + (entry.run.games - entry.played) * probes[index].cost)
+            play_up_to(self.budget.workers, entries, 1)
             for setting in playing if index == 0 else ():
                 setting.is_hopeless = self._is_too_long(players, setting)
-        self.budget.spend(seconds)
 
     def _is_too_long(self, players: int, setting: Setting) -> bool:
         tally, before = setting.entries[0].tally, self.case.tables[players].before.values()
@@ -193,8 +187,4 @@ class Race:
 
     def least_cost(self, candidate: Candidate) -> float:
         """Of its first round, in seconds."""
-        total = 0.0
-        for players, settings in candidate.options.items():
-            costs = [probe.cost for probe in self.probes[players]]
-            total += len(settings) * sum(A_RUN + FEWEST_GAMES * cost for cost in costs if cost <= QUICK * costs[0])
-        return total
+        return sum(len(settings) * self.probes[players].least_cost for players, settings in candidate.options.items())

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from balance.experiments.mending.case import Case
-from balance.experiments.mending.knobs import Knob
+from balance.experiments.mending.knobs import first_knobs, further_knobs, has_apt_rule
 from balance.experiments.mending.racing import Candidate, Race, Setting, Values
 from balance.experiments.sensitivity import under
 from balance.learning.budget import Budget
 from balance.stats.verdicts import judge_seats
 
 MOST_CHANGES, BEAM = 3, 3
+FOR_VARIANTS, FOR_CARDS = 0.65, 0.15  # parts of the time for exploring
+AMPLE = 15.0  # seconds; with less, variants that do fairly well aren't compared with every other rule
 
 
 class Search:
-    def __init__(self, case: Case, knobs: Mapping[int, Mapping[str, Knob]], budget: Budget) -> None:
-        self.case, self.knobs, self.race = case, knobs, Race(case, budget)
+    """It begins with the game's own variants, if it has any: they are the likeliest, and need no further compile."""
+
+    def __init__(self, case: Case, axes: Mapping[str, list[Any]] | None, budget: Budget) -> None:
+        self.case, self.race = case, Race(case, budget)
+        self.knobs = {players: first_knobs(case, table, axes) for players, table in case.tables.items()}
+        self._can_widen = axes is None and not has_apt_rule(case)
         self._settings: dict[tuple[int, str], Setting | None] = {}
         self.unchanged = Candidate({players: self._valid(players, [{}]) for players in case.tables})
+        self._found, self._beam, self._depth = [self.unchanged], list[Candidate](), 0
 
     def _valid(self, players: int, tries: Iterable[Values]) -> list[Setting]:
         knobs, found = self.knobs[players], []
@@ -99,30 +107,55 @@ class Search:
                 kept.append(candidate)
         return kept
 
-    def explore(self, seconds: float) -> list[Candidate]:
-        """The best few of each number of changes. More changes are tried only while fewer fall short."""
-        found, beam, share = (
-            [self.unchanged],
-            self.race.best_of([self.unchanged], seconds / 50, 1),
-            seconds / MOST_CHANGES,
-        )
-        for _ in range(MOST_CHANGES):
-            field = self._affordable([child for parent in beam for child in self._grown(parent)], share / 2)
-            if not field:
-                break
-            beam = self.race.best_of(field, share / 2, BEAM + 1)
+    def _grow(self, seconds: float) -> None:
+        """Each of the best sets so far gains a rule."""
+        self._depth += 1
+        if field := self._affordable([child for parent in self._beam for child in self._grown(parent)], seconds / 2):
+            self._beam = self.race.best_of(field, seconds / 2, BEAM + 1)
             for _ in range(2):
-                beam = self.race.best_of(list(map(self._around, beam)), share / 4, BEAM)
-            found += beam
-            if self.race.is_promising(beam[0]):
-                break
-        return found
+                self._beam = self.race.best_of(list(map(self._around, self._beam)), seconds / 4, BEAM)
+            self._found += self._beam
 
-    def finalists(self, found: Sequence[Candidate], seconds: float) -> list[Candidate]:
+    def _climb(self, seconds: float, most: int) -> None:
+        """More changes are tried only while fewer fall short."""
+        self._beam, self._depth = self.race.best_of([self.unchanged], seconds / 50, 1), 0
+        while self._depth < most and not (self._depth and self.race.is_promising(self._beam[0])):
+            self._grow(seconds / MOST_CHANGES)
+
+    def _widen(self, seconds: float, most: int = MOST_CHANGES) -> None:
+        self._can_widen = False
+        for players, table in self.case.tables.items():
+            own = Budget(seconds * FOR_CARDS / len(self.knobs), self.race.budget.workers)
+            self.knobs[players] |= further_knobs(self.case, table, own)
+            self.race.budget.spend(own.spent)
+        self._climb(seconds, most)
+
+    def explore(self, seconds: float) -> None:
+        """Finds the best few of each number of changes. Called again, it goes on from where it stopped."""
+        if self._beam:
+            if self._depth < MOST_CHANGES:
+                self._grow(seconds / MOST_CHANGES)
+            elif self._can_widen and seconds >= AMPLE:
+                self._widen(seconds / 2)
+        elif not self._can_widen:
+            self._climb(seconds, MOST_CHANGES)
+        elif not any(self.knobs.values()):
+            self._widen(seconds)
+        else:
+            self._climb(seconds * FOR_VARIANTS, MOST_CHANGES)
+            best, rest = min(self._found, key=self.race.standing), seconds * (1 - FOR_VARIANTS)
+            if not self.race.is_promising(best):
+                if seconds >= AMPLE or self.race.standing(best) > self.race.standing(self.unchanged) / 2:
+                    self._widen(rest)
+            elif len(best.names) > 1 and seconds >= AMPLE:
+                self._widen(rest, len(best.names) - 1)
+
+    def finalists(self, seconds: float) -> list[Candidate]:
         """With more games at the strong tables; the promising first, and of those the fewest changes."""
-        best = self.race.best_of([Candidate(dict(each.options)) for each in found], seconds / 3, BEAM)
-        best = self.race.best_of(list(map(self._around, best)), seconds / 3, BEAM)
+        best = self.race.best_of([Candidate(dict(each.options)) for each in self._found], seconds / 3, BEAM)
+        best = self.race.best_of([*best, *map(self._around, best)], seconds / 3, BEAM)
         best = self.race.best_of(
             [*best, *(simpler for each in best for simpler in self._simpler(each))], seconds / 3, BEAM + 1
         )
+        self._found += best
         return sorted(best, key=lambda each: len(each.names) if self.race.is_promising(each) else math.inf)

@@ -16,7 +16,9 @@ from balance.stats.verdicts import STALL_RATE
 from sims.engine.runtime.bots import register
 
 FORCED = 0.97
-MOST_GAMES = 20_000
+MOST_GAMES, ROUNDS = 20_000, 3
+DRAG = 1.1  # times the game's usual length
+A_HUNT = 3.0  # seconds, however small its budget
 
 
 def _wins(tally: Tally, seat: int) -> Interval:
@@ -34,6 +36,7 @@ class Trial:
     seat: int
     tally: Tally
     usual: Tally
+    rival: str = ""  # the table's bot
 
     @property
     def gain(self) -> Interval:
@@ -51,6 +54,12 @@ class Trial:
             return "forces"
         return "gain" if self.gain.estimate > TOLERANCE else None
 
+    @property
+    def spoils(self) -> bool:
+        """To beat a weak table is only skill. This is a fault at any table: to stall, to draw, or to gain by delay."""
+        drags = self.tally.interval("length").low > DRAG * self.usual.interval("length").estimate
+        return self.pays == "stalls" or self.draws or (self.pays == "gain" and drags)
+
 
 def hunted(table: Run, budget: Budget) -> list[str]:
     """The tricks that a hunt finds against the table, to win or to stall."""
@@ -60,18 +69,18 @@ def hunted(table: Run, budget: Budget) -> list[str]:
 
 
 def tried(table: Run, tricks: Sequence[str], first: int, budget: Budget) -> list[Trial]:
-    """Each trick in each seat. Half of the budget goes to those that the first half leaves in doubt."""
+    """Each trick in each seat. The later rounds go to those that the earlier leave in doubt."""
     places = [(bot, seat) for bot in tricks for seat in range(table.players)]
     if not places:
         return []
     cost, trials = cost_of(table, budget), dict[tuple[str, int], Trial]()
-    for _ in range(2):
-        games = affordable(budget.seconds / 2, cost * (len(places) + 1), MOST_GAMES)
+    for _ in range(ROUNDS):
+        games = affordable(budget.seconds / ROUNDS, cost * (len(places) + 1), MOST_GAMES)
         runs = [replace(run, first=first, games=games) for run in (table, *(seated(table, *each) for each in places))]
         usual, *results = tallies(budget.workers, runs, [TIES])
         for place, tally in zip(places, results, strict=True):
-            old = trials.get(place)
-            trials[place] = Trial(*place, old.tally + tally, old.usual + usual) if old else Trial(*place, tally, usual)
+            both = (old.tally + tally, old.usual + usual) if (old := trials.get(place)) else (tally, usual)
+            trials[place] = Trial(*place, *both, table.bots[0])
         first += games
         if not (places := [each for each in places if trials[each].gain.low <= TOLERANCE < trials[each].gain.high]):
             break

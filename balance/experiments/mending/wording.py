@@ -6,7 +6,8 @@ from typing import Any
 
 from balance.experiments.mending.case import Case
 from balance.experiments.mending.levels import LEARNED
-from balance.experiments.mending.proof import Check, Proof
+from balance.experiments.mending.proof import Proof
+from balance.experiments.mending.sittings import Check
 from balance.experiments.mending.tricks import Trial
 from balance.runs.rules import find_parameter
 from balance.stats.measures import UNFINISHED, Measure
@@ -16,6 +17,7 @@ from sims.errors import listing, players_text
 
 NO_CHANGE = "Change nothing."
 HALF_TRAINED = "It holds among good players, but no stronger bot was trained in time to confirm it."
+NOT_HUNTED = "It holds as far as it was tested, but there was no time to hunt for new tricks."
 
 
 def _sentence(game: Game, name: str, value: Any) -> str:
@@ -113,7 +115,7 @@ def catch_of(case: Case, proof: Proof) -> str:
         faults.append(_said(where, _miss(case, check)))
     doubts = [each for each in checks if not each.is_earned]
     if not (doubts or faults or proof.is_mended):
-        return HALF_TRAINED
+        return HALF_TRAINED if proof.half_trained else NOT_HUNTED
     if doubts and not faults:
         check = max(doubts, key=lambda each: each.aim.most_miss(each.seen))
         is_vague = check.seen.high - check.seen.low > check.aim.unit / 2

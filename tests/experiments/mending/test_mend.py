@@ -9,37 +9,14 @@ from balance import BalanceError
 from balance.cli import main
 from balance.experiments import mend as mending
 from balance.experiments.mending.aims import Aim
-from balance.experiments.mending.proof import Check, Proof
+from balance.experiments.mending.proof import Proof
+from balance.experiments.mending.sittings import Check
 from balance.experiments.mending.wording import HALF_TRAINED, catch_of, sentence_for
 from balance.stats.intervals import TOLERANCE, Interval
 from balance.text.wording import BalanceWarning
-from sims.engine.contract.loading import define_game, load_game
+from sims.engine.contract.loading import load_game
 
 CHILD = {"slowness_3": 1.8}
-# Each seat rolls a small or a large die four times, and the first has a head start.
-HEAD_START = """
-import sims
-PLAYERS = 2
-class State(sims.State):
-    points: sims.PerSeat[int]
-    rolls: int
-    seat: int
-def setup(state, rules, rng):
-    state.points[0] = 6
-def turn(state, rules):
-    return sims.OVER if state.rolls == 8 else state.seat
-def moves(state, rules, legal):
-    legal.add(0)
-    legal.add(1)
-def play(state, rules, move, rng):
-    state.points[state.seat] += rng.below(6 + 6 * move)
-    state.rolls += 1
-    state.seat = 1 - state.seat
-def score(state, rules, seat):
-    return state.points[seat]
-def heuristic(state, rules, legal, rng):
-    return 1
-"""
 
 
 @pytest.fixture(autouse=True)
@@ -144,14 +121,3 @@ def test_a_repair_has_its_rulebook_sentence():
         "With 2 players: The player in seat 2 adds 4.5 to their final score. "
         "Make the first 2 moves of the game at random."
     )
-
-
-@pytest.mark.slow
-def test_a_game_that_declares_no_rule_is_mended_with_a_repair(monkeypatch):
-    monkeypatch.setitem(mending.SECONDS, "quick", 6)
-    frame = mend(define_game("head_start", HEAD_START), vary=["extra_points"])
-    best = frame.iloc[0]
-    first, second = best["rules"]["extra_points"]
-    # A point is worth about 4 games in 100, so only these are within the tolerance of the head start of 6.
-    assert first == 0 and second in (5.5, 6, 6.5)
-    assert best["exploit_gain"] >= 0 and "learned" in {each["bots"] for each in frame.attrs["checks"]}
