@@ -28,6 +28,8 @@ class Proposal:
     is_mend: bool = True
     catch: str = ""
     learned: LearnedBot | None = None  # trained on under these rules
+    is_even: bool = True  # whether the search's own games showed every table to be
+    side_catch: str = ""  # the catch, leaving uneven tables aside
 
 
 def _edits(runner: Runner, card: str) -> Iterator[dict[str, Any]]:
@@ -76,6 +78,8 @@ def proposals(
             mend.mended,
             mend.catch,
             mend.learned,
+            all(each.is_earned for each in mend.proof.targets),
+            mend.side_catch,
         )
         for mend in mends[:MOST_PROPOSALS]
         if mend.changes or edits

@@ -51,9 +51,9 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=12, hunted_counts=1, looking=4),
+    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=10, hunted_counts=1, looking=4),
     "standard": Effort(
-        "standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=400, hunted_counts=2, looking=30
+        "standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=330, hunted_counts=2, looking=30
     ),
     "thorough": Effort(
         "thorough", 1000, 10_000_000, 300, learning=600, hunting=500, mending=2400, hunted_counts=7, looking=200

@@ -50,7 +50,8 @@ def overview_chart(answers: Answers) -> Figure:
             result = cell.estimate(standard.formula.terms[0].measure)
             marks.append(Dot(label, *result.interval[:3], GREEN if is_after else BLUE, rounded(result), standard.value))
         ax = dots(None, marks, "Games in 100" if standard.is_share else "Result", 100 if standard.is_share else 1)
-        return finish(ax, f"{capital(plain_result(standard))} at a table of {standard.run.players}.", ResultInfo(), key)
+        title = f"{capital(plain_result(standard))} at a table of {standard.run.players}."
+        return finish(ax, title, ResultInfo(), f"The dashes mark that table's result. {key}")
     for label, _, cells in _stages(answers):
         side = Verdict.joined(verdict for cell in cells for verdict in (cell.seats, cell.roles)).worst
         marks.append(replace(side_dot(label, side), remark=f"{side_name(side)}: {hundredths(side.share.estimate)}"))

@@ -1,12 +1,13 @@
 """A game's first page: the findings that matter most, with no bot, parameter or interval in them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from balance.charts.studies import drawn
 from balance.findings.changes import Change
 from balance.findings.difficulty import Difficulty
-from balance.findings.exploits import Exploit
+from balance.findings.exploits import Exploit, Strategy
 from balance.findings.fairness import Fairness, Judged
 from balance.findings.finding import Estimate, Finding
 from balance.findings.questions import Answers
@@ -44,6 +45,17 @@ def _wins(answers: Answers, side: Side, share: Estimate) -> str:
     return f"{wins}; a fair share is {hundredths(side.fair)}."
 
 
+def _trick_in_words(strategy: Strategy | None, bots: Iterable[str]) -> str:
+    """Its first rule alone, if all are too long; and of that, what comes before the details."""
+    rules = strategy.rules if strategy else ""
+    first = re.split(r"(?<=\.) ", rules)[0]
+    forms = ("The trick", rules), ("The trick", first.partition(": ")[0] + "." if ": " in first else "")
+    for lead, words in (*forms, ("The trick begins", first)):
+        if 2 < words_in(words) <= LONGEST_TRICK and not any(name in words for name in [*bots, "_", "mcts"]):
+            return f"{lead}: “{words}”"
+    return ""
+
+
 def _exploit(answers: Answers, exploit: Exploit, finding: Finding) -> Fault:
     size, seat, run = rounded(finding), exploit.seat, finding.run
     table = f" at a table of {run.players}" if len(run.game.players) > 1 else ""
@@ -55,7 +67,7 @@ def _exploit(answers: Answers, exploit: Exploit, finding: Finding) -> Fault:
         "draws": ("One trick forces a draw", f"Seat {seat} can force a draw."),
         "beats": (
             "One simple trick pays",
-            f"A trick wins {size} {GAMES} {against}; {usual_share(exploit)}.",
+            f"{f'From seat {seat}, a' if seat else 'A'} trick wins {size} {GAMES} {against}; {usual_share(exploit)}.",
         ),
         "drags": (
             "The game can be dragged out",
@@ -66,17 +78,18 @@ def _exploit(answers: Answers, exploit: Exploit, finding: Finding) -> Fault:
             stall or sentences(f"{size} {GAMES} never end", _where(answers, finding)) + ".",
         ),
     }[exploit.kind]
-    rules = exploit.strategy.rules if exploit.strategy else ""
-    is_plain = words_in(rules) <= LONGEST_TRICK and not any(name in rules for name in [*run.game.bots, "_", "mcts"])
-    return Fault(
-        headline, sentences(detail, rules and is_plain and exploit.kind != "drags" and f"The trick: “{rules}”"), finding
-    )
+    trick = exploit.kind != "drags" and _trick_in_words(exploit.strategy, run.game.bots)
+    return Fault(headline, sentences(detail, trick), finding)
 
 
 def _sizes(answers: Answers, found: Difficulty) -> str:
     worst, standard = found.worst.result, found.worst.standard
     start = f"{capital(plain_result(standard))} at a table of {standard.run.players}"
-    return f"{start}, and {rounded(worst)} at a table of {worst.run.players}." if found.worst.gap else f"{start}."
+    return (
+        f"{start}, and {'in ' * worst.is_share}{rounded(worst)} at a table of {worst.run.players}."
+        if found.worst.gap
+        else f"{start}."
+    )
 
 
 def faults(answers: Answers) -> Iterator[Fault]:
@@ -88,7 +101,14 @@ def faults(answers: Answers) -> Iterator[Fault]:
         for each, finding in reversed(answers.sure_exploits)
         if (each, finding) in told.values()
     }
-    tricks = [_exploit(answers, *each) for each in reversed(by_kind.values())]
+    found_by_hunt = {
+        (each.kind, each.seat): (each, finding)
+        for each, finding in reversed(answers.sure_exploits)
+        if each.strategy and each.strategy.is_found and _trick_in_words(each.strategy, answers.runner.game.bots)
+    }
+    # What the hunt found is worded for a player; a game's own bot is worded for a programmer.
+    chosen = (found_by_hunt.get((each[0].kind, each[0].seat), each) for each in reversed(by_kind.values()))
+    tricks = [_exploit(answers, *each) for each in chosen]
     yield from tricks[:1]
     for found in (answers.main, answers.roles):
         if isinstance(found, Fairness) and found.status == "unfair":
@@ -148,7 +168,8 @@ def _effect(answers: Answers, change: Change) -> Iterator[str]:
         elif isinstance(found, Difficulty) and found.status == "unfair":
             old = found.worst.result
             now = change.twin_of(found.worst.cell).estimate(old.formula.terms[0].measure)
-            yield f"A table of {old.run.players} goes from {rounded(old)} to {rounded(now)}."
+            before = sentences(rounded(old), old.is_share and GAMES)
+            yield f"A table of {old.run.players} goes from {before} to {rounded(now)}."
     if ties := answers.ties:
         now = change.after.at(ties.run.players, ties.run.bots[:1]).estimate(TIES)
         yield f"Ties go from {rounded(ties)} {GAMES} to {rounded(now)}."
@@ -156,7 +177,7 @@ def _effect(answers: Answers, change: Change) -> Iterator[str]:
         yield f"“{card.name}” goes from being worth {rounded(card.finding)} wins in 100 to {rounded(worth)}."
     if change.fates and all(fate == "stopped" for _, fate in change.fates):
         yield f"It stops {_trouble(change)}."
-    if change.status != "unfair":
+    if change.status != "unfair" and change.proposal.is_even:
         yield _marked(
             "Every table is then even." if change.status == "fair" else "No table is then clearly uneven.",
             change.outcome.finding,
@@ -167,15 +188,19 @@ def _trouble(change: Change) -> str:
     return "the trick" if any(each.strategy for each, _ in change.fates) else "the stall"
 
 
+def _is_uneven(change: Change) -> bool:
+    return change.status == "unfair" or (change.status == "undecided" and not change.proposal.is_even)
+
+
 def _catches(answers: Answers, change: Change) -> Iterator[str]:
     outcome, fates = change.outcome, {fate for _, fate in change.fates}
-    if change.status == "unfair":
+    if _is_uneven(change):
         left = (
             _wins(answers, outcome.verdict.worst, outcome.finding)
             if isinstance(outcome, Judged)
             else _sizes(answers, outcome)
         )
-        yield f"Not every table comes out even. {left}"
+        yield f"{'Not every table comes out' if change.status == 'unfair' else 'One table may not be'} even. {left}"
     if change.new_exploits or "remains" in fates:
         yield "It opens a new trick." if change.new_exploits else f"It doesn't stop {_trouble(change)}."
     elif "undecided" in fates:
@@ -226,12 +251,14 @@ def first_page(answers: Answers, study: Study) -> FirstPage:
     if change:
         catches = list(_catches(answers, change))
         page.rulebook, page.effect = change.proposal.wording, sentences(*_effect(answers, change))
-        page.catch = sentences(*catches[:2]) or change.proposal.catch
+        # The search's figures for the tables are from other games, so this report's own come first.
+        beside = len(catches) == 1 and _is_uneven(change) and change.proposal.side_catch
+        page.catch = sentences(*catches[:2], beside) or change.proposal.catch
         shown = [*shown, change.outcome.finding]
     elif wrong:
         page.next_step = "No change that we tried helps."
     elif study.rulebook:
-        page.rulebook, page.effect = study.rulebook, study.effect
+        page.rulebook, page.effect, page.catch = study.rulebook, study.effect, study.catch
         page.verdict = study.verdict if answers.status == "fair" else page.verdict
     page.sure = list(_sure(answers, shown))
     if any(base.setting for base in answers.runner.bases.values()):

@@ -126,4 +126,8 @@ def questions(answers: Answers) -> Study:
         )
         study.rulebook += f"A child of about 12 adds {older}."
         study.effect = f"That child goes from {rounded(alone)} {GAMES} to {rounded(after)}, in the least even seat."
+        (age, players), wins = max(helped.items(), key=lambda each: abs(each[1].value - 1 / each[0][1]))
+        if abs(wins.value - 1 / players) > TOLERANCE:
+            study.catch = f"No one number is fair in every seat. At a table of {players}, a child of {age} wins "
+            study.catch += f"{rounded(wins)} {GAMES} in the least even; a fair share is {hundredths(1 / players)}."
     return study

@@ -126,7 +126,7 @@ def _first_placement(runner: Runner, games: pd.DataFrame, run: Run, by_results: 
     chosen = {kind: _rate(games["opening"].isin(cells)) for kind, cells in _placements(size).items()}
     best = max(chosen, key=lambda kind: chosen[kind].estimate)
     where = best if "hole" in best else f"on the {best}"
-    answer = f"{who.capitalize()} open {where} in {hundredths(chosen[best].estimate)} {GAMES}."
+    answer = f"{where.capitalize()}. {who.capitalize()} open there in {hundredths(chosen[best].estimate)} {GAMES}."
     if by_results:
         answer += (
             " That wins most in random games too."

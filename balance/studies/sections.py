@@ -85,6 +85,7 @@ class Study:
     verdict: str = ""  # for a game that is otherwise fair, if the answer is a fault
     rulebook: str = ""  # and then the sentence that mends it
     effect: str = ""  # and what that does
+    catch: str = ""
 
 
 def by_player_count(plan: Plan, name: str, values: Iterable[Any], measure: str, lent: Workers | None) -> pd.DataFrame:

@@ -37,7 +37,8 @@ def change_section(answers: Answers, change: Change) -> Section:
     for card, worth in change.cards:
         text = f'A seat that may not use "{card.name}" loses {figures(card.finding, "wins in 100")} before'
         section.say(worth, text, f"and {figures(worth)} after, {among(worth.run)}.")
-    section.notes += filter(None, [sentences(*side_effects(change), change.proposal.catch)])
+    catch = change.proposal.catch and f"The search, on games of its own, found a catch. {change.proposal.catch}"
+    section.notes += filter(None, [sentences(*side_effects(change), catch)])
     if isinstance(outcome, Judged):
         section.tables.append(seats_table("Games won in 100, after the change", cells, max(answers.runner.counts)))
     else:

@@ -132,7 +132,10 @@ def heuristic(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng)
 
 @sims.bot
 def staller(state: State, rules: Rules, legal: sims.Array[int], rng: sims.Rng) -> int:
-    """Plays as heuristic does, but while it isn't winning it neither builds nor discards a goalkeeper or a bench."""
+    """While you aren't winning, don't build, and keep your goalkeepers and benches.
+
+    In all else it plays as `heuristic` does.
+    """
     return advice_among(state, rules, legal, True, rng)
 
 
