@@ -128,6 +128,20 @@ def test_a_passed_hand_is_known_again_once_the_secret_pick_from_it_is_shown():
     assert not constant(guesses(position, count=10), lambda state: sorted(state.hands[1]))
 
 
+def test_every_seat_remembers_the_card_that_it_passed_in_a_swap_of_secret_picks():
+    position = played(load_game(SAMPLES[0]), None, min, min, min, min)
+    for seat in range(4):
+        gift = position.state.hands[seat ^ 2][-1]
+        assert all(gift in state.hands[seat ^ 2] for state in guesses(position, seat, count=4))
+
+
+def test_a_card_that_is_drawn_isnt_taken_for_an_equal_one_that_was_in_sight():
+    fields = f"{CARDS}\ndiscard: list[int]"
+    body = f"state.deck, state.table = [1, 2, 3, 4, 5], [5]\n{WAIT}\n"
+    body += f"state.discard.append(state.table.pop())\nstate.hands[1].append(state.deck.pop())\n{WAIT}"
+    assert not constant(guesses(played(script_of(fields, body), 0), count=20), lambda state: state.hands[1])
+
+
 def test_a_stored_secret_pick_is_a_card_of_the_redealt_hand():
     bells = load_game(SAMPLES[0])
     states = guesses(played(bells, None, min, min, min), count=20)

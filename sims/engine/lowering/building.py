@@ -18,6 +18,7 @@ from sims.engine.contract.observing import senses_of
 from sims.engine.contract.open_locals import closed_locals
 from sims.engine.contract.reading import ReadRules
 from sims.engine.lowering import linking
+from sims.engine.lowering.entries import ENTRIES, entry_names
 from sims.engine.lowering.errors import CannotLower, Unsupported
 from sims.engine.lowering.library import (
     counters,
@@ -47,11 +48,7 @@ from sims.engine.memory import plain
 _REGISTERED = counters, grids, iterables, lists, ordered, ranges, scalars, selections, patterns, statements
 _translating = threading.RLock()
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
-_READERS = ("score", "lead", "length", "tie_break", "role", "team", "simultaneous", "move_kind", "columns")
-ENTRIES = (
-    *("setup", "moves", "play", "play_at_random", "random_move", "playout_move", "own_move", "redeal"),
-    *(*_READERS, "observe", "describe_option", "fingerprint"),
-)
+_SECRECY = ("start", "asked", "answered", "shown", "shuffled", "mix", "redealt")
 
 
 def _given(game: Game) -> dict[str, Any]:
@@ -59,7 +56,7 @@ def _given(game: Game) -> dict[str, Any]:
     secrecy, layout = game.secrecy, game.row_layout
     return {
         **{name: game.hooks.get(name) for name in HOOKS},
-        **{name: getattr(secrecy, name, None) for name in ("start", "asked", "answered", "shown", "shuffled", "mix")},
+        **{name: getattr(secrecy, name, None) for name in _SECRECY},
         "closed_locals": closed_locals(game),
         "script": game.script,
         "bots": list(game.bots.values()),
@@ -71,12 +68,6 @@ def _given(game: Game) -> dict[str, Any]:
         "shows": secrecy is not None and any(re.search(r"\bshow\(", text) for text in game.source.code.values()),
         **vars(senses_of(game)),
     }
-
-
-def entry_names(game: Game) -> list[str]:
-    names = ["setup", "play", "moves", "play_at_random", "random_move", "observe", "describe_option", "fingerprint"]
-    names += ["own_move"] * bool(game.bots) + ["redeal"] * (game.secrecy is not None or "redeal" in game.hooks)
-    return names + [name for name in (*_READERS, "playout_move") if name in game.hooks]
 
 
 @dataclass(frozen=True)

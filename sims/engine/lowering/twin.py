@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from sims.engine.contract.game import MOST_VARIANTS, Game
 from sims.engine.contract.repairs import packed_repairs, repaired, unrepaired
 from sims.engine.lowering import kernel_hooks
-from sims.engine.lowering.building import ENTRIES, Build, entry_names
+from sims.engine.lowering.entries import ENTRIES, entry_names
 from sims.engine.lowering.errors import OutOfRoom
 from sims.engine.memory.layout import SEATS, USED, Field, Layout
+
+if TYPE_CHECKING:
+    from sims.engine.lowering.building import Build
 
 CAPACITIES = (32 << 10, 128 << 10, 512 << 10)  # bytes; several states live on a thread's stack
 _NUMBERS = (SEATS, "players", "_start", "_constants", "_capacity", "_watched", *(f"_{name}" for name in ENTRIES))
@@ -27,6 +30,8 @@ def _state_layout(capacity: int) -> Layout:
 
 @lru_cache(maxsize=2 * MOST_VARIANTS)
 def _build(game: Game, watched: bool) -> Build:
+    from sims.engine.lowering.building import Build  # the translator is slow to import, and flat games never need it
+
     return Build(game, watched)
 
 

@@ -1,6 +1,6 @@
 """Where a State keeps its secrets, read from its annotations.
 
-A *place* is one pile: a list, or a set, a Counter or a single value that is read as a list. The two functions that
+A *place* is one pile: a list, or a set, a Counter or a single value that is read as a list. The functions that
 visit a game's places are written out as source, so that they can be compiled like the game's own.
 """
 
@@ -9,7 +9,7 @@ import hashlib
 import linecache
 import typing
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
 
 from sims.engine.contract.declarations import DeclarationError
@@ -27,6 +27,7 @@ _COLLECTIONS = (*_SEQUENCES, tuple, set, frozenset, dict, collections.Counter, c
 class Spot:
     """A field that holds piles: one, or one for each seat."""
 
+    number: int
     path: str  # such as "players[].hand"
     name: str  # its last attribute
     secrecy: str  # HIDDEN, PRIVATE, or empty if all can see it
@@ -80,7 +81,7 @@ class _Writer:
         item = bare(item)
         self.types += [item] * (item not in self.types)
         plain = item in (int, float, bool, str, Any)
-        spot = Spot(at.path, at.name, at.secrecy, self.types.index(item), is_pile, plain)
+        spot = Spot(0, at.path, at.name, at.secrecy, self.types.index(item), is_pile, plain)
         self.found.append((spot, list(at.blocks), at.owner, read, write))
 
     def visit(self, at: "_At", hint: Any) -> None:
@@ -112,7 +113,7 @@ class _Writer:
         elif kind in (dict, collections.defaultdict):
             self.visit(each._replace(blocks=(*at.blocks, f"for {key} in {value}:")), item)
         elif kind is list:
-            self._leaf(at, item, True, value, [f"{value}[:] = items"])
+            self._leaf(at, item, True, value, [])
         elif kind is tuple:
             self._leaf(at, item, True, f"list({value})", [f"{value} = tuple(items)"])
         elif kind is Array:
@@ -162,6 +163,7 @@ class Places:
 
     spots: tuple[Spot, ...]
     survey: Callable[[Any], list[tuple[int, int, list[Any]]]]  # (state) -> each place's spot, owner and items
+    have_stayed: Callable[..., bool]  # (state, places, test): whether they are as many, and each passes
     store: Callable[[Any, list[list[Any] | None]], None]  # (state, each place's new items, or None to leave it)
 
     @classmethod
@@ -177,9 +179,13 @@ class Places:
             if spot.secrecy or (spot.item in secret and (spot.is_pile or not spot.is_plain))
         ]
         reading, writing = ["def survey(state):", "    found = []"], ["def store(state, changed):", "    place = 0"]
+        testing = ["def have_stayed(state, places, test):", "    place = 0"]
         for number, (spot, blocks, owner, read, write) in enumerate(kept):
+            test = f"if not test(places, place, {number}, {owner}, {read}):"
+            testing += _nested(blocks, [test, "    return False", "place += 1"])
             reading += _nested(blocks, [f"found.append(({number}, {owner}, {read}))"])
             change = ["items = changed[place]", "if items is not None:", *(f"    {line}" for line in write)]
-            writing += _nested(blocks, [*(change if spot.secrecy else []), "place += 1"])
-        scope = defined([*reading, "    return found", "", *writing])
-        return cls(tuple(spot for spot, *_ in kept), scope["survey"], scope["store"])
+            writing += _nested(blocks, [*(change if spot.secrecy and write else []), "place += 1"])
+        scope = defined([*reading, "    return found", *testing, "    return place == len(places)", *writing])
+        spots = tuple(replace(spot, number=number) for number, (spot, *_) in enumerate(kept))
+        return cls(spots, scope["survey"], scope["have_stayed"], scope["store"])

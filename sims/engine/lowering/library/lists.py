@@ -6,6 +6,7 @@ from typing import Any
 from sims.engine.lowering.library.registry import MISSING, methods_of
 from sims.engine.lowering.library.sequences import (
     Sequence,
+    add_to_end,
     clamped,
     gathered,
     joined,
@@ -52,7 +53,7 @@ class Changeable(Sequence):
     def extend(self, items: Any) -> None:
         changing(self)
         if has_places(items):
-            splice(self, size(self), size(self), items)
+            add_to_end(self, items)
         else:
             for item in items:
                 append(self, item)
@@ -62,8 +63,9 @@ class Changeable(Sequence):
         count = size(self)
         place = clamped(index + 0, count, 0)
         append(self, item)
-        copy_items(self, place + 1, self, place, count - place)  # type: ignore[arg-type]
-        put_item(self, place, item)
+        if place < count:
+            copy_items(self, place + 1, self, place, count - place)  # type: ignore[arg-type]
+            put_item(self, place, item)
 
     def pop(self, index: Any = MISSING) -> Any:
         changing(self)
@@ -106,7 +108,9 @@ class List(Changeable):
 
     def del_slice(self, start: Any, stop: Any, step: Any) -> None:
         if step is None:
-            List.set_slice(self, start, stop, None, ())
+            changing(self)
+            first = clamped(start, size(self), 0)
+            take_out(self, first, max(clamped(stop, size(self), size(self)) - first, 0))
         else:
             places = places_in(size(self), start, stop, step)
             List.set_slice(self, None, None, None, [item for place, item in enumerate(self) if place not in places])

@@ -1,17 +1,44 @@
 """The `redeal` hook: the piles are mixed, and secret answers are chosen afresh by playing on from a checkpoint."""
 
+from typing import Any
+
+from sims.engine.contract.secrecy import changes, mixing
 from sims.engine.lowering.library.chance import GAME, RNG
 from sims.engine.lowering.library.hooks import LOGGED, answer_with, given
 from sims.engine.lowering.library.questions import run_script
+from sims.engine.lowering.library.registry import TWINS, stands_for
 from sims.engine.lowering.library.senses import FACTS
+from sims.engine.lowering.library.sequences import make_room
+from sims.engine.lowering.machine import containers
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import drop_aside, number_aside, restore_arena, save_arena, set_aside, tidy
+from sims.engine.lowering.machine.arena import (
+    GARBAGE,
+    drop_aside,
+    number_aside,
+    restore_arena,
+    set_arena_aside,
+    set_aside,
+    tidy,
+)
 from sims.engine.lowering.machine.codes import value_code
 from sims.engine.lowering.machine.hooks import copy_header, half_of, lend_stream, luck, place_of_move, set_halves
 from sims.engine.lowering.machine.primitives import outlined
 from sims.engine.lowering.translation.driving import read_header, succeeds, table, write_header
+from sims.engine.lowering.translation.storage import changing, may_hold, resize, size
 
 TRIES = 20
+
+
+TWINS |= {changes.same_at_front: containers.same_at_front, mixing.end_of_run: containers.end_of_run}
+
+
+@stands_for(mixing.copy_run)
+def copy_run(target: Any, at: int, source: Any, start: int, count: int) -> None:
+    changing(target)
+    make_room(target, at + count)
+    may_hold(target, source)
+    containers.copy_items(target, at, source, start, count)
+    resize(target, max(size(target), at + count))
 
 
 @outlined
@@ -25,8 +52,10 @@ def mix_piles() -> None:
             here.memory = GAME.start(here.state, here.rules, luck())
         if read_header(w.IMAGINED) or not read_header(w.WATCHED):  # nobody has kept the memory up to date
             GAME.asked(here.memory, here.state, here.seat, here.offered, here.secret, luck())
-        GAME.mix(here.memory, here.state, here.rules, seat, RNG)
+        write_header(w.IMAGINED, 1)  # so that the mixing isn't noted as a shuffle
+        GAME.redealt(here.memory, GAME.mix(here.memory, here.state, here.rules, seat, RNG))
     write_header(w.IMAGINED, GAME.has_secrets)
+    write_header(w.TIDY_AT, 3 * read_header(w.USED) + GARBAGE)
     here.checkpoint = None
     if here.seat != seat:
         here.pick = -1
@@ -83,8 +112,8 @@ def go_back(arena: int) -> None:
 def answer_afresh(seat: int) -> bool:
     """Whether the piles are mixed too. If no try looks the same to the seat, the position stays the true one."""
     view, count = view_of(seat), len(table().log)
-    assert tidy(True)
-    log, checkpoint, real = set_aside(table().log), set_aside(table().checkpoint), set_aside(save_arena())
+    assert tidy(False)
+    log, checkpoint, real = set_aside(table().log), set_aside(table().checkpoint), set_arena_aside()
     found = same_luck = False
     for attempt in range(TRIES):
         # If the seat has seen dice or cards since, those must fall as they did, so the piles are mixed last.
@@ -106,7 +135,7 @@ def redeal() -> None:
     if read_header(w.TURN) < 0:
         return
     if GAME.has_secrets and table().checkpoint is not None:  # noqa: SIM102
-        if any(other != seat for other in table().memory.answers) and answer_afresh(seat):
+        if table().memory.answers & ~(1 << seat) and answer_afresh(seat):
             return
     write_header(w.ANSWER, seat)
     mix_piles()

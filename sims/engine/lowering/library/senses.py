@@ -33,7 +33,7 @@ FACTS = Facts()
 def observe() -> None:
     here, seat = table(), given()
     sealed = GAME.has_secrets and here.memory is not None and here.memory.sealed
-    GAME.observe_state(here.state, seat, FACTS, here.memory if is_watched() else None, sealed)
+    GAME.observe_state(here.state, seat, FACTS, None if GAME.has_redeal and not is_watched() else here.memory, sealed)
     observing.observe_question(seat, read_header(w.TURN), here.rules.players, here.about or "", FACTS)
     observing.observe_locals(zip(here.locals[::2], here.locals[1::2], strict=True), FACTS)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sims.engine.lowering.library.registry import methods_of, stands_for
-from sims.engine.lowering.machine.containers import copy_items, grow
+from sims.engine.lowering.machine.containers import copy_items, copy_to_end, grow
 from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
@@ -31,7 +31,7 @@ MOST_ITEMS = LONGEST // 8
 def part_of(items: Any, start: int, count: int, spare: int = 4, cls: Any = list) -> Any:
     made = new_list(count + spare, cls)
     may_hold(made, items)
-    copy_items(made, 0, items, start, count)
+    copy_to_end(made, 0, items, start, count)
     resize(made, count)
     return made
 
@@ -115,16 +115,24 @@ def splice(items: Any, first: int, last: int, given: Any) -> None:
     resize(items, count - (last - first) + added)
 
 
-def take_out(items: Any, place: int) -> None:
-    last = size(items) - 1
+def add_to_end(items: Any, given: Any) -> None:
+    count, added = size(items), size(given)
+    make_room(items, count + added + 4)
+    may_hold(items, given)
+    copy_to_end(items, count, given, 0, added)
+    resize(items, count + added)
+
+
+def take_out(items: Any, place: int, count: int = 1) -> None:
+    last = size(items) - count
     if place < last:
-        copy_items(items, place, items, place + 1, last - place)
+        copy_items(items, place, items, place + count, last - place)
     resize(items, last)
 
 
 def joined(left: Any, right: Any) -> Any:
     made = part_of(left, 0, size(left), size(right) + 4)
-    splice(made, size(left), size(left), right)
+    add_to_end(made, right)
     return made
 
 

@@ -10,8 +10,10 @@ from sims.engine.lowering.machine.primitives import (
     get,
     give_back,
     here,
+    inlined,
     move_addresses,
     move_bytes,
+    move_four,
     outlined,
     peek,
     peek16,
@@ -25,8 +27,9 @@ from sims.engine.lowering.machine.primitives import (
 )
 from sims.engine.lowering.machine.words import Size, Word
 
-OVERRUN = 32  # `relocate` may go this far past the last object
+OVERRUN = 32  # `relocate` and `move_words` may go this far past the last object
 CHUNK = 64 << 10
+GARBAGE = 3072  # bytes that a position may gather: they slow every copy, and a collection costs about ten copies
 MOST_SPILLED = 256 << 20
 
 
@@ -45,7 +48,7 @@ def is_too_deep() -> bool:
 def spill(size: int) -> int:
     """The address of `size` bytes in a new chunk. It also ends a run of random moves, so that the arena is tidied."""
     room = size + CHUNK
-    chunk = borrow(room + 8)
+    chunk = borrow(room + 8 + OVERRUN)
     poke(chunk, 0, get(w.CHUNKS))
     put(w.CHUNKS, chunk)
     put(w.SPILLED, get(w.SPILLED) + room)
@@ -74,25 +77,34 @@ def open_state() -> None:
         relocate()
 
 
+def move_words(to: int, source: int, size: int) -> None:
+    """For short runs that don't overlap. It may write up to OVERRUN bytes too many."""
+    move_four(to, source, 0)
+    move_four(to, source, pick(size > 32, 32, 0))
+    for at in range(64, size, 32):
+        move_four(to, source, at)
+
+
+@inlined
 def copy_object(item: Word, to: int, final: int) -> int:
-    """Write a shallow copy at `to`, which will lie at `final`. Gives its size."""
+    """Write a shallow copy at `to`, which will lie at `final`. Gives its size, which it may overrun."""
     family, length = peek16(item, w.FLAGS) & w.FAMILY, peek32(item, w.LENGTH)
     poke(to, 0, peek(item, w.FLAGS))
     if family > w.SET:
-        for at in range(8, 16 + length, 8):
-            poke(to, at, peek(item - 1, at))
+        move_words(to + 8, item + 7, 8 + length)
         return 16 + length
     room, data = peek(item, w.ROOM), peek(item, w.DATA) - 1
     size = 3 * room
     if family == w.LIST:
         room = pick(room < 2 * length + 32, room, 2 * length + 32)
         size = room
-    move_bytes(to + 24, data, pick(family == w.LIST, length, size))
+    move_words(to + 24, data, pick(family == w.LIST, length, size))
     poke(to, 8, final + 25)
     poke(to, 16, room)
     return 24 + size
 
 
+@inlined
 def _forward(start: int, count: int, free: int, shift: int) -> int:
     """Copy to `free` the objects that `count` bytes of words name, and rewrite the words. Gives the next free byte."""
     for at in range(0, count, 8):
@@ -113,22 +125,17 @@ def _forward(start: int, count: int, free: int, shift: int) -> int:
 def collect() -> None:
     """Cheney's collector. The first object stays the first."""
     base = here()
-    space = borrow(get(w.CAPACITY) + get(w.SPILLED))
+    space = borrow(get(w.CAPACITY) + get(w.SPILLED) + OVERRUN)
     shift, scan = base - space, space + w.ARENA
-    poke(space, 0, base + w.ARENA + 1)
-    free = _forward(space, 8, scan, shift)
+    free = scan + copy_object(base + w.ARENA + 1, scan, scan + shift)
+    poke(base, w.ARENA, base + w.ARENA + 1)
     while scan < free:
         family, length = peek16(scan, 0) & w.FAMILY, peek32(scan, 4)
-        if family > w.SET:
-            if family < w.FLOAT:
-                free = _forward(scan + 16, length, free, shift)
-            scan += 16 + length
-        else:
-            room = peek(scan, 16)
-            free = _forward(scan + 24, length, free, shift)
-            if family == w.DICT or family == w.COUNTER:
-                free = _forward(scan + 24 + room, length, free, shift)
-            scan += 24 + pick(family == w.LIST, room, 3 * room)
+        start, room = scan + pick(family > w.SET, 16, 24), peek(scan, 16)
+        free = _forward(start, pick(family < w.FLOAT, length, 0), free, shift)
+        if family == w.DICT or family == w.COUNTER:
+            free = _forward(start + room, length, free, shift)
+        scan = start + pick(family > w.SET, length, pick(family == w.LIST, room, 3 * room))
     used = free - space
     if 4 * used > 3 * get(w.CAPACITY):
         put(w.ERROR, w.NO_ROOM)
@@ -147,7 +154,7 @@ def _settle(used: int) -> None:
     put(w.USED, used)
     put(w.TOP, here() + used)
     put(w.END, here() + get(w.CAPACITY) - OVERRUN)
-    put(w.TIDY_AT, pick(get(w.WATCHED) and not get(w.IMAGINED), used, 3 * used) + 2048)
+    put(w.TIDY_AT, pick(get(w.WATCHED) and not get(w.IMAGINED), used, 3 * used) + GARBAGE)
 
 
 def tidy(always: int) -> bool:
@@ -180,11 +187,19 @@ def save_arena() -> Word:
 
 def set_aside(item: Word) -> Size:
     """Copy a blob or a list of numbers out of the arena, so that it outlasts `restore_arena`."""
-    size = peek32(item, w.LENGTH)
+    is_list = peek16(item, w.FLAGS) & w.FAMILY == w.LIST
+    return _copy_aside(pick(is_list, peek(item, w.DATA) - 1, item + w.PARTS), peek32(item, w.LENGTH))
+
+
+def set_arena_aside() -> Size:
+    """It must have no chunks."""
+    return _copy_aside(here() + w.ARENA, get(w.TOP) - here() - w.ARENA)
+
+
+def _copy_aside(start: int, size: int) -> int:
     copy = borrow(size + 8)
     poke(copy, 0, size)
-    is_list = peek16(item, w.FLAGS) & w.FAMILY == w.LIST
-    move_bytes(copy + 8, pick(is_list, peek(item, w.DATA) - 1, item + w.PARTS), size)
+    move_bytes(copy + 8, start, size)
     return copy
 
 

@@ -5,7 +5,7 @@ four 16-bit slots for each key. So its keys are read just as a list's items are.
 """
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import copy_object, fail, is_too_deep
+from sims.engine.lowering.machine.arena import OVERRUN, copy_object, fail, is_too_deep, move_words
 from sims.engine.lowering.machine.comparing import UNHASHABLE, equal, family_of, find, hash_of, items_of, order
 from sims.engine.lowering.machine.primitives import (
     clear_bytes,
@@ -35,7 +35,7 @@ def grow(items: Word, wanted: Size) -> None:
         return
     room = 2 * wanted + 32
     data = take(room)
-    move_bytes(data - 1, peek(items, w.DATA) - 1, peek32(items, w.LENGTH))
+    move_words(data - 1, peek(items, w.DATA) - 1, peek32(items, w.LENGTH))
     poke(items, w.DATA, data)
     poke(items, w.ROOM, room)
 
@@ -133,7 +133,7 @@ def shallow_copy(item: Word) -> Word:
     size = 16 + peek32(item, w.LENGTH)
     if family_of(item) <= w.SET:
         size = 24 + peek(item, w.ROOM) * pick(family_of(item) == w.LIST, 1, 3)
-    copy = take(size)
+    copy = take(size + OVERRUN)
     copy_object(item, copy - 1, copy - 1)
     poke16(copy, w.FLAGS, peek16(copy, w.FLAGS) & ~w.CONSTANT)
     return copy
@@ -207,6 +207,29 @@ def text_of(letters: Word) -> Word:
 
 def copy_items(target: Word, at: Size, source: Word, start: Size, count: Size) -> None:
     move_bytes(items_of(target) + at, items_of(source) + start, count)
+
+
+def copy_to_end(target: Word, at: Size, source: Word, start: Size, count: Size) -> None:
+    """The target is a list with room for four items more."""
+    move_words(peek(target, w.DATA) - 1 + at, items_of(source) + start, count)
+
+
+def same_at_front(old: Word, new: Word) -> Size:
+    """How many items two lists start with alike."""
+    mine, theirs, most = peek(old, w.DATA) - 1, peek(new, w.DATA) - 1, peek32(old, w.LENGTH)
+    most = pick(most < peek32(new, w.LENGTH), most, peek32(new, w.LENGTH))
+    for at in range(0, most, 8):
+        if not equal(peek(mine, at), peek(theirs, at)):
+            return at
+    return most
+
+
+def end_of_run(numbers: Word, start: Size, mask: Size) -> Size:
+    data = peek(numbers, w.DATA) - 1
+    for at in range(start + 8, peek32(numbers, w.LENGTH), 8):
+        if (peek(data, at) ^ peek(data, start)) & mask:
+            return at
+    return peek32(numbers, w.LENGTH)
 
 
 def count_different(items: Word) -> Size:

@@ -45,6 +45,10 @@ move_bytes = _instruction(
     "$p = inttoptr i64 $0 to ptr; $q = inttoptr i64 $1 to ptr; "
     "call void @llvm.memmove.p0.p0.i64(ptr $p, ptr $q, i64 $2, i1 false)"
 )
+move_four = _instruction(  # (to, from, at)
+    "$p = inttoptr i64 $0 to ptr; $q = getelementptr i8, ptr $p, i64 $2; $s = inttoptr i64 $1 to ptr; "
+    "$t = getelementptr i8, ptr $s, i64 $2; $w = load <4 x i64>, ptr $t, align 8; store <4 x i64> $w, ptr $q, align 8"
+)
 clear_bytes = _instruction("$p = inttoptr i64 $0 to ptr; call void @llvm.memset.p0.i64(ptr $p, i8 0, i64 $1, i1 false)")
 borrow = _instruction("$p = call ptr @malloc(i64 $0); $r = ptrtoint ptr $p to i64")
 give_back = _instruction("$p = inttoptr i64 $0 to ptr; call void @free(ptr $p)")
@@ -87,6 +91,11 @@ whole_of = _instruction("$a = bitcast i64 $0 to double; $r = call i64 @llvm.fpto
 _FLOATS = "$a = bitcast i64 $0 to double; $b = bitcast i64 $1 to double; "
 float_is_less = _instruction(_FLOATS + "$c = fcmp olt double $a, $b; $r = zext i1 $c to i64")
 float_is_equal = _instruction(_FLOATS + "$c = fcmp oeq double $a, $b; $r = zext i1 $c to i64")
+
+
+def inlined(routine: F) -> F:
+    routine.is_inlined = True  # type: ignore[attr-defined]
+    return routine
 
 
 def outlined(routine: F) -> F:

@@ -163,7 +163,7 @@ def translated(routine: Routine) -> Translated:
     node = _definitions(inspect.getmodule(routine))[routine.__name__]
     writer = _Writer(routine, node)
     given = ", ".join(["ptr %c", *(f"i64 %{arg.arg}.given" for arg in node.args.args)])
-    inlining = "noinline" if hasattr(routine, "is_outlined") else ""
+    inlining = "noinline" if hasattr(routine, "is_outlined") else "alwaysinline" * hasattr(routine, "is_inlined")
     head = f"define internal i64 {symbol_of(routine)}({given}) nounwind {inlining} {{"
     takes = tuple(ast.unparse(arg.annotation or node) for arg in node.args.args)
     return Translated(

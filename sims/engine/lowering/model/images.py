@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.machine.arena import OVERRUN
 from sims.engine.lowering.model.constants import UNSET, Constants, attributes, plain
 from sims.engine.pieces.options import rank, value_code
 
@@ -74,7 +75,7 @@ class Image:
 
     def placed(self, finish: Callable[[int], Any]) -> Any:
         """The buffer, with its addresses filled in."""
-        buffer = np.array(self.words, np.int64)
+        buffer = np.array(self.words + [0] * (OVERRUN // 8), np.int64)
         buffer[self._addresses] += buffer.ctypes.data
         for start in self.unfinished:
             finish(buffer.ctypes.data + 8 * start + w.POINTER)

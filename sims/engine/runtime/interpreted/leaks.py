@@ -104,7 +104,7 @@ def _secret_locals(steps: list[Step], trials: list[int]) -> Iterator[tuple[Local
         for local, each in held.items():
             if step.seat in each.blind and each.since <= rewound:
                 yield local, _leak(step, local, "holds a secret while another seat is asked")
-        spare = [_frozen(item.value, set()) for item in known.memory.spare]
+        spare = [_frozen(value, set()) for value, _ in known.memory.spare]
         for local, value in changed.items():
             old = earlier.get(local)
             shrank = isinstance(value, tuple) and isinstance(old, tuple) and 0 < len(value) < len(old)
@@ -117,9 +117,9 @@ def _stuck_fields(game: Game, steps: list[Step]) -> Iterator[tuple[str, Leak]]:
     for step in steps[len(steps) // 2 : -1 : 5]:
         memory = known_at(step).memory
         for place in memory.places:
-            spot = memory.spots[place.spot]
-            unknown = [item for item in place.items if not item.knowers >> step.seat & 1]
-            if unknown and all(is_stuck(memory, game.as_read(step.rules), place, item, step.seat) for item in unknown):
+            spot = place.spot
+            unknown = [tag for tag in place.tags if not tag >> step.seat & 1]
+            if unknown and all(is_stuck(memory, game.as_read(step.rules), place, tag, step.seat) for tag in unknown):
                 message = (
                     f"{spot.name} is {spot.secrecy}, but it is never dealt or rolled and has nothing to mix with, so "
                     "search bots can tell what it holds. That is right if players can work it out too; if they can't, "

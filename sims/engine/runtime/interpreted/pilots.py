@@ -3,7 +3,7 @@
 from typing import Any
 
 from sims.engine.contract.game import Game
-from sims.engine.contract.secrecy.knowledge import ROLLED, WRITTEN
+from sims.engine.contract.secrecy.tags import ROLLED, WRITTEN, origin_in
 from sims.engine.memory import plain
 from sims.engine.pieces.options import rank
 from sims.engine.pieces.rng import branch
@@ -32,8 +32,8 @@ def _is_fixed_set(game: Game, rules: Any, spot: int, moment: int) -> bool:
     for number in range(_DEALS_COMPARED):
         for step in random_steps(game, rules, number, moment + 1)[moment:]:
             memory = known_at(step).memory
-            places = [place for place in memory.places if memory.spots[place.spot].item == memory.spots[spot].item]
-            contents += [sorted(rank(item.value) for place in places for item in place.items)] if step.question else []
+            places = [place for place in memory.places if place.spot.item == memory.spots[spot].item]
+            contents += [sorted(rank(value) for place in places for value in place.values)] if step.question else []
             if contents and contents[-1] != contents[0]:
                 return False
     return len(contents) > _DEALS_COMPARED // 2
@@ -52,9 +52,11 @@ def find_draws(game: Game, rules: Any) -> list[list[Any]]:
         left, number = left - len(steps), number + 1
         for moment, step in enumerate(steps):
             for place in known_at(step).memory.places if step.question else ():
-                key, items = (place.spot, place.owner, moment), place.items if spots[place.spot].secrecy else []
-                seen.setdefault(key, []).extend(item.value for item in items if item.origin in (ROLLED, WRITTEN))
-                rolled |= {key for item in items if item.origin == ROLLED}
+                key, origins = (place.spot.number, place.owner, moment), list(map(origin_in, place.tags))
+                if place.spot.secrecy:
+                    pairs = zip(place.values, origins, strict=True)
+                    seen.setdefault(key, []).extend(value for value, origin in pairs if origin in (ROLLED, WRITTEN))
+                    rolled |= {key} if ROLLED in origins else set()
     draws: list[list[Any]] = [[] for _ in spots]
     for spot in {key[0] for key in rolled}:
         keys = sorted(key for key in rolled if key[0] == spot)

@@ -82,7 +82,7 @@ def redealt(step: Step, seat: int, rng: Chance) -> Step:
         return mixed_at(step, seat, rng) if "redeal" in game.hooks else step
     have_draws(game, step.rules)
     known, since, at = known_at(step), list[Step](), step
-    if known.checkpoint and set(known.memory.answers) - {seat}:
+    if known.checkpoint and known.memory.answers & ~(1 << seat):
         while at is not known.checkpoint and at.before is not None:
             since[:0] = [] if at.edit else [at]
             at = at.before

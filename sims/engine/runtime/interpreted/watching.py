@@ -1,11 +1,10 @@
 """Follows a history with an eye on who knows what. Only search and learning need that, so it is done on demand."""
 
-import copy
 from dataclasses import dataclass
 from typing import Any
 
-from sims.engine.contract.secrecy import CLOSE, OPEN, Secrecy
-from sims.engine.contract.secrecy.knowledge import Memory, Place, copied
+from sims.engine.contract.secrecy import CLOSE, OPEN, Secrecy, redealt
+from sims.engine.contract.secrecy.memory import Memory, copied
 from sims.engine.pieces.questions import onlooker
 from sims.engine.runtime.interpreted.history import Step
 from sims.engine.runtime.interpreted.oracle import last_slice
@@ -20,17 +19,15 @@ class Known:
 
 
 def _follow_redeal(memory: Memory, state: Any) -> None:
-    """The same seats know the same places as before, but other items lie there."""
-    places = []
-    for old, (spot, owner, pile) in zip(memory.places, memory.survey(state), strict=False):
-        places.append(Place(spot, owner, pile, [copied(item) for item in old.items[: len(pile)]]))
-        for item, value in zip(places[-1].items, pile, strict=False):
-            item.value = value
-    memory.places = places
+    piles = [pile for _, _, pile in memory.survey(state)]
+    del memory.places[len(piles) :]
+    redealt(memory, [*piles])
+    for place, pile in zip(memory.places, piles, strict=False):
+        place.pile = pile
 
 
 def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> Known:
-    memory = copy.copy(earlier.memory) if earlier else secrecy.start(play.state, play.rules, step.counter)
+    memory = copied(earlier.memory) if earlier else secrecy.start(play.state, play.rules, step.counter)
     memory.luck, checkpoint = step.counter, earlier.checkpoint if earlier else None
 
     def look(seat: int, pile: Any) -> None:
