@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import metadata
 from typing import Any, TypedDict
 
@@ -45,6 +45,12 @@ class RunOptions(TypedDict, total=False):
     progress: bool | None
 
 
+@lru_cache(maxsize=64)
+def _rules_of(game: Game, players: int, setting: tuple[tuple[str, Any], ...]) -> Any:
+    """Rules are frozen, so the many runs of a search can share them. With a large card sheet they are slow to make."""
+    return game.make_rules(players, dict(setting))
+
+
 @dataclass(frozen=True)
 class Run:
     """Games `first` onward, at one player count and one setting. `bots` and `banned` go seat by seat."""
@@ -66,7 +72,7 @@ class Run:
 
     @cached_property
     def rules(self) -> Any:
-        return self.game.make_rules(self.players, self.setting)
+        return _rules_of(self.game, self.players, tuple(self.setting.items()))
 
     @cached_property
     def outputs(self) -> list[Output]:

@@ -95,6 +95,10 @@ def _find_prices(valuer: Valuer, trials: Mapping[str, Trial]) -> list[str]:
         valuer.column = ""
     column, cells = valuer.column, valuer.deck.cells
     names = [name for name in trials if column in cells[name]]
+    if not valuer.checks_every_price:
+        found = standings(trials, valuer.deck.values(valuer.run, column))
+        suspects = [name for name in names if name in found and found[name].stands_out]
+        names = list(dict.fromkeys([*suspects, *names[:FEWEST_CARDS]]))
     rules = price_rules(valuer.run, valuer.deck, column, names, valuer.budget.workers) if names else {}
     if not any(rules.values()) and not valuer.is_priced:  # a column that is only called so
         valuer.column = ""
@@ -147,7 +151,7 @@ def card_table(run: Run, budget: Budget, bot: LearnedBot | None = None) -> CardT
     if not has_cards(run.game):
         return None
     deck = deck_in_play(run, decks_of(run.game, None), budget.workers, False)
-    valuer = Valuer(run, deck, usual_price(deck), budget, False, bot, TRIALS_TO_VALUE // 2)
+    valuer = Valuer(run, deck, usual_price(deck), budget, False, bot, TRIALS_TO_VALUE // 2, checks_every_price=False)
     valuer.positions = min(valuer.positions, max(int(POSITIONS_A_SECOND * budget.seconds), 150))
     valuer.look()
     if not valuer.names:

@@ -35,6 +35,7 @@ class Valuer:
     fewest_trials: int
     games: int | None = None  # for each card, where the budget isn't to say
     is_priced: bool = False
+    checks_every_price: bool = True  # to see that the game reads it; or else only those of cards that stand out
     positions: int = PILOT_POSITIONS
     names: list[str] = field(default_factory=list)  # of the cards to try
     offers: Offers = field(init=False)

@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
+
 from sims.engine.contract import declarations, everyday, fields, parameters, reading, tables
 from sims.engine.contract.advice import OWN_CELL, with_remedy
 from sims.engine.contract.answers import A_MOVE, in_legal_add
@@ -207,13 +209,26 @@ class Game:
             reason = f"{reason}. {OWN_CELL}"
         return GameError("\n".join(filter(None, [place, with_remedy(reason), context])))
 
+    @cached_property
+    def _printed_columns(self) -> dict[tuple[str, str], dict[int, Any]]:
+        """The cells' defaults by row, checked once: a sheet may have thousands."""
+        columns: dict[tuple[str, str], dict[int, Any]] = {}
+        for each in self.parameters.values():
+            if each.cell:
+                columns.setdefault(each.cell[:2], {})[each.cell[2]] = each.inside(each.default_for(self.players[0]))
+        return columns
+
     def make_rules(self, players: int, setting: Setting | None = None) -> Any:
         """The rules as hooks see them. `setting` holds checked values; all others take their defaults."""
         rules = plain.new(self.rules_layout, players)
         rules.players = players
         # For a fault's message: a report or a search tries rules that the designer never typed.
         changes = vars(rules)["_changes"] = f"The changes to the rules were rules={dict(setting)!r}." if setting else ""
+        for (sheet, column), cells in self._printed_columns.items():
+            np.asarray(getattr(getattr(rules, sheet), column))[list(cells)] = list(cells.values())
         for name, parameter in self.parameters.items():
+            if parameter.cell and not (setting and name in setting):
+                continue
             value: Any = setting[name] if setting and name in setting else parameter.default_for(players)
             if parameter.cell:
                 sheet, column, row = parameter.cell
