@@ -38,14 +38,15 @@ from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import attributes
 from sims.engine.lowering.model.images import Image, constants_image
-from sims.engine.lowering.translation import patterns, statements
+from sims.engine.lowering.translation import comprehensions, patterns, statements
 from sims.engine.lowering.translation.driving import Table
 from sims.engine.lowering.translation.functions import write_unit
 from sims.engine.lowering.translation.program import Program
 from sims.engine.memory import plain
 
 # Imported for the twins and the translators that they register.
-_REGISTERED = counters, grids, iterables, lists, ordered, ranges, scalars, selections, patterns, statements
+_REGISTERED = counters, grids, iterables, lists, ordered, ranges, scalars, selections
+_TRANSLATORS = comprehensions, patterns, statements
 _translating = threading.RLock()
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
 _SECRECY = ("start", "asked", "answered", "shown", "shuffled", "mix", "redealt")

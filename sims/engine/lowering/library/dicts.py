@@ -13,10 +13,12 @@ from sims.engine.lowering.translation.storage import (
     add_key,
     changing,
     copy_of,
+    is_tabled_key,
     item_at,
     locate,
     put_value,
     size,
+    tabled_value,
     value_at,
 )
 
@@ -41,6 +43,8 @@ class Dict(Table):
         return reversed(list(self))  # type: ignore[no-any-return]
 
     def __getitem__(self, key: Any) -> Any:
+        if is_tabled_key(self, key):
+            return tabled_value(self, key)
         place = locate(self, key)
         assert place >= 0
         return value_at(self, place)

@@ -18,7 +18,7 @@ from sims.engine.lowering.library.sequences import (
     splice,
     take_out,
 )
-from sims.engine.lowering.machine.containers import copy_items
+from sims.engine.lowering.machine.runs import copy_items
 from sims.engine.lowering.translation.iteration import has_places
 from sims.engine.lowering.translation.reflection import refuse
 from sims.engine.lowering.translation.storage import (

@@ -10,14 +10,22 @@ from sims.engine.lowering.library.lists import Changeable
 from sims.engine.lowering.library.registry import methods_of, only_reads, stands_for
 from sims.engine.lowering.library.sequences import clamped, gathered
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.containers import distinct
 from sims.engine.lowering.machine.hooks import luck
 from sims.engine.lowering.machine.numbers import draw_for_seat
 from sims.engine.lowering.machine.primitives import outlined
+from sims.engine.lowering.machine.repeats import distinct, distinct_words
 from sims.engine.lowering.translation.driving import drive, pause, read_header, table, write_header
 from sims.engine.lowering.translation.iteration import sequence
 from sims.engine.lowering.translation.reflection import is_sure
-from sims.engine.lowering.translation.storage import is_distinct, item_at, list_like, size
+from sims.engine.lowering.translation.storage import (
+    address_of,
+    holds_symbols,
+    holds_whole_numbers,
+    is_distinct,
+    item_at,
+    list_like,
+    size,
+)
 from sims.engine.pieces import questions
 
 
@@ -64,10 +72,12 @@ def ask(seat: int, options: Any, about: str = "", secret: Any = False) -> Questi
 def choices_among(options: Any, about: Any) -> Any:
     if isinstance(options, range | set):
         return list(options)
-    if about is None or is_distinct(options) or size(options) < 2:
+    if about is None or is_distinct(options):
         return options
-    if size(options) == 2 and item_at(options, 0) != item_at(options, 1):
+    if is_sure(size(options)) and (size(options) < 2 or (size(options) == 2 and options[0] != options[1])):
         return options
+    if holds_symbols(options) or holds_whole_numbers(options, or_none=True):
+        return list_like(distinct_words(options, address_of(options, 0), 16 if holds_symbols(options) else 3), options)
     return list_like(distinct(options), options)
 
 

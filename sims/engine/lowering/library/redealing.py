@@ -9,7 +9,7 @@ from sims.engine.lowering.library.questions import run_script
 from sims.engine.lowering.library.registry import TWINS, stands_for
 from sims.engine.lowering.library.senses import FACTS
 from sims.engine.lowering.library.sequences import make_room
-from sims.engine.lowering.machine import containers
+from sims.engine.lowering.machine import runs
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.arena import (
     GARBAGE,
@@ -29,7 +29,7 @@ from sims.engine.lowering.translation.storage import changing, may_hold, resize,
 TRIES = 20
 
 
-TWINS |= {changes.same_at_front: containers.same_at_front, mixing.end_of_run: containers.end_of_run}
+TWINS |= {changes.same_at_front: runs.same_at_front, mixing.end_of_run: runs.end_of_run}
 
 
 @stands_for(mixing.copy_run)
@@ -37,7 +37,7 @@ def copy_run(target: Any, at: int, source: Any, start: int, count: int) -> None:
     changing(target)
     make_room(target, at + count)
     may_hold(target, source)
-    containers.copy_items(target, at, source, start, count)
+    runs.copy_items(target, at, source, start, count)
     resize(target, max(size(target), at + count))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sims.engine.lowering.library.registry import only_reads, stands_for
-from sims.engine.lowering.library.sequences import gathered
+from sims.engine.lowering.library.sequences import gathered, tuple_from
 from sims.engine.lowering.translation.reflection import is_sure
 from sims.engine.lowering.translation.storage import item_at, new_tuple, put_item, size
 
@@ -21,17 +21,27 @@ def selections(pool: Any, count: int, gap: int) -> Iterator[Any]:
     """Rising runs of places in `pool`, each at least `gap` after the one before."""
     assert count >= 0
     places, spare = [gap * place for place in range(count)], size(pool) - 1 - gap * (count - 1)
-    while spare >= 0 or count == 0:
-        yield picked(pool, places)
-        at = count - 1
-        while at >= 0 and item_at(places, at) == spare + gap * at:
-            at -= 1
-        if at < 0:
-            return
-        place = item_at(places, at) + 1
-        while at < count:
-            put_item(places, at, place)
-            at, place = at + 1, place + gap
+    if count > 0 > spare:
+        return
+    chosen, last = [item_at(pool, place) for place in places], count - 1
+    place = gap * last  # of the last item, which changes most often and so is kept apart
+    while True:
+        made = tuple_from(chosen, 0, count)
+        if count:
+            put_item(made, last, item_at(pool, place))
+        yield made
+        place += 1
+        if place >= size(pool) or not count:
+            at = last - 1
+            while at >= 0 and item_at(places, at) == spare + gap * at:
+                at -= 1
+            if at < 0:
+                return
+            place = item_at(places, at) + 1
+            while at < last:
+                put_item(places, at, place)
+                put_item(chosen, at, item_at(pool, place))
+                at, place = at + 1, place + gap
 
 
 @only_reads(0)

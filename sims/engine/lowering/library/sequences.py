@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from sims.engine.lowering.library.registry import methods_of, stands_for
-from sims.engine.lowering.machine.containers import copy_items, copy_to_end, grow
+from sims.engine.lowering.machine.containers import grow
+from sims.engine.lowering.machine.runs import copy_items, copy_past, place_of_word, sort_numbers
 from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
 from sims.engine.lowering.translation.reflection import is_sure
 from sims.engine.lowering.translation.storage import (
+    address_of,
     append,
     checked_place,
+    has_only_one_form,
+    holds_whole_numbers,
     item_at,
     may_hold,
     new_list,
@@ -26,12 +30,13 @@ from sims.engine.lowering.translation.storage import (
 from sims.engine.pieces.seats import Seats
 
 MOST_ITEMS = LONGEST // 8
+MOST_COUNTED = 8
 
 
 def part_of(items: Any, start: int, count: int, spare: int = 4, cls: Any = list) -> Any:
     made = new_list(count + spare, cls)
     may_hold(made, items)
-    copy_to_end(made, 0, items, start, count)
+    copy_past(address_of(made, 0), address_of(items, start), count)
     resize(made, count)
     return made
 
@@ -40,6 +45,8 @@ def part_of(items: Any, start: int, count: int, spare: int = 4, cls: Any = list)
 def gathered(items: Any = (), cls: Any = list) -> Any:
     if has_places(items):
         return part_of(items, 0, size(items), 4, cls)
+    if cls is list:
+        return [item for item in items]  # noqa: C416
     made = new_list(12, cls)
     for item in items:
         append(made, item)
@@ -49,9 +56,14 @@ def gathered(items: Any = (), cls: Any = list) -> Any:
 @stands_for(tuple, "tuple")
 def frozen(items: Any = ()) -> Any:
     source = sequence(items)
-    made = new_tuple(size(source))
-    may_hold(made, source)
-    copy_items(made, 0, source, 0, size(source))
+    return tuple_from(source, 0, size(source))
+
+
+def tuple_from(items: Any, start: int, count: int) -> Any:
+    source = address_of(items, start)  # first, since only the newest object has free room after it
+    made = new_tuple(count)
+    may_hold(made, items)
+    copy_past(address_of(made, 0), source, count)
     return made
 
 
@@ -116,10 +128,14 @@ def splice(items: Any, first: int, last: int, given: Any) -> None:
 
 
 def add_to_end(items: Any, given: Any) -> None:
+    if is_sure(size(given)) and size(given) <= 2:
+        for item in given:
+            append(items, item)
+        return
     count, added = size(items), size(given)
     make_room(items, count + added + 4)
     may_hold(items, given)
-    copy_to_end(items, count, given, 0, added)
+    copy_past(address_of(items, count), address_of(given, 0), added)
     resize(items, count + added)
 
 
@@ -130,6 +146,7 @@ def take_out(items: Any, place: int, count: int = 1) -> None:
     resize(items, last)
 
 
+@stands_for("joined")
 def joined(left: Any, right: Any) -> Any:
     made = part_of(left, 0, size(left), size(right) + 4)
     add_to_end(made, right)
@@ -151,6 +168,8 @@ def repeated(items: Any, times: int) -> Any:
 def sort_by(items: Any, keys: Any, reverse: Any) -> None:
     """A stable insertion sort: a game's lists are short. `keys` may be None, for the items themselves."""
     assert keys is None or size(keys) == size(items)
+    if holds_whole_numbers(items if keys is None else keys) and size(items) <= MOST_COUNTED:
+        return sort_numbers(items, items if keys is None else keys, bool(reverse))
     for last in range(1, size(items)):
         item, place = item_at(items, last), last
         key = item if keys is None else item_at(keys, last)
@@ -190,6 +209,8 @@ class Sequence:
             yield item_at(self, place)
 
     def __contains__(self, wanted: Any) -> bool:
+        if has_only_one_form(self, wanted):
+            return place_of_word(address_of(self, 0), size(self), wanted) >= 0
         if is_one_word(wanted):  # to go on to the end costs less than a branch that can't be predicted
             found = False
             for item in self:
@@ -207,6 +228,10 @@ class Sequence:
         return found
 
     def index(self, wanted: Any, start: Any = None, stop: Any = None) -> Any:
+        if start is None and stop is None and has_only_one_form(self, wanted):
+            place = place_of_word(address_of(self, 0), size(self), wanted)
+            assert place >= 0
+            return place
         for place in places_in(size(self), start, stop, 1):
             if item_at(self, place) == wanted:
                 return place
@@ -216,7 +241,10 @@ class Sequence:
 @methods_of(tuple)
 class Tuple(Sequence):
     def get_slice(self, start: Any, stop: Any, step: Any) -> Any:
-        return frozen(sliced(self, start, stop, step))
+        if step is not None:
+            return frozen(sliced(self, start, stop, step))
+        first = clamped(start, size(self), 0)
+        return tuple_from(self, first, max(clamped(stop, size(self), size(self)) - first, 0))
 
     def __add__(self, other: Any) -> Any:
         assert isinstance(other, tuple)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sims.engine.lowering.library.registry import methods_of, only_reads, stands_for
-from sims.engine.lowering.machine.containers import count_different, drop_key, empty_table, sort_set
+from sims.engine.lowering.machine.containers import drop_key, empty_table, sort_set
+from sims.engine.lowering.machine.repeats import count_different
 from sims.engine.lowering.translation.iteration import has_places
 from sims.engine.lowering.translation.storage import (
     add_key,

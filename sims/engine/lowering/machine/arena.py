@@ -27,7 +27,7 @@ from sims.engine.lowering.machine.primitives import (
 )
 from sims.engine.lowering.machine.words import Size, Word
 
-OVERRUN = 32  # `relocate` and `move_words` may go this far past the last object
+OVERRUN = 64  # routines that take several words at once may go this far past the last object
 CHUNK = 64 << 10
 GARBAGE = 3072  # bytes that a position may gather: they slow every copy, and a collection costs about ten copies
 MOST_SPILLED = 256 << 20
@@ -77,8 +77,9 @@ def open_state() -> None:
         relocate()
 
 
+@inlined
 def move_words(to: int, source: int, size: int) -> None:
-    """For short runs that don't overlap. It may write up to OVERRUN bytes too many."""
+    """For short runs that don't overlap. It may write up to four words too many."""
     move_four(to, source, 0)
     move_four(to, source, pick(size > 32, 32, 0))
     for at in range(64, size, 32):
@@ -170,7 +171,7 @@ def close_state(keep_small: int) -> None:
     put(w.USED, used)
     if get(w.ERROR):
         _settle(w.ARENA)
-    elif get(w.CHUNKS) or (keep_small and used > get(w.TIDY_AT)):
+    elif get(w.CHUNKS) or (keep_small and get(w.TURN) >= 0 and used > get(w.TIDY_AT)):
         collect()
 
 

@@ -7,6 +7,7 @@ from sims.engine.lowering.machine.primitives import (
     float_is_less,
     float_of,
     get,
+    inlined,
     outlined,
     peek,
     peek16,
@@ -28,6 +29,7 @@ def family_of(value: Word) -> int:
     return 0
 
 
+@inlined
 def items_of(value: Word) -> int:
     """The address of an object's first item, key or part."""
     if peek16(value, w.FLAGS) & w.FAMILY <= w.SET:
@@ -210,7 +212,7 @@ def find(table: Word, key: Word) -> Size:
     if not key & w.LOOSE:
         keys, room = peek(table, w.DATA) - 1, peek(table, w.ROOM)
         place = peek16(keys + 2 * room, hash_of(key) * 2 & room - 1) - 8
-        if place < 0 or peek(keys, place) == key:
+        if not ~(place >> 63) & (peek(keys, place) ^ key):  # absent or found: only a collision branches
             return place
     return _probe(table, key)
 

@@ -5,12 +5,12 @@ four 16-bit slots for each key. So its keys are read just as a list's items are.
 """
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import OVERRUN, copy_object, fail, is_too_deep, move_words
-from sims.engine.lowering.machine.comparing import UNHASHABLE, equal, family_of, find, hash_of, items_of, order
+from sims.engine.lowering.machine.arena import copy_object, fail, is_too_deep, move_words
+from sims.engine.lowering.machine.comparing import family_of, find, hash_of, items_of, order
 from sims.engine.lowering.machine.primitives import (
     clear_bytes,
-    count_ones,
     get,
+    inlined,
     move_bytes,
     outlined,
     peek,
@@ -20,7 +20,6 @@ from sims.engine.lowering.machine.primitives import (
     poke,
     poke16,
     poke32,
-    scratch,
     take,
 )
 from sims.engine.lowering.machine.words import Size, Word
@@ -48,10 +47,10 @@ def make_list(room: Size) -> Word:
     return items
 
 
-def enter(table: Word, place: Size) -> None:
-    """Index the key at `place`."""
+@inlined
+def enter(table: Word, key: Word, place: Size) -> None:
     keys, room = peek(table, w.DATA) - 1, peek(table, w.ROOM)
-    slot = hash_of(peek(keys, place)) * 2
+    slot = hash_of(key) * 2
     while peek16(keys + 2 * room, slot & room - 1):
         slot += 2
     poke16(keys + 2 * room, slot & room - 1, place + 8)
@@ -61,7 +60,7 @@ def enter(table: Word, place: Size) -> None:
 def reindex(table: Word) -> None:
     clear_bytes(peek(table, w.DATA) - 1 + 2 * peek(table, w.ROOM), peek(table, w.ROOM))
     for place in range(0, peek32(table, w.LENGTH), 8):
-        enter(table, place)
+        enter(table, peek(peek(table, w.DATA) - 1, place), place)
 
 
 @outlined
@@ -84,10 +83,11 @@ def add_key(table: Word, key: Word) -> Size:
     if peek32(table, w.LENGTH) == peek(table, w.ROOM):
         _widen(table)
     place = peek32(table, w.LENGTH)
-    poke(peek(table, w.DATA) - 1, place, key)
+    keys, flags = peek(table, w.DATA) - 1, peek16(table, w.FLAGS)
+    enter(table, key, place)
+    poke(keys, place, key)
     poke32(table, w.LENGTH, place + 8)
-    poke16(table, w.FLAGS, peek16(table, w.FLAGS) | w.UNSORTED)
-    enter(table, place)
+    poke16(table, w.FLAGS, flags | w.UNSORTED)
     return place
 
 
@@ -133,7 +133,7 @@ def shallow_copy(item: Word) -> Word:
     size = 16 + peek32(item, w.LENGTH)
     if family_of(item) <= w.SET:
         size = 24 + peek(item, w.ROOM) * pick(family_of(item) == w.LIST, 1, 3)
-    copy = take(size + OVERRUN)
+    copy = take(size)
     copy_object(item, copy - 1, copy - 1)
     poke16(copy, w.FLAGS, peek16(copy, w.FLAGS) & ~w.CONSTANT)
     return copy
@@ -159,37 +159,6 @@ def deep_copy(value: Word, copies: Word) -> Word:
     return copy
 
 
-def distinct(options: Word) -> Word:
-    """A new list of the items of a list or a tuple, of which equal ones count once."""
-    count, items, first = peek32(options, w.LENGTH), items_of(options), scratch()
-    result = make_list(count + 8)
-    kept, seen, out = 0, 0, result + w.INLINE
-    for at in range(0, count, 8):
-        item = peek(items, at)
-        slot = hash_of(item) & 63
-        again = seen >> slot & 1
-        # Arithmetic, since a branch on whether an item repeats can't be predicted.
-        earlier = pick(again, peek(first, slot * 8), item)
-        poke(first, slot * 8, earlier)
-        if earlier != item:
-            again = _is_among(item, out, kept)
-        poke(out, kept, item)
-        kept += 8 - 8 * again
-        seen |= 1 << slot
-    poke32(result, w.LENGTH, kept)
-    return result
-
-
-@outlined
-def _is_among(item: Word, items: int, count: Size) -> bool:
-    mine = hash_of(item)
-    for at in range(0, count, 8):
-        other = peek(items, at)
-        if (mine == UNHASHABLE or hash_of(other) == mine or hash_of(other) == UNHASHABLE) and equal(item, other):
-            return True
-    return False
-
-
 @outlined
 def text_of(letters: Word) -> Word:
     """The text that a list of code points spells: its symbol if it has one, so that equal text has one form."""
@@ -203,49 +172,3 @@ def text_of(letters: Word) -> Word:
     if place >= 0:
         return peek(items_of(known) + peek(known, w.ROOM), place)
     return text
-
-
-def copy_items(target: Word, at: Size, source: Word, start: Size, count: Size) -> None:
-    move_bytes(items_of(target) + at, items_of(source) + start, count)
-
-
-def copy_to_end(target: Word, at: Size, source: Word, start: Size, count: Size) -> None:
-    """The target is a list with room for four items more."""
-    move_words(peek(target, w.DATA) - 1 + at, items_of(source) + start, count)
-
-
-def same_at_front(old: Word, new: Word) -> Size:
-    """How many items two lists start with alike."""
-    mine, theirs, most = peek(old, w.DATA) - 1, peek(new, w.DATA) - 1, peek32(old, w.LENGTH)
-    most = pick(most < peek32(new, w.LENGTH), most, peek32(new, w.LENGTH))
-    for at in range(0, most, 8):
-        if not equal(peek(mine, at), peek(theirs, at)):
-            return at
-    return most
-
-
-def end_of_run(numbers: Word, start: Size, mask: Size) -> Size:
-    data = peek(numbers, w.DATA) - 1
-    for at in range(start + 8, peek32(numbers, w.LENGTH), 8):
-        if (peek(data, at) ^ peek(data, start)) & mask:
-            return at
-    return peek32(numbers, w.LENGTH)
-
-
-def count_different(items: Word) -> Size:
-    """The size that a set of a list's or a tuple's items would have."""
-    seen, strays, start = 0, 0, items_of(items)
-    for at in range(0, peek32(items, w.LENGTH), 8):
-        seen |= 1 << (peek(start, at) >> 3 & 63)
-        strays |= peek(start, at)
-    if strays & ~(63 << 3):
-        return _count_any(items)
-    return count_ones(seen) << 3
-
-
-@outlined
-def _count_any(items: Word) -> Size:
-    for at in range(0, peek32(items, w.LENGTH), 8):
-        if hash_of(peek(items_of(items), at)) == UNHASHABLE:
-            fail()
-    return peek32(distinct(items), w.LENGTH)

@@ -13,6 +13,7 @@ declare ptr @llvm.stacksave.p0()
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
+declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctlz.i64(i64, i1)
 declare i64 @llvm.fptosi.sat.i64.f64(double)
 """
@@ -73,6 +74,19 @@ move_addresses = _instruction(
     f"$o = sub {_FOUR} $w, $H; $j = icmp ult {_FOUR} $o, $S; $k = and <4 x i1> $i, $j; $m = add {_FOUR} $w, $D; "
     f"$n = select <4 x i1> $k, {_FOUR} $m, {_FOUR} $w; store {_FOUR} $n, ptr $q, align 8"
 )
+
+
+def _eight_compared(how: str) -> Callable[..., int]:
+    """(base, at, word) gives a bit for each of eight words."""
+    return _instruction(
+        f"{_AT}$w = load <8 x i64>, ptr $q, align 8; $a = insertelement <8 x i64> poison, i64 $2, i64 0; "
+        "$b = shufflevector <8 x i64> $a, <8 x i64> poison, <8 x i32> zeroinitializer; "
+        f"$c = icmp {how} <8 x i64> $w, $b; $m = bitcast <8 x i1> $c to i8; $r = zext i8 $m to i64"
+    )
+
+
+which_equal, which_less, which_greater = map(_eight_compared, ("eq", "slt", "sgt"))
+trailing_zeros = _instruction("$r = call i64 @llvm.cttz.i64(i64 $0, i1 false)")
 is_below = _instruction("$a = icmp ult i64 $0, $1; $r = zext i1 $a to i64")
 pick = _instruction("$a = icmp ne i64 $0, 0; $r = select i1 $a, i64 $1, i64 $2")
 shift_down = _instruction("$r = lshr i64 $0, $1")

@@ -7,6 +7,7 @@ from sims.engine.lowering.machine import words as w
 
 RESULT = "{i64, i1}"  # a word, and whether the function failed
 LIKELY, UNLIKELY = ", !prof !1", ", !prof !2"
+CONSTANTS = "%k"  # their address
 MOST_CALLS_DEEP = 900  # Python stops at about 1,000
 INLINED_UP_TO = 250  # lines
 _FIRST_REGION = 3
@@ -93,6 +94,8 @@ class Code:
         self.later_successors: dict[Block, list[Block]] = {}  # of the returns from those calls
         self.block = self.new_block()
         self.failure = self.new_block()
+        # While it does something, LLVM keeps it apart from the return, and other paths needn't carry a flag.
+        self.failure.lines.append("store volatile i8 0, ptr %failed")
         self.failure.end = f"ret {RESULT} {{i64 0, i1 true}}"
 
     def new_block(self) -> Block:
@@ -124,6 +127,9 @@ class Code:
         value = self.op(f"load i{bits}, ptr {self.address(base, offset)}{self.regions.tag(region)}", f"i{bits}")
         return value if bits == 64 else self.op(f"zext i{bits} {value} to i64")
 
+    def load_constant(self, base: str, offset: int | str) -> str:
+        return self.op(f"load i64, ptr {self.address(base, offset)}, !invariant.load !{{}}")
+
     def store(self, value: int | str, base: str, offset: int | str, region: str, bits: int = 64) -> None:
         value = value if bits == 64 else self.op(f"trunc i64 {value} to i{bits}", f"i{bits}")
         self.block.lines.append(f"store i{bits} {value}, ptr {self.address(base, offset)}{self.regions.tag(region)}")
@@ -152,6 +158,11 @@ class Code:
     def text(self, signature: str, may_be_inlined: bool) -> str:
         is_small = may_be_inlined and sum(len(block.lines) for block in self.blocks) <= INLINED_UP_TO
         lines = [f"define internal {RESULT} {signature} nounwind {'alwaysinline' * is_small} {{"]
+        lines += [
+            f"%failed = getelementptr i8, ptr %c, i64 {w.DRAWN}",
+            f"%k.at = getelementptr i8, ptr %c, i64 {w.CONSTANTS}",
+        ]
+        lines.append(f"{CONSTANTS} = load i64, ptr %k.at{self.regions.tag('constants')}")
         for slot in self.slots:  # they start as numbers, so that the collector never meets a stray word
             lines += [f"{slot} = alloca {self.types[slot]}", f"store {self.types[slot]} zeroinitializer, ptr {slot}"]
         lines.append(f"br label %{self.blocks[0].label}")

@@ -95,6 +95,18 @@ def _opened(t: Writer, left: Value, right: Value, ordering: bool = False) -> tup
     return parts(left), parts(right)
 
 
+def _equal_or_none(t: Writer, left: Value, right: Value) -> Bit:
+    """With None out of the way, small tuples can be opened."""
+
+    def with_left(one: Value, is_none: bool) -> Value:
+        def with_right(other: Value, too: bool) -> Value:
+            return t.constant(is_none and too) if is_none or too else equal(t, one, other)
+
+        return split(t, right, t.facts.none.__contains__, with_right)
+
+    return t.bit(split(t, left, t.facts.none.__contains__, with_left))
+
+
 def equal(t: Writer, left: Value, right: Value) -> Bit:
     if _is_sure(left) and _is_sure(right):
         return t.bit(t.constant(bool(left.known == right.known)))
@@ -109,6 +121,9 @@ def equal(t: Writer, left: Value, right: Value) -> Bit:
         return t.compare("eq", whole(t, left).ir, whole(t, right).ir)
     if (isinstance(left, Real) or isinstance(right, Real)) and None not in sorts:
         return Bit(t.op(f"fcmp oeq double {fraction(t, left)}, {fraction(t, right)}", "i1"))
+    things = (ones | others) - t.facts.none
+    if (ones | others) & t.facts.none and things and all(kind.shape.family in (w.TUPLE, w.VALUE) for kind in things):
+        return _equal_or_none(t, left, right)
     left, right = _opened(t, left, right)
     if isinstance(left, Group) and isinstance(right, Group):
         result = t.bit(t.constant(len(left.items) == len(right.items)))

@@ -1,20 +1,14 @@
-"""Lists, tuples, sets and dicts that are written out, and comprehensions."""
+"""Lists, tuples, sets and dicts that are written out."""
 
 import ast
-from collections.abc import Callable
 
 from sims.engine.lowering.translation.calls import call_method, helper
-from sims.engine.lowering.translation.comparisons import equal, truth
+from sims.engine.lowering.translation.comparisons import equal
 from sims.engine.lowering.translation.conditions import either
-from sims.engine.lowering.translation.functions import lazy
-from sims.engine.lowering.translation.iteration import for_each, has_places, sequence
-from sims.engine.lowering.translation.sources import bound_names
-from sims.engine.lowering.translation.storage import append, new_list, put_item, resize, size, table_of
-from sims.engine.lowering.translation.values import Consumer, Frame, Value, Word, is_tuple
-from sims.engine.lowering.translation.variables import assign, variable_of
+from sims.engine.lowering.translation.storage import append, new_list, put_item, resize, table_of
+from sims.engine.lowering.translation.values import Value, Word, is_tuple
 from sims.engine.lowering.translation.writer import EXPRESSIONS, Writer, translates
 
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 SPARE_ROOM = 4
 
 
@@ -32,6 +26,12 @@ def for_reading(t: Writer, node: ast.expr, sets_too: bool = False) -> Value:
         group, t.node = t.group(items), outer
         return group
     return t.evaluate(node)
+
+
+def is_added_to_list(t: Writer, left: Value, how: ast.operator, right: ast.expr) -> bool:
+    """As in `cards + [None]`, where the second list need never be made."""
+    is_written_out = isinstance(how, ast.Add) and isinstance(right, ast.List)
+    return is_written_out and isinstance(left, Word) and all(kind.shape.cls is list for kind in left.kinds)
 
 
 def looked_up(t: Writer, table: ast.expr, args: list[ast.expr], default: Value | None) -> Value | None:
@@ -55,7 +55,9 @@ def _display(t: Writer, node: ast.List | ast.Tuple | ast.Set) -> Value:
     waiting: list[Value] = []
 
     def with_waiting() -> Value:
-        items = made or new_list(t, t.constant(len(node.elts) + len(waiting) + SPARE_ROOM))
+        # Room costs nothing but in a position that is copied.
+        spare = SPARE_ROOM if node.elts or t.program.given["watched"] else 3 * SPARE_ROOM
+        items = made or new_list(t, t.constant(len(node.elts) + len(waiting) + spare))
         for place, item in enumerate(waiting):
             append(t, items, item) if made else put_item(t, items, t.constant(place), item)
         if not made:
@@ -83,82 +85,3 @@ def _dict(t: Writer, node: ast.Dict) -> Value:
     for key, value in zip(node.keys, node.values, strict=True):
         call_method(t, table, "__setitem__" if key else "update", list(map(t.evaluate, filter(None, [key, value]))))
     return table
-
-
-def _loops(
-    t: Writer, node: Comprehension, outer: Frame, first: Value, innermost: Callable[[], object], tested: int = 0
-) -> Value:
-    """`innermost` sees to the last `tested` conditions itself."""
-    frame = Frame(t.new_number(node), bound_names(node), outer.function, outer)
-
-    def loop(source: Value, level: int) -> None:
-        clause = node.generators[level]
-
-        def filtered(tests: list[ast.expr]) -> None:
-            if tests:
-                either(t, tests[0], lambda: filtered(tests[1:]), lambda: None)
-            elif level + 1 < len(node.generators):
-                loop(for_reading(t, node.generators[level + 1].iter), level + 1)
-            else:
-                innermost()
-
-        def body(item: Value) -> None:
-            assign(t, clause.target, item)
-            filtered(clause.ifs[: len(clause.ifs) - tested * (clause is node.generators[-1])])
-
-        t.node = clause
-        for_each(t, source, filter(None, (variable_of(t, name) for name in frame.names)), body)
-
-    try:
-        with t.within(frame):
-            loop(first, 0)
-    finally:
-        t.live.discard(frame.number)
-    for name in frame.names:
-        t.scope.pop((frame.number, name), None)
-    return t.none
-
-
-@translates(EXPRESSIONS, ast.GeneratorExp)
-def _generator(t: Writer, node: ast.GeneratorExp) -> Value:
-    first, outer = for_reading(t, node.generators[0].iter), t.frame
-    outer.capture()
-
-    def run(consumer: Consumer) -> Value:
-        return _loops(t, node, outer, first, lambda: consumer(t.evaluate(node.elt)))
-
-    return lazy(t, run)
-
-
-def _narrows(test: ast.expr, name: str) -> bool:
-    """Whether a branch on `test` tells something of the kinds of `name`."""
-    if isinstance(test, ast.BoolOp):
-        return any(_narrows(part, name) for part in test.values)
-    is_about_class = ast.unparse(test).startswith((f"{name} is ", f"isinstance({name},"))
-    return is_about_class or getattr(test, "id", "") == name
-
-
-@translates(EXPRESSIONS, ast.ListComp)
-def _list_comprehension(t: Writer, node: ast.ListComp) -> Value:
-    first, wanted = for_reading(t, node.generators[0].iter), str(8 * 3 * SPARE_ROOM)
-    if has_places(t, first).known:
-        wanted = t.op(f"add i64 {t.word(size(t, sequence(t, first))).ir}, {8 * SPARE_ROOM}")
-    made: Value = new_list(t, Word(wanted, t.facts.int))
-    tests, item = node.generators[-1].ifs, node.elt
-    if tests and isinstance(item, ast.Name) and item.id in bound_names(node) and not _narrows(tests[-1], item.id):
-        # The item is stored either way and counted if it passes, which takes no branch.
-        _loops(t, node, t.frame, first, lambda: append(t, made, t.evaluate(item), truth(t, t.evaluate(tests[-1]))), 1)
-    else:
-        _loops(t, node, t.frame, first, lambda: append(t, made, t.evaluate(item)))
-    return made
-
-
-@translates(EXPRESSIONS, ast.SetComp, ast.DictComp)
-def _table_comprehension(t: Writer, node: ast.SetComp | ast.DictComp) -> Value:
-    first = for_reading(t, node.generators[0].iter)
-    cls, method, parts = (
-        (set, "add", [node.elt]) if isinstance(node, ast.SetComp) else (dict, "__setitem__", [node.key, node.value])
-    )
-    made = table_of(t, t.site(cls))
-    _loops(t, node, t.frame, first, lambda: call_method(t, made, method, list(map(t.evaluate, parts))))
-    return made

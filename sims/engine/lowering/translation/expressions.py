@@ -11,7 +11,7 @@ from sims.engine.lowering.translation.arithmetic import NAMES, binary, unary
 from sims.engine.lowering.translation.calls import attribute, call, call_method, helper, with_callee
 from sims.engine.lowering.translation.comparisons import contains, equal, identical, negated, ordered, truth
 from sims.engine.lowering.translation.conditions import either
-from sims.engine.lowering.translation.displays import for_reading, looked_up
+from sims.engine.lowering.translation.displays import for_reading, is_added_to_list, looked_up
 from sims.engine.lowering.translation.iteration import iterate, sequence
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
 from sims.engine.lowering.translation.values import (
@@ -37,7 +37,6 @@ _SIMPLE: dict[type, Callable[[Writer, Any], Value]] = {
     ast.Slice: lambda t, node: helper(t, "slice", *index_of(t, node)[1]),
     ast.Name: lambda t, node: read(t, node.id),
     ast.Attribute: lambda t, node: attribute(t, t.evaluate(node.value), node.attr),
-    ast.BinOp: lambda t, node: binary(t, NAMES[type(node.op)], t.evaluate(node.left), t.evaluate(node.right)),
     ast.IfExp: lambda t, node: either(t, node.test, lambda: t.evaluate(node.body), lambda: t.evaluate(node.orelse)),
 }
 EXPRESSIONS.update(_SIMPLE)
@@ -47,6 +46,14 @@ EXPRESSIONS.update(_SIMPLE)
 def _named(t: Writer, node: ast.NamedExpr) -> Value:
     write(t, node.target.id, value := t.evaluate(node.value))
     return value
+
+
+@translates(EXPRESSIONS, ast.BinOp)
+def _binary(t: Writer, node: ast.BinOp) -> Value:
+    left = t.evaluate(node.left)
+    if is_added_to_list(t, left, node.op, node.right):
+        return helper(t, "joined", left, for_reading(t, node.right))
+    return binary(t, NAMES[type(node.op)], left, t.evaluate(node.right))
 
 
 @translates(EXPRESSIONS, ast.UnaryOp)

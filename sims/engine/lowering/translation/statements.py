@@ -9,7 +9,7 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.translation.arithmetic import NAMES, binary
 from sims.engine.lowering.translation.calls import attribute, set_attribute
 from sims.engine.lowering.translation.conditions import either, test
-from sims.engine.lowering.translation.displays import for_reading
+from sims.engine.lowering.translation.displays import for_reading, is_added_to_list
 from sims.engine.lowering.translation.expressions import closure
 from sims.engine.lowering.translation.iteration import for_each
 from sims.engine.lowering.translation.sources import bound_names, has_yield
@@ -52,7 +52,9 @@ def _assignment(t: Writer, node: ast.Assign | ast.AnnAssign) -> None:
 @translates(STATEMENTS, ast.AugAssign)
 def _update(t: Writer, node: ast.AugAssign) -> None:
     def updated(old: Value) -> Value:
-        return binary(t, NAMES[type(node.op)], old, t.evaluate(node.value), in_place=True)
+        is_read = is_added_to_list(t, old, node.op, node.value)
+        given = for_reading(t, node.value) if is_read else t.evaluate(node.value)
+        return binary(t, NAMES[type(node.op)], old, given, in_place=True)
 
     match node.target:
         case ast.Name(name):

@@ -7,8 +7,8 @@ from typing import Any
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing, containers
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.model.constants import Singleton
-from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, VALUES, Kind
+from sims.engine.lowering.model.constants import UNSET, Singleton
+from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, NOTHING, VALUES, Kind
 from sims.engine.lowering.translation.code import UNLIKELY
 from sims.engine.lowering.translation.dispatch import whole
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Join, Value, Word
@@ -194,6 +194,10 @@ def append(t: Writer, items: Value, item: Value, counts: Bit | None = None) -> N
     resize(t, owner, Word(t.op(f"add i64 {count.ir}, {whole(t, counts).ir if counts else 8}"), t.facts.int))
 
 
+def is_symbol(kind: Kind) -> bool:
+    return kind.shape.mark & 7 == w.SYMBOL and not kind.shape.family
+
+
 def is_text_member(kind: Kind) -> bool:
     return issubclass(kind.shape.cls, str) and issubclass(kind.shape.cls, enum.Enum)
 
@@ -205,11 +209,29 @@ def locate(t: Writer, table: Value, key: Value) -> Value:
     both = t.facts.items(owner.kinds) | word.kinds
     if both & (t.facts.text | t.facts.built_text) and any(map(is_text_member, both)):
         raise Unsupported("A dict or a set that mixes text with members of a StrEnum", "Use the members throughout.")
-    symbols = all(kind.shape.mark & 7 == w.SYMBOL and not kind.shape.family for kind in word.kinds)
+    symbols = all(map(is_symbol, word.kinds))
     if isinstance(owner.known, dict) and symbols:
         places = {each: place for place, each in enumerate(owner.known)}
         return Word(column(t, word, id(owner.known), lambda symbol: places.get(symbol, -1)), t.facts.int)
     return Word(t.routine(comparing.find, owner.ir, word.ir), t.facts.int)
+
+
+@Instruction
+def is_tabled_key(t: Writer, table: Value, key: Value) -> Value:
+    """Whether a dict is a constant, and so its value for each symbol that `key` may be is known before play."""
+    if not (isinstance(table.known, dict) and t.has_word(key)):
+        return t.constant(False)
+    kinds = t.facts.items(t.kinds(table)) | t.kinds(key)
+    return t.constant(all(is_symbol(kind) and not is_text_member(kind) for kind in kinds))
+
+
+@Instruction
+def tabled_value(t: Writer, table: Value, key: Value) -> Value:
+    """It fails if the key isn't there."""
+    known = table.known
+    value = column(t, t.word(key), (id(known), VALUES), lambda symbol: dict.get(known, symbol, UNSET))
+    t.require(t.compare("ne", value, w.UNSET))
+    return t.typed(value, t.facts.values(t.kinds(table)))
 
 
 @Instruction
@@ -224,7 +246,7 @@ def add_key(t: Writer, table: Value, key: Value) -> Value:
 def column(t: Writer, symbol: Word, key: Any, entry: Callable[[Any], Any]) -> str:
     """The word of `entry(symbol)`, from a table that is worked out for all symbols."""
     start = t.read_constant(t.constants.column(key, entry))
-    return t.code.load(start, t.op(f"shl i64 {t.op(f'lshr i64 {symbol.ir}, 16')}, 3"), "constants")
+    return t.code.load_constant(start, t.op(f"and i64 {t.op(f'lshr i64 {symbol.ir}, 13')}, {2**31 - 8}"))
 
 
 @Instruction
@@ -246,6 +268,34 @@ def is_distinct(t: Writer, options: Value) -> Value:
     """Whether it is sure to be a constant without equal items."""
     lists_stay = not t.facts.read(COPIES_CONSTANTS)  # a deep copy is of the constant's kind, and can change
     return t.constant(all(kind.distinct and (lists_stay or kind.shape.frozen) for kind in t.kinds(options)))
+
+
+@Instruction
+def holds_whole_numbers(t: Writer, items: Value, or_none: Value | None = None) -> Value:
+    return t.constant(t.facts.items(t.kinds(items)) <= t.facts.int | (t.facts.none if or_none else NOTHING))
+
+
+@Instruction
+def holds_symbols(t: Writer, items: Value) -> Value:
+    """Whether two of its items are equal only if they are one symbol."""
+    kinds = t.facts.items(t.kinds(items))
+    return t.constant(all(is_symbol(kind) and not is_text_member(kind) for kind in kinds))
+
+
+@Instruction
+def has_only_one_form(t: Writer, items: Value, wanted: Value) -> Value:
+    """Whether a list's item is equal to `wanted` only if they are one word."""
+    if not t.has_word(wanted) or any(kind.shape.family != w.LIST for kind in t.kinds(items)):
+        return t.constant(False)
+    kinds = (t.facts.items(items.kinds) | t.kinds(wanted)) - t.facts.int
+    return t.constant(all(is_symbol(kind) and not is_text_member(kind) for kind in kinds))
+
+
+@Instruction
+def address_of(t: Writer, container: Value, place: Value) -> Value:
+    """Of an item, for a routine. It holds until the list grows."""
+    base, offset, _ = _cell(t, t.word(container), place)
+    return Word(t.op(f"add i64 {base}, {offset}"), t.facts.int)
 
 
 @Instruction

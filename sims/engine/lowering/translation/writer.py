@@ -15,7 +15,7 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.routines import Routine, symbol_of
 from sims.engine.lowering.model.constants import UNSET, Span, is_static, plain
 from sims.engine.lowering.model.kinds import NOTHING, Kind, Kinds
-from sims.engine.lowering.translation.code import LIKELY, Block, Code
+from sims.engine.lowering.translation.code import CONSTANTS, LIKELY, Block, Code
 from sims.engine.lowering.translation.program import HAS_EFFECTS, Program, Unit
 from sims.engine.lowering.translation.sources import read_names
 from sims.engine.lowering.translation.values import (
@@ -118,7 +118,7 @@ class Writer:
         return self._constant_word(value, (type(value), repr(value)))
 
     def read_constant(self, offset: int) -> str:
-        return self.code.load(self.code.load("%c", w.CONSTANTS, "constants"), offset, "constants")
+        return self.code.load_constant(CONSTANTS, offset)
 
     def site(self, cls: Any, length: int | None = None, label: Hashable = None) -> Kind:
         """The kind of the containers that this node makes."""
