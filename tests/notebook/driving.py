@@ -70,7 +70,9 @@ class Driver:
     def all(self, name):
         """The widgets on show that have this label, tooltip or style."""
         shown = list(visible(self.explorer))
-        labelled = [each for each in shown if name in (getattr(each, "description", None), each.tooltip)]
+        labelled = [
+            each for each in shown if name in (getattr(each, "description", None), getattr(each, "tooltip", None))
+        ]
         return labelled or [each for each in shown if f"tb-{name}" in each._dom_classes]
 
     def __getitem__(self, name):
@@ -87,7 +89,13 @@ class Driver:
         return [html.unescape(alt) for alt in re.findall(r'<img class="tb-chart" alt="([^"]*)"', self[name].value)]
 
     def open_tab(self, title):
-        self["tabs"].selected_index = self["tabs"].titles.index(title)
+        self["tabs"].selected_index = self.titles.index(title)
+
+    @property
+    def titles(self):
+        """As the browser is told them, by ipywidgets 7 or 8."""
+        state = self["tabs"].get_state()
+        return list(state.get("titles") or state["_titles"].values())
 
     def label(self, key):
         """The words beside a parameter's input."""

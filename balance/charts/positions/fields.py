@@ -19,6 +19,7 @@ from sims.engine.pieces.options import in_words
 from sims.engine.pieces.seats import Seats
 
 MOST_CARDS, WIDEST_BOARD, SHORT_CELL = 500, 40, 12
+_PLAIN = str, int  # most values are, and a seat's view reads dozens of states
 _HOLDS_CARDS = re.compile(r"hand|card|pile|tableau|market|discard")
 _IS_A_BOARD = re.compile(r"board|grid|cells|squares")
 
@@ -37,6 +38,8 @@ def _members(value: Any) -> dict[Any, Any]:
 
 
 def _is_single(value: Any) -> bool:
+    if type(value) in _PLAIN:
+        return True
     if isinstance(value, list | set | frozenset | Mapping | np.ndarray | collections.deque | Plain):
         return False
     parts = _members(value)
@@ -49,6 +52,8 @@ def face(value: Any) -> str:
     >>> face(("buy", 2.5)), face(None)
     ('buy 2.5', 'none')
     """
+    if type(value) in _PLAIN:
+        return str(value)
     if isinstance(value, float):
         return f"{value:.4g}"
     parts = _members(value)
@@ -123,6 +128,8 @@ class FieldReader:
         secrecy = self._secrets.get(path)
         if secrecy == HIDDEN or (secrecy == PRIVATE and owner != self._viewer):
             yield Counter(name, None)
+        elif type(value) in _PLAIN:
+            yield Counter(name, str(value))
         elif isinstance(value, Deck):
             yield Pile(name, (None,) * value.size)
             discards = sorted(value._discards[: value.discarded])

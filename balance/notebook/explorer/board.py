@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from balance.experiments.cards.deck import has_cards
 from balance.notebook.explorer.pin import Pin
 from balance.notebook.explorer.question import Question, Stage, stages
 from balance.notebook.explorer.rough import until_compiled
@@ -65,7 +66,6 @@ class Board:
         self.pin = Pin(self.rules, changed)
         self._verdict = markup.text_box("findings", markup.notes([_STARTING]))
         self.play = Play(plan, changed, moved, background) if self.game.has_decisions else None
-        has_cards = any(each.cell for each in self.game.parameters.values())
         self._tabs: list[Tab] = [
             Seats(self.game, changed),
             Spreads(changed),
@@ -74,7 +74,7 @@ class Board:
             Tune(self.game, changed, self._use, background),
             Mend(changed, self._use, background),
             *([Exploits(self.game, changed, self._use, self._face, background)] if self.play else []),
-            *([Cards(self.game, changed, self._use, background)] if has_cards else []),
+            *([Cards(self.game, changed, self._use, background)] if has_cards(self.game) else []),
             Arc(changed, self._use, background),
             OwnView(self.game, changed),
             Replayer(changed),

@@ -1,5 +1,6 @@
 """Each option's chance of winning, and the move that lost a game. Both come from playing on, many times."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -107,12 +108,13 @@ class Adviser:
 
 def hints(match: Match) -> Iterator[Advice]:
     """For the seat to move, from more games each time."""
-    position, started = match.position, time.monotonic()
+    position, deadline = match.position, math.inf
     moves, match.had_hint = list(position.options), True
     adviser, outcomes, played = Adviser(match, len(moves)), np.empty((0, len(moves))), 0
-    while played < MOST_GAMES and (not played or time.monotonic() - started < PATIENCE):
+    while played < MOST_GAMES and time.monotonic() < deadline:
         numbers = range(played, max(2 * played, FEWEST_GAMES))
         outcomes, played = np.vstack([outcomes, adviser.outcomes(position, moves, numbers)]), numbers.stop
+        deadline = min(deadline, time.monotonic() + PATIENCE)  # from now, as the first round may have had a compile
         yield adviser.advice(moves, outcomes)
 
 

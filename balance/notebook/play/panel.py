@@ -14,6 +14,7 @@ from balance.charts.positions.drawing import Offer
 from balance.notebook.play.hints import Advice, hints, worst_move, worst_move_text
 from balance.notebook.play.log import Log
 from balance.notebook.play.match import Match
+from balance.notebook.play.reminders import card_texts, may_be_rivals
 from balance.notebook.play.screen import Screen
 from balance.notebook.play.seats import Seats
 from balance.notebook.play.telling import offers
@@ -55,7 +56,7 @@ class Panel:
         }
         self._buttons = {label: markup.button(label, action) for label, action in actions.items()}
         buttons = markup.row(*self._buttons.values(), markup.classed(markup.row(self._task.box), "work"))
-        parts = self.seats.box, self._caution, self._screen.box, buttons, self._message, self._screen.story
+        parts = self.seats.box, self._caution, self._screen.box, buttons, self._message, *self._screen.below
         self.box = markup.column("play", *parts, markup.row(self.log))
         markup.watch(self._check_log, self.log)
         self._allow()
@@ -108,6 +109,7 @@ class Panel:
             self._task.cancel()
             self.match, self._viewer, self._caution.value = match, min(match.people), ""
             self._restoring = moves
+        self._screen.list_cards(list(card_texts(match.run)))
         self._screen.show("Setting the game up. The first time, that can take a minute.", "")
         self._go_on(*moves)
 
@@ -135,6 +137,7 @@ class Panel:
 
     def _chosen(self, moves: list[int]) -> None:
         if len(moves) == 1:
+            self._screen.say(f"You chose: {next(each.label for each in self._offers if each.move == moves[0])}")
             self._go_on(*moves)
         else:
             self._start("", self._prompt([each for each in self._offers if each.move in moves]))
@@ -185,9 +188,11 @@ class Panel:
         assert self.match
         picture = position_html(self.match.position, self._viewer, offered)
 
+        remark = may_be_rivals(self.match.position, [each.label for each in self._offers])
+
         def update() -> None:
             self._screen.show(self._question(), picture)
-            self._screen.offer(offered, self._advice)
+            self._screen.offer(offered, self._advice, remark)
             self._allow("Hint", *(["All options"] if len(offered) < len(self._offers) else []))
 
         yield update

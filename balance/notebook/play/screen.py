@@ -10,7 +10,7 @@ from balance.charts.positions.drawing import Offer
 from balance.notebook.play.hints import Advice
 from balance.notebook.widgets import markup
 
-MOST_BUTTONS, MOST_LINES = 60, 200
+MOST_BUTTONS, MOST_LINES, MOST_CARDS = 60, 200, 2000
 # A picture is one piece of HTML, so that a move is one message. Its clicks come back through a hidden text box.
 _ON_CLICK = (
     "const spot = event.target.closest('[data-play]');"
@@ -29,6 +29,8 @@ class Screen:
         self._buttons: list[Any] = []
         self.status, self.note = markup.text_box("status"), markup.text_box("advice")
         self._picture, self.story = markup.text_box("picture"), markup.text_box("story")
+        self._cards = markup.text_box("cards")
+        self.below = self._cards, self.story
         self._clicks = markup.classed(widgets.Text(), "clicks")
         self._list = widgets.Dropdown(description="Option")
         self._long = markup.row(self._list, markup.button("Play it", lambda: self._choose([self._list.value])))
@@ -51,9 +53,12 @@ class Screen:
         if place < len(self._offers):
             self._tell([self._offers[place].move])
 
+    def say(self, status: str) -> None:
+        self.status.value = markup.element(status, "finding")
+
     def show(self, status: str, picture: str) -> None:
         self._turn += 1
-        self.status.value = markup.element(status, "finding")
+        self.say(status)
         self._picture.value = f'<div data-turn="{self._turn}" onclick="{_ON_CLICK}">{picture}</div>'
 
     def tell(self, story: Sequence[str]) -> None:
@@ -61,16 +66,20 @@ class Screen:
         lines = "".join(markup.element(line, tag="li") for line in reversed(story[-MOST_LINES:]))
         self.story.value = f'<ol reversed start="{len(story)}">{lines}</ol>' if story else ""
 
+    def list_cards(self, cards: Sequence[tuple[str, str]]) -> None:
+        table = markup.table(cards[:MOST_CARDS])
+        self._cards.value = f"<details><summary>What the cards say</summary>{table}</details>" if cards else ""
+
     def wait(self) -> None:
         """Take no more clicks. The buttons stay, so that the page doesn't jump."""
         self._offers, self.note.value = (), ""
         self._options.add_class("tb-waiting")
 
-    def offer(self, offers: Sequence[Offer], advice: Advice | None = None) -> None:
+    def offer(self, offers: Sequence[Offer], advice: Advice | None = None, remark: str = "") -> None:
         if advice:
             offers = sorted(offers, key=lambda each: -advice.worth[each.move].estimate)
         labels = [f"{each.label}: {advice.figures(each.move)}" if advice else each.label for each in offers]
-        self._offers, self.note.value = offers, markup.notes([advice.small_print] if advice else [])
+        self._offers, self.note.value = offers, markup.notes([remark, advice.small_print if advice else ""])
         for place in range(len(self._buttons), min(len(offers), MOST_BUTTONS)):
             self._buttons.append(markup.classed(markup.button("", partial(self._pressed, place)), "option"))
         for button, label in zip(self._buttons, labels, strict=False):

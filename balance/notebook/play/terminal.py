@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from balance.charts.positions.fields import face
 from balance.charts.positions.text import position_text
 from balance.notebook.play.hints import hints, worst_move, worst_move_text
 from balance.notebook.play.log import Log
 from balance.notebook.play.match import Match, bots_by_seat, checked_people
+from balance.notebook.play.reminders import card_texts, may_be_rivals
 from balance.notebook.play.telling import offers
 from balance.runs.spec import Plan
 from sims.engine.contract.loading import GameLike
@@ -42,7 +44,12 @@ class _Terminal:
                 return "q"
         self._viewer, offered = position.mover, offers(position)
         self._show(self._viewer)
-        self._say("\n".join(f"{number:>3}. {each.label}" for number, each in enumerate(offered, 1)))
+        cards = dict(card_texts(match.run))
+        for number, each in enumerate(offered, 1):
+            text = cards.get(face(each.option))
+            self._say(f"{number:>3}. {each.label}{f' ({text})' if text else ''}")
+        if remark := may_be_rivals(position, [each.label for each in offered]):
+            self._say(remark)
         choices = {each.label.lower(): each for each in offered} | {str(n): each for n, each in enumerate(offered, 1)}
         about = f" ({position.question[0]})" if position.question[0] else ""
         while (answer := self._ask(f"Seat {self._viewer + 1}{about}: a number, {_KEYS}> ")) not in choices:

@@ -90,6 +90,10 @@ def test_numbers_are_typed_with_a_comma_or_the_pages_own_minus_sign(page):
 
 @slow
 def test_a_found_head_start_is_fair_and_is_saved_for_its_player_count_alone(page, site):
+    start(page, "Big Bazar", "100,000", players=6)
+    type_in(page, "Type slowness_2", "1,8")
+    open_tab(page, "This game")
+    page.locator(".tb-tab:not(:has(.tb-provisional)) .tb-chart[alt*='7 cards']").wait_for()
     start(page, "Big Bazar", "100,000", players=4)
     type_in(page, "Type slowness_3", "1,8")
     open_tab(page, "This game")
@@ -128,15 +132,48 @@ def test_a_reload_ends_the_old_kernel_and_keeps_the_changes_and_the_pin(page, si
     page.get_by_text("Pinned: the unchanged rules.").wait_for()
     assert not psutil.wait_procs([old], timeout=30)[1] and "token" not in page.url
     press(page, "Unpin")
+    (site.folder / "long.toml").write_text("target = 150\n")
+    type_in(page, "File name", "long")
+    press(page, "Open rules")
+    final_verdict(page, "{'target': 150}, games=1000)")
+
+
+@slow
+def test_closing_a_page_ends_its_kernel(browser, page, site):
+    page.locator(".tb-chooser").wait_for()
+    before, (other, _) = site.kernels(), servers.new_page(browser)
+    other.goto(site.address)
+    other.locator(".tb-chooser").wait_for()
+    (kernel,) = site.kernels() - before
+    other.close()
+    assert not psutil.wait_procs([kernel], timeout=60)[1]  # sooner than an idle one would be
+
+
+@slow
+def test_a_long_save_can_be_stopped_and_leaves_the_earlier_file(page, site):
+    start(page, "Catrina", "100,000")
+    (earlier := site.folder / "endless.csv").write_text("mine")
+    choose(page, "Bots", "mcts:1000 (thinks hard)")
+    page.locator(".tb-call").get_by_text("mcts:1000").wait_for()
+    type_in(page, "File name", "endless")
+    press(page, "Save games as CSV")
+    press(page, "Replace")
+    choose(page, "Bots", "random (any move)")
+    page.locator(".tb-writing").get_by_text("of 100,000 games").wait_for()
+    page.locator(".tb-writing").get_by_role("button", name="Stop").click()
+    page.get_by_text("Stopped. No file was written or replaced.").wait_for()
+    assert earlier.read_text() == "mine" and page.get_by_role("button", name="Write report").is_enabled()
+    choose(page, "Bots", "heuristic (rules of thumb)")
 
 
 @slow
 def test_saved_files_say_what_was_played_and_their_links_lead_to_them(page, site):
     start(page, "Pig")
     type_in(page, "Type target", "20")
-    type_in(page, "File name", "x" * 300)
-    press(page, "Save games as CSV")
-    assert "Error" not in page.locator(".tb-saved .tb-problem").inner_text()
+    for name, message in (("server.log/games", "can't be written"), ("x" * 300, "too long")):
+        type_in(page, "File name", name)
+        press(page, "Save games as CSV")
+        assert "Error" not in page.locator(".tb-saved .tb-problem", has_text=message).inner_text()
     type_in(page, "File name", "short pig")
     page.locator(".tb-saved .tb-problem").wait_for(state="detached")
     press(page, "Save games as CSV")

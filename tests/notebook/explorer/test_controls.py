@@ -19,7 +19,7 @@ def test_every_game_gets_its_controls_and_every_tab_draws(opened, game):
     for each in load_game(game).parameters.values():
         if not each.cell:
             assert " ".join(each.doc.split()) in page.label(each.name + "_1" * each.per_seat)
-    for place, title in enumerate(page["tabs"].titles):
+    for place, title in enumerate(page.titles):
         page.open_tab(title)
         assert page.text("drawing") or page.charts() or (title == "Play" and page.all("option")), title
         assert "tb-problem" not in page["drawing"].value, page.text("drawing")
@@ -222,7 +222,7 @@ def test_the_swap_is_offered_and_applied_at_two_players_alone(opened, unanswered
 def test_no_two_buttons_on_show_share_a_name(opened):
     page = opened("pig", rules={"target": 30}, games=20)
     page["Reset all"].click()
-    for title in page["tabs"].titles:
+    for title in page.titles:
         page.open_tab(title)
         names = [each.description for each in page.all("button") if not each.disabled]
         assert len(set(names)) == len(names) and names.count("Undo") <= (title == "Play")

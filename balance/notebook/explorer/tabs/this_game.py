@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from balance import plot
 from balance.charts.studies import own_view
-from balance.experiments.advantage import matchups
+from balance.experiments.advantage import matchups, role_advantage
 from balance.notebook.explorer.question import Stage
 from balance.notebook.explorer.tabs.tab import Tab
 from balance.notebook.widgets import markup
@@ -40,8 +40,9 @@ class OwnView(Tab):
         charted = True
         if self._view:
             yield markup.picture(self._view(stage.question.plan(games=stage.games_a_point)))
-        elif "role_2" in stage.frame and not matchups(stage.frame).empty:
-            yield markup.picture(plot.matchups(stage.frame))
+        elif "role_2" in stage.frame and not (pairs := matchups(stage.frame)).empty:
+            yield markup.picture(plot.matchups(pairs))
+            yield markup.picture(plot.role_advantage(role_advantage(stage.frame, by="seat")))
         else:
             charted = False
         if rows := list(_columns(stage)):
