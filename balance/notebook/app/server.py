@@ -15,7 +15,8 @@ from balance.playtests.exports.reading import LARGEST_EXPORT
 
 HOST = "127.0.0.1"
 # Seconds without a sign of life. A page that closes says so, but not if its browser crashes or it was still loading.
-IDLE_WITHOUT_A_PAGE, IDLE_WITH_A_PAGE, CULL_EVERY = 90, 2 * 3600, 15
+IDLE_WITHOUT_A_PAGE, IDLE_WITH_A_PAGE, CULL_EVERY = 90, 2 * 3600, 5
+CULLS_TO_RECONNECT = 3  # counted and not timed, so that a computer's sleep uses up none
 _ASK_FOR_TOKEN = """<!doctype html><title>Tabletop balance</title><body style="font: 16px sans-serif; margin: 2em">
 <p>The explorer can run any Python file on this computer, so it opens only with its token.
 <p>Open the whole address that <code>balance app</code> printed, or paste the part after <code>token=</code> here.
@@ -23,9 +24,22 @@ _ASK_FOR_TOKEN = """<!doctype html><title>Tabletop balance</title><body style="f
 
 
 class _Kernels(AsyncMappingKernelManager):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)  # type: ignore[no-untyped-call]
+        self._culls_alone: dict[str, int] = {}  # for each kernel that has had a page
+
+    def notify_connect(self, kernel_id: str) -> None:
+        super().notify_connect(kernel_id)  # type: ignore[no-untyped-call]
+        self._culls_alone[kernel_id] = 0
+
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         if kernel_id in self:
             has_a_page = self.kernel_model(kernel_id)["connections"]  # type: ignore[no-untyped-call]
+            if not has_a_page and kernel_id in self._culls_alone:  # work for a page that is gone would never look idle
+                self._culls_alone[kernel_id] += 1
+                if self._culls_alone[kernel_id] == CULLS_TO_RECONNECT:
+                    await self.shutdown_kernel(kernel_id)  # type: ignore[no-untyped-call]
+                return
             self.cull_idle_timeout = IDLE_WITH_A_PAGE if has_a_page else IDLE_WITHOUT_A_PAGE
             await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
 

@@ -139,14 +139,16 @@ def test_a_reload_ends_the_old_kernel_and_keeps_the_changes_and_the_pin(page, si
 
 
 @slow
-def test_closing_a_page_ends_its_kernel(browser, page, site):
+def test_closing_a_window_ends_its_kernel_though_it_is_at_work(browser, page, site):
     page.locator(".tb-chooser").wait_for()
     before, (other, _) = site.kernels(), servers.new_page(browser)
     other.goto(site.address)
-    other.locator(".tb-chooser").wait_for()
+    start(other, "Catrina", "100,000")
+    choose(other, "Bots", "mcts:1000 (thinks hard)")
+    other.locator(".tb-call").get_by_text("mcts:1000").wait_for()
     (kernel,) = site.kernels() - before
     other.close()
-    assert not psutil.wait_procs([kernel], timeout=60)[1]  # sooner than an idle one would be
+    assert not psutil.wait_procs([kernel], timeout=servers.PATIENCE)[1]
 
 
 @slow

@@ -25,7 +25,7 @@ def test_fair_prices_are_listed_and_go_on_the_controls(opened, monkeypatch):
     rows = [
         ("Cask", 0.9, 0.2, 0.15, 0.25, "too cheap", 5, 7.0),
         ("Jug", 0.4, 0.02, -0.01, 0.05, "ordinary", 3, 3.0),
-        ("Goat", 0.1, -0.1, -0.15, -0.05, "too dear", 4, 2.0),
+        ("Goat", 0.1, -0.1, -0.15, -0.05, "too dear", 2, 1.0),
         ("Ladder", 0.1, -0.2, -0.25, -0.15, "too dear", 3, float("nan")),
     ]
     attrs, asked = Plan.of(CIDER, {}).attrs(), []
@@ -39,7 +39,7 @@ def test_fair_prices_are_listed_and_go_on_the_controls(opened, monkeypatch):
     assert asked == [("cost", "quick", None)] and page.charts()[0].startswith("Too cheap: Cask.")
     assert "Cask 20 (15 to 25) 90 5 7 too cheap" in page.text("drawing")
     next(each for each in page.all("button") if each.description.startswith("Try")).click()
-    assert page.explorer.rules == {"cask_cost": {2: 7}, "CARDS.Goat.cost": {2: 2}} and page["cask_cost"].value == 7
+    assert page.explorer.rules == {"cask_cost": {2: 7}, "CARDS.Goat.cost": {2: 1}} and page["cask_cost"].value == 7
 
 
 def test_roles_are_shown_against_each_other_and_by_seat(opened):
