@@ -11,6 +11,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from sims.engine.compiler.interrupts import interrupts_held
+
 DELAY = 0.7
 TICK = 0.5  # seconds
 Listener = Callable[[float | None, str], object]  # takes the part that is done, if that is known, and a few words
@@ -44,6 +46,9 @@ def progress_html(done: float | None, words: str) -> str:
 class _Bar(tqdm):  # type: ignore[type-arg]
     """A bar whose clock can go on while nothing is counted, as in a compile or one long game."""
 
+    # tqdm's own pair of locks, which its monitor thread shares, stays taken if Ctrl-C comes at the wrong moment.
+    _lock, monitor_interval = threading.RLock(), 0
+
     def __init__(self, **options: Any) -> None:
         self._turn, self._closed = threading.RLock(), threading.Event()
         super().__init__(leave=False, **{"miniters": 0, **options})
@@ -62,9 +67,13 @@ class _Bar(tqdm):  # type: ignore[type-arg]
         with self._turn:
             return super().update(n)
 
+    def refresh(self, *args: Any, **named: Any) -> Any:
+        with interrupts_held():  # it takes and frees the lock by hand
+            return super().refresh(*args, **named)
+
     def close(self) -> None:
         self._closed.set()
-        with self._turn:
+        with interrupts_held(), self._turn:
             super().close()
 
 

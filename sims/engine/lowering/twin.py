@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sims.engine.compiler.interrupts import interrupts_held
 from sims.engine.contract.game import MOST_VARIANTS, Game
 from sims.engine.contract.repairs import packed_repairs, repaired, unrepaired
 from sims.engine.lowering import kernel_hooks
@@ -47,9 +48,10 @@ class Lowered(Game):
 
     def pack_rules(self, rules: Any, watched: bool = True) -> NDArray[np.uint8]:
         """Only `watched` rules can re-deal or observe. Raises `CannotLower` or `OutOfRoom`."""
-        build = _build(self.written.for_rules(rules), watched)
+        with interrupts_held():  # half a translation could not be taken up again
+            build = _build(self.written.for_rules(rules), watched)
+            record = build.record(rules, self.written.as_read(rules), self.capacity)
         vars(rules).setdefault("_builds", {})[id(build)] = build  # which owns all that the record points to
-        record = build.record(rules, self.written.as_read(rules), self.capacity)
         if record is None:
             raise OutOfRoom
         return record if unrepaired(self) is self else np.concatenate([record, packed_repairs(rules)])
