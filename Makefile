@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs 2
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup
+# The tests start hundreds of processes, each of which would parse all of the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: first report lab lint quick quick-tests test slow slow-tests newest-python wheel docs findings benchmark peers
+.PHONY: first report lab lint quick quick-tests test usual-tests slow slow-tests newest-python colab wheel docs findings benchmark peers
 
 first: .venv/.base
 	$(BIN)/balance report catrina --effort quick --out reports
@@ -20,25 +23,25 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 quick: .venv/.dev
-	$(MAKE) --no-print-directory --jobs 2 lint quick-tests
+	$(SIDE_BY_SIDE) lint quick-tests
 
 quick-tests: .venv/.dev
 	$(BIN)/pytest --quick -q -rfE
 
-test: lint
+test: .venv/.dev
+	$(SIDE_BY_SIDE) lint usual-tests
+
+usual-tests: .venv/.dev
 	$(PYTEST) -m "not slow"
 
 slow: slow-tests
-	$(MAKE) --no-print-directory --jobs 2 newest-python wheel
+	$(SIDE_BY_SIDE) colab newest-python wheel
 
 slow-tests: .venv/.dev
 	$(PYTEST) -m slow
 
-newest-python:
-	.ci/newest-python
-
-wheel: .venv/.dev
-	.ci/wheel
+newest-python colab wheel: .venv/.dev
+	.ci/$@
 
 docs: .venv/.base
 	$(BIN)/python -m scripts.game_tables
@@ -60,6 +63,12 @@ $(BIN)/python:
 
 .venv/.base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+# uv is several times as fast, but knows nothing of pip's settings.
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python .venv --editable ".[dev]" || $(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
 .venv/.%: pyproject.toml | $(BIN)/python

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 BROWSER = [
+    pytest.mark.slow,
     pytest.mark.xdist_group("browser"),
     pytest.mark.skipif(
         not shutil.which("chromium") and os.environ.get("CI") != "true",

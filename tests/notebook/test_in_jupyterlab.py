@@ -12,7 +12,7 @@ from tests.notebook import servers
 from tests.notebook.driving import DASH
 from tests.notebook.pages import BROWSER, move_the_komi, press
 
-pytestmark = [*BROWSER, pytest.mark.slow]
+pytestmark = BROWSER
 ROOT = Path(__file__).parents[2]
 CELLS = {
     "import": "import balance, time",

@@ -23,6 +23,7 @@ def success(table, **keys):
 """
 # Words from the prose, and what the notebook's variables make of them: the first number in the words, or True.
 CLAIMS = {
+    "start": {"wins nearly every game": "games.win_1.mean() > 0.95", "about 50 games": "win(snake, 'after')"},
     "tour": {
         "about 32 games": "100 * games.win_1.mean()",
         "falls to about 25": "win(shared, 'after')",
