@@ -13,6 +13,8 @@ class Rules(sims.Rules):
     cards: sims.Cards = CARDS
     kept: int = sims.variant(1, low=0, high=1, doc="Points for a coin that is not spent")
     tea: int = sims.variant(0, low=0, high=9, doc="Points for having both Jam and Pie")
+    bargain: int = sims.variant(0, low=0, high=14, doc="Unless 0, the price of a Gem")
+    tag: int = sims.variant(0, low=0, high=14, doc="Unless 0, what headwear sells for")
 
 
 @dataclass
@@ -25,16 +27,21 @@ class State(sims.State):
     traders: sims.PerSeat[Trader]
 
 
+def price(name, rules):
+    other = rules.bargain if name == "Gem" else rules.tag if name == "Hat" else 0
+    return other or rules.cards[name].cost
+
+
 @sims.script
 def game(state, rules, rng):
     for _ in range(4):
         for seat, me in enumerate(state.traders):
             coins = 2 + rng.below(10)
-            stall = [name for name in rng.sample(list(CARDS.names), 4) if rules.cards[name].cost <= coins]
+            stall = [name for name in rng.sample(list(CARDS.names), 4) if price(name, rules) <= coins]
             name = yield sims.ask(seat, [*stall, None], "buy")
             if name:
                 me.goods.append(name)
-                coins -= rules.cards[name].cost
+                coins -= price(name, rules)
                 me.points += rules.cards[name].points
             me.points += coins * rules.kept
 
@@ -71,8 +78,40 @@ def score(state, rules, seat):
     return state.shown[seat]
 '''
 
+CRAFTS = '''"""Crafts: the nth day at a craft earns n times its rate, so it pays to keep to one."""
+from collections import Counter
+
+import sims
+
+PLAYERS = (2,)
+
+
+class Rules(sims.Rules):
+    smith: int = sims.printed(2, low=1, high=6, doc="The smith's rate; the others earn 2")
+    market: bool = sims.variant(False, doc="Whether a day's work must be sold to count")
+
+
+class State(sims.State):
+    days: sims.PerSeat[Counter[str]]
+    purse: sims.PerSeat[int]
+
+
+@sims.script
+def game(state, rules, rng):
+    for _ in range(9):
+        for seat, days in enumerate(state.days):
+            craft = yield sims.ask(seat, ["weave", "brew", "smith"])
+            days[craft] += 1
+            if not rules.market or (yield sims.ask(seat, ["sell", "nap"])) == "sell":
+                state.purse[seat] += days[craft] * (rules.smith if craft == "smith" else 2) + rng.roll(12)
+
+
+def score(state, rules, seat):
+    return state.purse[seat]
+'''
+
 
 def write_games(folder):
-    for name, text in {"market.py": MARKET, "market.csv": GOODS, "showdown.py": DEAL}.items():
+    for name, text in {"market.py": MARKET, "market.csv": GOODS, "showdown.py": DEAL, "crafts.py": CRAFTS}.items():
         (folder / name).write_text(text)
     return folder

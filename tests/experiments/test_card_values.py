@@ -5,13 +5,18 @@ import pytest
 import balance
 from balance.cli import main
 from balance.experiments.cards.deck import decks_of
+from balance.experiments.cards.edits import cells_to_try
 from balance.experiments.cards.pricing import fair_prices
+from balance.experiments.cards.sample import sample_of
+from balance.experiments.cards.table import card_table
 from balance.experiments.cards.trials import Trial
-from balance.learning.budget import EFFORTS
+from balance.learning.budget import EFFORTS, budget_of
+from balance.runs.spec import Plan
 from balance.stats.moments import Moments
+from balance.text.wording import BalanceWarning
 from sims.engine.contract.loading import load_game
 from sims.engine.contract.parameters import Parameter
-from tests.experiments.market import write_games
+from tests.experiments.market import MARKET, write_games
 
 SOUND = ["Egg", "Jam", "Pie", "Ham", "Rug", "Hat"]
 
@@ -58,6 +63,41 @@ def test_a_dealt_card_is_worth_what_its_holder_wins(folder):
     # Its holder always wins. Another seat shares the win by four in the 2 deals in 5 that leave the Ace out.
     assert cards.loc["Ace", "low"] < 1 - 0.4 / 4 < cards.loc["Ace", "high"]
     assert cards["verdict"].tolist() == ["strong"] + ["ordinary"] * 5
+
+
+@pytest.mark.slow
+def test_a_rule_that_overrides_a_price_is_found_or_else_the_card_is_not_judged(folder):
+    with pytest.warns(BalanceWarning, match="cost of Hat changes no game"):
+        frame = balance.card_values(
+            folder / "market.py", "cost", bots="random", games=400, rules={"bargain": 3, "tag": 2}
+        )
+    cards = frame.set_index("card")
+    assert cards.loc["Gem", ["price", "fair_price", "verdict"]].tolist() == [3, 6, "too cheap"]
+    assert cards.loc["Hat", "verdict"] == "undecided" and cards.loc["Hat", ["price", "fair_price"]].isna().all()
+
+
+@pytest.mark.slow
+def test_a_card_that_is_one_coin_off_is_ordinary_though_no_price_is_asked_for(folder):
+    frame = balance.card_values(folder / "market.py", bots="random", games=400, rules={"cards.Ham.cost": 3})
+    assert frame.query("verdict != 'ordinary'")["card"].tolist() == ["Gem", "Pot"]
+
+
+@pytest.mark.slow
+def test_a_mend_is_offered_the_fair_prices_first(folder):
+    with budget_of(2, "", {"progress": False}) as budget:
+        cells = cells_to_try(card_table(Plan.of(folder / "market.py", {}).run(2, games=1), budget))
+    assert {name: values[0] for name, values in list(cells.items())[:2]} == {"cards.Gem.cost": 6, "cards.Pot.cost": 3}
+
+
+def test_a_sample_of_many_cards_has_the_odd_one_and_every_price(tmp_path):
+    rows = [f"Ware {n},{1 + n % 6},{6 if n == 300 else 1 + n % 6}\n" for n in range(1000)]
+    (tmp_path / "market.csv").write_text("Name,Cost,Points\n" + "".join(rows))
+    (tmp_path / "market.py").write_text(MARKET)
+    run = Plan.of(tmp_path / "market.py", {}).run(2, games=1)
+    (deck,) = decks_of(run.game, "cost")
+    names = sample_of(run, deck, list(deck.cells), "cost", 12)
+    assert len(names) == 12 and "Ware 300" in names
+    assert {deck.values(run, "cost")[name] for name in names} == set(range(1, 7))
 
 
 def test_a_card_that_nobody_can_afford_is_priced_too():

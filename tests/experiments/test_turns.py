@@ -3,7 +3,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from balance.experiments.turns import causes, chances
+from balance.experiments.turns import causes, chances, ways
 from balance.experiments.turns.arc import arc_of
 from tests.experiments.market import write_games
 
@@ -24,6 +24,7 @@ def noughts():
 def hasty(monkeypatch):
     monkeypatch.setattr(chances, "MOST_GAMES", 600)
     monkeypatch.setattr(causes, "MOST_GAMES", 2000)
+    monkeypatch.setattr(ways, "MOST_GAMES", 300)
 
 
 def test_the_games_are_those_of_simulate(noughts):
@@ -50,8 +51,26 @@ def test_a_game_that_the_deal_alone_decides_is_named_so(folder, hasty):
     assert frame.attrs["decided_by"]["the deal"] > 0.95
     assert "Most games are settled before the first move." in frame.attrs["notes"]
     assert "100 decisions in 100 have only one option." in frame.attrs["notes"]
+    assert "ways_to_win" not in frame.attrs
     assert set(frame["about"]) == {"play"} and "Ace" in set(frame["choice"])
     assert frame.memory_usage(deep=True).sum() / len(frame) < 100
+
+
+@pytest.mark.parametrize(
+    ("rules", "verdict", "words"),
+    [
+        ({}, "several", "There are several ways to win."),
+        ({"smith": 4}, "one", "only one way to win, and it needs “smith”."),
+        ({"market": True}, "several", "All of them need “sell”."),
+    ],
+)
+def test_crafts_that_pay_alike_are_several_ways_to_win(folder, hasty, rules, verdict, words):
+    frame = balance.turns(folder / "crafts.py", games=100, rules=rules, bots="random")
+    assert frame.attrs["ways_to_win"] == verdict and words in " ".join(frame.attrs["notes"])
+
+
+def test_skill_is_told_from_luck_though_the_game_has_no_bot(hasty):
+    assert balance.turns("tic_tac_toe", games=50).attrs["decided_by"]["skill"] > 0.5
 
 
 def test_the_seats_part_is_the_variance_of_their_shares(noughts):

@@ -83,7 +83,10 @@ def causes_of(run: Run, workers: Workers, seconds: float) -> Causes | None:
             "the deal": deal,
             "later luck and choices" if run.game.has_decisions else "later luck": rest,
         }
-    return Causes({name: round(part, 2) for name, part in parts.items()}, len(shares), run.bots)
+    parts = {name: round(part, 2) for name, part in parts.items()}
+    largest = max(parts, key=parts.__getitem__)
+    parts[largest] = round(parts[largest] + 1 - sum(parts.values()), 2)  # so that they make a whole bar
+    return Causes(parts, len(shares), run.bots)
 
 
 def causes_sentence(causes: Mapping[str, float]) -> str:
