@@ -18,7 +18,7 @@ from balance.runs.storage.files import write_whole
 from sims.engine.compiler.cache import cache_folder
 from sims.errors import BalanceError
 
-FORMAT = 1
+FORMAT = 2
 LARGEST = 2**29  # bytes, unpacked
 MOST_CACHED = 300
 _ABOUT = "about"

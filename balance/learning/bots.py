@@ -182,7 +182,8 @@ class Maxim(NamedTuple):
     bound: float = 0.0
 
 
-_BRAIN_SETTINGS = ("by_value", "sharpness", "evaluations", "seconds_a_move")
+_BRAIN_SETTINGS = ("by_value", "sharpness", "evaluations", "seconds_a_move", "curved", "sees_changes")
+_FORMAT_1 = {"curved": False, "sees_changes": True}
 
 
 def _brain_from(about: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Brain:
@@ -190,13 +191,15 @@ def _brain_from(about: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Br
     players = about["lens"]["players"]
     ranges, weights = arrays[f"ranges_{players}"].astype(RANGES, casting="equiv"), arrays[f"weights_{players}"]
     spans, numbers = ranges["high"] - ranges["low"], [about["sharpness"], *about["lens"].values()]
+    if (np.diff(ranges["key"] // 2) < 0).any():
+        raise ValueError
     if not (np.isfinite([*spans, *numbers]).all() and (spans >= 0).all() and (ranges["bits"] >= 0).all()):
         raise ValueError
     lens = Lens(ranges, **about["lens"])
     sound = weights.shape in [(lens.rows, LANES * blocks) for blocks in range(1, 17)] and np.isfinite(weights).all()
     if not (sound and lens.slots["bits"].max() <= 62 and 0 <= about["evaluations"] <= 10**6 and lens.score_scale):
         raise ValueError
-    return Brain(lens, aligned_copy(weights), **{name: about[name] for name in _BRAIN_SETTINGS})
+    return Brain(lens, aligned_copy(weights), **{name: (_FORMAT_1 | about)[name] for name in _BRAIN_SETTINGS})
 
 
 def load_bot(path: Path) -> StoredBot:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.learning.cells import cells_of
 from balance.learning.lens import Lens
 from sims.engine.compiler.programs import program_address
 from sims.engine.compiler.vectors import LANES
@@ -20,7 +21,7 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.runtime.binding import position_layout
 
-EVALUATIONS = 800  # positions that a bot looks at for a move, where it can look ahead
+EVALUATIONS = 1600  # positions that a bot looks at for a move, where it can look ahead
 
 
 def as_block(record: type, count: int = 1, /, **values: Any) -> Block:
@@ -51,6 +52,8 @@ class Brain:
     sharpness: float = 1.0
     evaluations: int = EVALUATIONS
     seconds_a_move: float = 0.0
+    curved: bool = False
+    sees_changes: bool = True
 
     @classmethod
     def blank(cls, lens: Lens) -> Brain:
@@ -62,7 +65,9 @@ class Brain:
         return replace(self, evaluations=evaluations, seconds_a_move=self.seconds_a_move * part)
 
     def net(self) -> Block:
-        return as_block(Net, weights=self.weights, blocks=self.weights.shape[1] // LANES, rows=len(self.weights))
+        return as_block(
+            Net, weights=self.weights, blocks=self.weights.shape[1] // LANES, rows=len(self.weights), curved=self.curved
+        )
 
     def mind(self, game: Game) -> Block:
         """`game` is the one whose steps it will take."""
@@ -80,8 +85,10 @@ class Brain:
             lens=self.lens.block(game),
             net=self.net(),
             by_value=self.by_value,
+            sees_changes=self.sees_changes,
             sharpness=self.sharpness,
             evaluations=max(self.evaluations, 1),
+            words=np.zeros(len(cells_of(game, self.lens.players, 0)), np.int64),
             options=np.empty(MOST_MOVES, layout_of(Option).dtype),
             branches=np.empty((self.evaluations + MOST_MOVES + 2) * self.by_value, layout_of(Branch).dtype),
             **{name: blank_position(game) for name in ("world", "after", "trial", "reply")},

@@ -70,5 +70,5 @@ def cells_of(game: Game, players: int, seat: int) -> list[Named]:
 @lru_cache(maxsize=256)
 def cell_table(game: Game, players: int) -> NDArray[np.void]:
     """A row for each seat."""
-    rows = [[cell[:4] for cell in cells_of(game, players, seat)] for seat in range(players)]
+    rows = [[(*cell[:4], 0, 0) for cell in cells_of(game, players, seat)] for seat in range(players)]
     return np.array(rows, layout_of(Cell).dtype).reshape(players, -1)

@@ -75,7 +75,7 @@ def _learned_answers(run: Run, seats: Sequence[int], budget: Budget) -> tuple[li
     known = own.brains.get(run.players) if isinstance(own, LearnedBot) else None
     survey = survey_of(table_of(run, "random"), budget.workers, 100, 20)
     bots, games = list[Bot](), 0
-    if not (survey.has_chance or survey.has_secrets or survey.sides > 2):  # looking ahead beats most tables outright
+    if survey.allows_lookahead:  # looking ahead beats most tables outright
         *_, (brain, games) = train(run, budget.part(0.5), known if known and known.by_value else None)
         bots, budget = [LearnedBot.of(run.game, {run.players: brain}, "answer")], budget.part(0.5)
     table, start = stand_in(run, budget.seconds / 2, budget), known if known and not known.by_value else None

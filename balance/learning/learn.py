@@ -27,7 +27,7 @@ from balance.learning.matches import (
     table_of,
 )
 from balance.learning.surveying import aim_of, survey_of
-from balance.learning.training import train
+from balance.learning.training import LONG_GAME, SHARP, train
 from balance.learning.tricks import TrickSearch, with_verdict
 from balance.runs.cost import seconds_a_game
 from balance.runs.made_bots import MAKERS
@@ -43,8 +43,6 @@ from sims.engine.runtime.bots import HASH_MARK, Bot, registered
 from sims.errors import BalanceError, listing, players_text
 
 TRAINING, TESTING, WORDING = 0.84, 0.08, 0.08  # parts of the effort
-SHARP = 4.0
-LONG_GAME = 10  # moves for each seat
 PLAIN_SEARCH = "mcts:100"
 HISTORY = ["players", "trained", "opponent", "win_share", "low", "high", "games", "usual_share"]
 ITSELF = "its final self"

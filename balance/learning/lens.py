@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from balance.learning.cells import cell_table
+from balance.learning.comparisons import comparisons_in
 from sims.engine.contract.game import Game
 from sims.engine.kernel.learning import records
 from sims.engine.kernel.learning.records import FIXED_ROWS, LEAD_FACT, MARGIN_FACT, PILE, TO_WIN
@@ -89,13 +90,24 @@ class Lens:
             scale, grain = (0, 0) if only_bits else (1 / max(high, -low, 1e-12), (knots - 1) / span)
             knots = 0 if only_bits or knots == 2 else knots
             changes = row + 1 + knots + bits
-            slots.append((row, scale, knots, low, grain, bits, 0 if option else changes))
+            slots.append((row, scale, knots, low, grain, bits, 0 if option else changes, 0))
             row = changes + (0 if option else 2 + 2 * bits)
-        return np.array([*slots, (row, *slots[0][1:])], SLOT)
+        table = np.array([*slots, (row, *slots[0][1:])], SLOT)
+        table["first_comparison"] = np.searchsorted(self._comparisons["part"], np.arange(len(table)))
+        return table
+
+    @cached_property
+    def _comparisons(self) -> pd.DataFrame:
+        return comparisons_in(self.ranges["key"], self.ranges["option"])
+
+    @cached_property
+    def _relations(self) -> NDArray[np.int64]:
+        """Each has a row, after those of the slots."""
+        return np.unique(self._comparisons["relation"])
 
     @property
     def rows(self) -> int:
-        return int(self.slots["row"][-1])
+        return int(self.slots["row"][-1]) + len(self._relations)
 
     @cached_property
     def input_rows(self) -> NDArray[np.bool_]:
@@ -113,7 +125,10 @@ class Lens:
             while slot_of[place]:
                 place = (place + 1) % size
             keys[place], slot_of[place] = key, slot
-        return {"mask": size - 1, "keys": keys, "slot_of": slot_of}
+        rows = self.slots["row"][-1] + np.searchsorted(self._relations, self._comparisons["relation"])
+        rows[self._comparisons.duplicated(["part", "relation"], keep="last")] = 0
+        comparisons = np.ascontiguousarray(np.column_stack([self._comparisons["seen"], rows]), np.int64)
+        return {"mask": size - 1, "keys": keys, "slot_of": slot_of, "comparisons": comparisons}
 
     def block(self, game: Game) -> Block:
         cells = cell_table(game, self.players)
@@ -123,6 +138,8 @@ class Lens:
             for place in np.flatnonzero(firsts["form"] == PILE):
                 read[place] = ((keys - firsts["key"][place]).view(np.uint64) < 2**32).any()
             cells = np.ascontiguousarray(cells[:, read])
+            for name, sought in (("slot", cells["key"]), ("high_slot", cells["key"] + 1)):
+                cells[name] = np.where(np.isin(sought, keys), np.searchsorted(keys, sought) + 1, 0)
         numbers = {name: getattr(self, name) for name in SETTINGS}
         hooks = {"observes": "observe", "kinds": "move_kind", "parts": "describe_option"}
         counts = {"cell_count": cells.shape[1], "number_count": (cells[0]["form"] != PILE).sum()}
@@ -132,11 +149,13 @@ class Lens:
     def carried(self, old: Lens, weights: NDArray[np.float32], fresh: NDArray[np.float32]) -> NDArray[np.float32]:
         """`fresh` weights for this lens, overwritten so that each fact of `old` acts as it did with `weights`."""
         fresh[:FIXED_ROWS] = weights[:FIXED_ROWS]
+        _, befores, afters = np.intersect1d(old._relations, self._relations, return_indices=True)
+        fresh[self.slots["row"][-1] + afters] = weights[old.slots["row"][-1] + befores]
         _, befores, afters = np.intersect1d(old.ranges["key"], self.ranges["key"], return_indices=True)
         for was, now in zip(old.slots[befores + 1].tolist(), self.slots[afters + 1].tolist(), strict=True):
             (
-                (row, scale, knots, low, grain, bits, changes),
-                (to, new_scale, new_knots, new_low, new_grain, new_bits, new_changes),
+                (row, scale, knots, low, grain, bits, changes, _),
+                (to, new_scale, new_knots, new_low, new_grain, new_bits, new_changes, _),
             ) = was, now
             fresh[to : to + 1 + new_knots + new_bits] = 0
             fresh[to] = weights[row] * (scale / new_scale if new_scale else 0)

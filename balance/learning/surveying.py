@@ -40,6 +40,10 @@ class Survey:
     has_secrets: bool
     sides: int
 
+    @property
+    def allows_lookahead(self) -> bool:
+        return not (self.has_chance or self.has_secrets or self.sides > 2)
+
     def values_of(self, key: int) -> NDArray[np.float64]:
         return np.asarray(self.notes["value"][(self.notes["key"] == key) & (self.notes["part"] >= 0)])
 

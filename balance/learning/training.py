@@ -1,52 +1,35 @@
-"""Trains one brain, a batch of games at a time.
-
-Work is counted and not timed, and each lane of a batch has streams and a gradient of its own. So a seed gives the same
-brain on any number of workers.
-"""
+"""The course of a training: a survey of the game, the choice of a method, and stages of practice."""
 
 import math
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance.learning.bots import LearnedBot
-from balance.learning.brain import Brain, aligned, aligned_copy, as_block, blank_position
+from balance.learning.brain import Brain, aligned, aligned_copy
 from balance.learning.budget import Budget
 from balance.learning.lens import Lens
-from balance.learning.step_costs import seconds_a_step, step_costs
-from balance.learning.surveying import Survey, faults_told, job_for, lens_from, stream_key, survey_of
-from balance.runs.cost import seconds_a_game, seconds_a_move
+from balance.learning.matches import CHOOSING, affordable, cost_of, play_matches, seated, table_of
+from balance.learning.step_costs import seconds_a_step
+from balance.learning.surveying import Survey, aim_of, lens_from, stream_key, survey_of
+from balance.learning.trainer import BY_RESULTS, BY_TRIALS, BY_VALUE, Method, Trainer
+from balance.runs.cost import seconds_a_game
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
-from sims.engine.checked_play import is_interpreted, stepped, with_room
-from sims.engine.compiler.programs import program
+from sims.engine.checked_play import with_room
 from sims.engine.compiler.vectors import LANES
-from sims.engine.kernel.learning.gradients import Decision, Entry, Gradient, Optimiser, Tape, improve
-from sims.engine.kernel.learning.practice import Lane, Lanes, Lesson, practise
 from sims.engine.kernel.learning.records import BIAS_ROW, TO_SCORE, WORTH_ROW
 from sims.engine.kernel.learning.survey import SEEN
-from sims.engine.kernel.records import MOST_SEATS
-from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
 from sims.engine.runtime.bots import register
 
-BATCH = 1024  # decisions
 STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
-AVERAGED_FROM = 0.6
-MOST_LANES = 8
-TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
-PAST_SELVES, SNAPSHOTS = 8, 40
-LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
-RATE, VALUE_RATE = 0.002, 0.005
-FIRST_ENTROPY, LAST_ENTROPY = 0.06, 0.02
-MARGIN_WEIGHT = 0.2
-# Seconds of one core of an ordinary processor.
-A_VECTOR, A_BATCH = 5.5e-9, 1.5e-4
+FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
+ENOUGH_TO_CHOOSE = 1500
+LONG_GAME = 10  # moves for each seat
+SHARP = 4.0
+CONTEST = 0.03  # of the budget, to choose between two methods
 
 
 def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain | None = None) -> Brain:
@@ -61,136 +44,7 @@ def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain 
     weights[lens.input_rows] = random.normal(0, 0.5 / math.sqrt(active), (lens.input_rows.sum(), width))
     weights[BIAS_ROW, :2] = 1
     weights[WORTH_ROW] = random.normal(0, 0.02, width)
-    return Brain(lens, weights, by_value)
-
-
-def seconds_of(work: NDArray[np.void], run: Run, brain: Brain, rival_move: float = 0.0) -> float:
-    """What the work that some minds have counted costs."""
-    costs = step_costs(run) | {"rows": A_VECTOR * brain.weights.shape[1] / LANES, "rival_moves": rival_move}
-    return float(sum(cost * work[name].sum() for name, cost in costs.items()))
-
-
-class Trainer:
-    """The set `seats` learn, one at a time, against the run's bots. Without it, the brain plays itself."""
-
-    def __init__(self, run: Run, brain: Brain, workers: Workers, moves_a_game: float, seats: int | None = None) -> None:
-        self.run, self.brain, self.workers, self.self_play = run, brain, workers, seats is None
-        self.games = self.decisions = self.batches = 0
-        self._batch = BATCH // 16 if is_interpreted(run.game) else BATCH
-        count = int(min(max(self._batch / moves_a_game / 2, 2), MOST_LANES))
-        self._lesson = as_block(
-            Lesson,
-            alone=seats is not None,
-            decisions=self._batch // count,
-            seats=seats or 2**run.players - 1,
-            scales=np.full(MOST_SEATS, 3.0),
-        )
-        self._past: deque[NDArray[np.float32]] = deque([aligned_copy(brain.weights)], PAST_SELVES)
-        self._gradients, self._lanes = as_block(Gradient, count), as_block(Lane, count)
-        self._past_nets: list[Block] = []
-        self._minds = [self._fill_lane(lane) for lane in range(count)]
-        self._table = as_block(Lanes, of=self._lanes)
-        self._adam = as_block(
-            Optimiser,
-            net=brain.net(),
-            gradients=self._gradients,
-            count=count,
-            faded=np.ones(len(brain.weights)),
-            **{name: aligned(*brain.weights.shape) for name in ("means", "squares")},
-        )
-        self._rival_move = float(np.mean([seconds_a_move(run.game, run.rules, bot) for bot in run.seated(workers)]))
-        self._brief = self._rival_move * moves_a_game < 0.05
-        self._sum, self._weight = np.zeros_like(brain.weights), 0.0
-        self._squares, self._own_work, self._snapshots = np.full(MOST_SEATS, 0.1), 0.0, 0
-
-    def _fill_lane(self, lane: int) -> list[Block]:
-        game, brain = stepped(self.run.game), self.brain
-        job, minds = job_for(self.run, self.workers), [brain.mind(game)]
-        if self.self_play:
-            past = replace(brain, evaluations=0).bot_fields(game)
-            minds.append(past["workspace"])
-            self._past_nets.append(past["workspace"]["net"])
-            for seat in range(self.run.players):
-                job["bots"].set(seat, **past)
-        tape = as_block(
-            Tape,
-            decisions=np.empty(TAPE_DECISIONS, layout_of(Decision).dtype),
-            room=TAPE_DECISIONS,
-            entries=np.empty(TAPE_ENTRIES, layout_of(Entry).dtype),
-            entry_room=TAPE_ENTRIES,
-            hidden=aligned(TAPE_DECISIONS, brain.weights.shape[1]),
-        )
-        self._gradients.set(
-            lane,
-            sums=aligned(*brain.weights.shape),
-            touched=np.zeros(len(brain.weights), np.int8),
-            usage=np.zeros(len(brain.weights)),
-        )
-        gradient = self._gradients.address + lane * self._gradients.array.itemsize
-        self._lanes.set(
-            lane,
-            job=job,
-            mind=minds[0],
-            tape=tape,
-            gradient=gradient,
-            lesson=self._lesson,
-            position=blank_position(game),
-        )
-        return minds
-
-    def work(self) -> NDArray[np.void]:
-        return np.concatenate([mind.array["work"] for minds in self._minds for mind in minds])
-
-    @property
-    def spent(self) -> float:
-        rival_move = 0.0 if self.self_play else self._rival_move
-        return self._own_work + seconds_of(self.work(), self.run, self.brain, rival_move)
-
-    def _plan_lesson(self, done: float, key: int) -> None:
-        if self.self_play and done * SNAPSHOTS >= self._snapshots + 1:
-            self._snapshots = int(done * SNAPSHOTS)
-            self._past.append(aligned_copy(self.brain.weights))
-        for lane, net in enumerate(self._past_nets):
-            net.set(weights=self._past[(lane + self.batches) % len(self._past)])
-        self._lesson.set(
-            key=branch(key, self.batches),
-            sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
-            entropy=FIRST_ENTROPY * (LAST_ENTROPY / FIRST_ENTROPY) ** done,
-            margin_weight=MARGIN_WEIGHT * max(1 - 2 * done, 0),
-            scales=1 / np.sqrt(self._squares + 1e-3),
-        )
-
-    def batch(self, done: float, key: int) -> None:
-        """Play a batch and learn from it. `done` is the part of the whole training that lies behind."""
-        self._plan_lesson(done, key)
-        lanes, by_value = self._lanes.array, self.brain.by_value
-        cuts = (
-            np.linspace(
-                0, len(lanes), (1 if is_interpreted(self.run.game) else min(self.workers.count, len(lanes))) + 1
-            )
-            .astype(int)
-            .tolist()
-        )
-        tasks = [partial(program(practise), self._table.address, *cut, by_value, 0) for cut in pairwise(cuts)]
-        with faults_told(self.run, [self._lanes.linked[lane, "job"] for lane in range(len(lanes))]):
-            self.workers.side_by_side(tasks, self._brief)
-        decisions, counts = int(lanes["decisions"].sum()), lanes["counts"].sum(axis=0)
-        seen = lanes["squares"].sum(axis=0) / np.maximum(counts, 1)
-        self._squares += 0.1 * (seen - self._squares) * (counts > 0)
-        lanes["counts"] = lanes["squares"] = 0
-        rate = (VALUE_RATE if by_value else RATE) * min(1, 1.5 * (1 - done) + 0.15, (self.batches + 1) / 10)
-        self._adam.set(scale=1 / max(decisions, 1), rate=rate)
-        read = program(improve)(self._adam.address, 0, 0, 0, 0)
-        self._own_work += 2 * A_VECTOR * read + A_BATCH
-        self.games, self.decisions = self.games + int(lanes["games"].sum()), self.decisions + decisions
-        self.batches += 1
-        if done > AVERAGED_FROM and self.batches % 2:
-            self._weight += done - AVERAGED_FROM
-            self._sum += (done - AVERAGED_FROM) * self.brain.weights
-
-    def weights(self) -> NDArray[np.float32]:
-        """Averaged over the last stretch. Self-play circles around the best mix, and any one moment misses it."""
-        return aligned_copy(self._sum / self._weight if self._weight else self.brain.weights)
+    return Brain(lens, weights, by_value, curved=by_value)
 
 
 def _surveyed(run: Run, workers: Workers, seconds: float) -> Survey:
@@ -203,29 +57,73 @@ def _surveyed(run: Run, workers: Workers, seconds: float) -> Survey:
 
 def train(run: Run, budget: Budget, old: Brain | None = None, seats: int | None = None) -> list[tuple[Brain, int]]:
     """Copies of the brain, with the games that it has played, at each of `STAGES`. For `seats`, see `Trainer`."""
-    return with_room(run.game, lambda: list(_stages(run, budget, old, seats)))
+    return with_room(run.game, lambda: list(_Course(run, budget, seats).stages(old)))
 
 
-def _stages(run: Run, budget: Budget, old: Brain | None, seats: int | None) -> Iterator[tuple[Brain, int]]:
-    workers, at_random = budget.workers, replace(run, bots=("random",) * run.players)
-    survey = _surveyed(at_random, workers, budget.seconds)
-    by_value = (
-        old.by_value if old else seats is None and not (survey.has_chance or survey.has_secrets or survey.sides > 2)
-    )
-    brain = new_brain(lens_from(survey, run, old.lens if old else None), survey, run.seed, by_value, old)
-    table, key = at_random if seats is None else run, stream_key(run.seed, 2, seats or 0, bool(old))
-    trainer, spent, games = Trainer(table, brain, workers, survey.moves_a_game, seats), 0.0, 0
-    for stage in STAGES:
-        while (done := (spent + trainer.spent) / budget.seconds) < stage or not trainer.batches:
-            trainer.batch(min(done, 1), key)
-            budget.advance_to(spent + trainer.spent)
-        work = trainer.work()
-        looks = brain.evaluations / max(work["copies"].sum(), 1) if by_value else 0.6 / max(work["decisions"].sum(), 1)
-        copy = replace(brain, weights=trainer.weights(), seconds_a_move=seconds_of(work, run, brain) * looks)
-        yield copy, games + trainer.games
-        if stage == STAGES[0]:  # better players reach other positions, and larger numbers
-            spent, games, key = trainer.spent, trainer.games, branch(key, 1)
-            pupil = register(LearnedBot.of(run.game, {run.players: copy.hasty()}))
-            survey = _surveyed(replace(run, bots=(pupil,) * run.players), workers, budget.seconds)
-            brain = new_brain(lens_from(survey, run, brain.lens), survey, run.seed, by_value, brain)
-            trainer = Trainer(table, brain, workers, survey.moves_a_game, seats)
+class _Course:
+    def __init__(self, run: Run, budget: Budget, seats: int | None) -> None:
+        self.run, self.budget, self.seats = run, budget, seats
+        self.survey = _surveyed(table_of(run, "random"), budget.workers, budget.seconds)
+        self.spent, self.games, self.key = 0.0, 0, 0
+
+    def _bot(self, brain: Brain) -> LearnedBot:
+        return LearnedBot.of(self.run.game, {self.run.players: brain.hasty()})
+
+    def _trainer(self, brain: Brain, method: Method) -> Trainer:
+        table = table_of(self.run, "random") if self.seats is None else self.run
+        own = replace(brain, weights=aligned_copy(brain.weights))
+        return Trainer(table, own, self.budget.workers, self.survey.moves_a_game, self.seats, method)
+
+    def _practise(self, trainer: Trainer, until: float) -> Brain:
+        """`until` so much of the budget is spent."""
+        others, games, self.key = self.spent - trainer.spent, trainer.games, branch(self.key, 1)
+        while self.spent < until * self.budget.seconds or not trainer.batches:
+            trainer.batch(min(self.spent / self.budget.seconds, 1), self.key)
+            self.spent = others + trainer.spent
+            self.budget.advance_to(self.spent)
+        self.games += trainer.games - games
+        return trainer.result()
+
+    def _merit(self, bot: LearnedBot, rival: LearnedBot, seconds: float) -> float:
+        """Against the fixed table; or else in every other seat, with `rival` in the rest."""
+        table, seats = self.run, [seat for seat in range(self.run.players) if (self.seats or 1) >> seat & 1]
+        if self.seats is None:
+            pair = register(bot), register(bot if aim_of(table) == TO_SCORE else rival)
+            table = replace(table, bots=(pair * table.players)[: table.players])
+        games = affordable(seconds, cost_of(seated(table, bot, seats[0]), self.budget))
+        self.spent += seconds
+        return play_matches(table, [bot], seats, games, CHOOSING + self.games, self.budget)[0].promise.mean
+
+    def _better(self, one: Trainer, other: Trainer, until: float) -> Trainer:
+        """Each practises until it has had half of all the time, and then they compete."""
+        brains = (
+            self._practise(one, until / 2 + other.spent / self.budget.seconds),
+            self._practise(other, until - CONTEST),
+        )
+        first, second = (self._bot(replace(brain, sharpness=SHARP)) for brain in brains)
+        seconds = CONTEST * self.budget.seconds / 2
+        return one if self._merit(first, second, seconds) >= self._merit(second, first, seconds) else other
+
+    def stages(self, old: Brain | None) -> Iterator[tuple[Brain, int]]:
+        run, seconds = self.run, self.budget.seconds
+        self.key = stream_key(run.seed, 2, self.seats or 0, bool(old))
+        by_value = old.by_value if old else self.seats is None and self.survey.allows_lookahead
+        method = BY_VALUE if by_value else BY_RESULTS
+        brain = new_brain(lens_from(self.survey, run, old.lens if old else None), self.survey, run.seed, by_value, old)
+        brain = self._practise(self._trainer(brain, method), STAGES[0])
+        yield brain, self.games
+        # Better players reach other positions, and larger numbers.
+        self.survey = _surveyed(table_of(run, self._bot(brain)), self.budget.workers, seconds)
+        brain = new_brain(lens_from(self.survey, run, brain.lens), self.survey, run.seed, by_value, brain)
+        is_short_of_games = not by_value and ENOUGH_TO_CHOOSE < self.games / STAGES[0] < FEW_GAMES
+        is_short_of_games &= self.survey.moves_a_game >= LONG_GAME * run.players
+        trainer = plain = self._trainer(brain, method)
+        if is_short_of_games:
+            start = brain if not brain.sees_changes else new_brain(brain.lens, self.survey, run.seed, False)
+            trainer = self._trainer(replace(start, sees_changes=False, seconds_a_move=brain.seconds_a_move), BY_TRIALS)
+        for stage in STAGES[1:]:
+            # Trials give a quick start, but favour quick gains. So they are kept only while they do better.
+            if trainer is not plain and stage < 1:
+                trainer = self._better(plain, trainer, stage)
+            brain = self._practise(trainer, stage)
+            yield brain, self.games

@@ -54,7 +54,9 @@ class TrickSearch:
         self._leads, self.glossary = survey.leads, glossary_of(watched, budget.workers)
         self._choices = Choices(survey, self.glossary)
         own_move = seconds_a_step(run) * (survey.options / 2 + 1) + step_costs(run)["decisions"] / 2 + 2e-7
-        self._a_move = own_move / run.players + step_costs(run)["moves"] + cost_of(run, budget) / survey.moves_a_game
+        self._a_move = (
+            own_move / run.players + step_costs(run)["real_moves"] + cost_of(run, budget) / survey.moves_a_game
+        )
         self._moves_a_length = survey.moves_a_game / max(self._play([()], FEWEST_GAMES)[0].length.mean, 1)
 
     def bot(self, trick: Trick) -> RuleBot:

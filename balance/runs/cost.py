@@ -22,7 +22,7 @@ from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
 SECONDS_AN_EVERYDAY_LINE = 4e-9
-SECONDS_A_PILE = 5e-7  # to follow who knows what in one pile for a move, or to re-deal it
+SECONDS_A_PILE = 2e-7  # to follow who knows what in one pile for a move, or to re-deal it
 EVERYDAY_SEARCH = 1.5  # how much longer a move takes in a trial than in a run, in a game of everyday values
 # In plain Python. A line that reads a flat state checks each index, and the kernel's own work on a move counts too.
 SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 2e-7, 6e-7, 2.5e-5

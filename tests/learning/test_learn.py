@@ -12,6 +12,7 @@ import pytest
 import balance
 from balance import BalanceError
 from balance.cli import main
+from balance.learning import training
 from balance.learning.budget import EFFORTS
 from sims.engine import checked_play
 from sims.engine.runtime.routes import Route
@@ -66,9 +67,19 @@ def test_a_saved_bot_plays_the_same_games_and_holds_no_pickle(pig, tmp_path):
     assert "(learned)" in balance.replay(frame, 3).title
 
 
-def test_a_bot_of_format_1_plays_as_it_did():
-    frame = balance.simulate("pig", bots=[SAMPLE, "random"], games=200)
-    assert [frame["length"].sum(), frame["score_1"].sum()] == json.loads(SAMPLE.with_suffix(".json").read_text())
+@pytest.mark.parametrize("game, version", [("pig", 1), ("tic_tac_toe", 2)])
+def test_a_bot_of_each_format_plays_as_it_did(game, version):
+    sample = SAMPLE.with_name(f"{game}_format_{version}.bot")
+    frame = balance.simulate(game, bots=[sample, "random"], games=200)
+    assert [frame["length"].sum(), frame["score_1"].sum()] == json.loads(sample.with_suffix(".json").read_text())
+
+
+@pytest.mark.parametrize("crippled", ["BY_RESULTS", "BY_TRIALS"])
+def test_of_two_ways_to_learn_the_one_that_works_is_kept(crippled, monkeypatch):
+    monkeypatch.setattr(training, crippled, getattr(training, crippled)._replace(rate=0.0))
+    bot = balance.learn("pig", "quick")
+    assert bot.brains[2].sees_changes == (crippled == "BY_TRIALS")
+    assert share("pig", [bot, "random"], 1000) > 0.5 + 3 * doubt(1000)
 
 
 def test_a_bot_is_refused_by_another_game_or_player_count(pig):
@@ -92,7 +103,7 @@ def rewritten(**changes):
         (lambda: pickle.dumps({}), "not a saved bot"),
         (lambda: rewritten(weights_2=np.zeros((3, 64), np.float32)), "damaged"),
         (lambda: rewritten(weights_2=np.array([print], object)), "damaged"),
-        (lambda: rewritten(about=np.frombuffer(b'{"format": 2}', np.uint8)), "Upgrade"),
+        (lambda: rewritten(about=np.frombuffer(b'{"format": 99}', np.uint8)), "Upgrade"),
     ],
 )
 def test_a_file_that_is_no_sound_bot_is_named(content, words, tmp_path):
@@ -153,7 +164,7 @@ def test_a_bot_mixes_so_that_a_best_answer_gains_little(game, value, monkeypatch
 
 
 @pytest.mark.slow
-def test_a_cooperative_script_is_learned_compiled_and_interpreted(monkeypatch):
+def test_a_cooperative_script_is_learned_compiled_and_interpreted(monkeypatch, tmp_path):
     game = GAMES / "doors.py"
     bot = balance.learn(game, "standard")
     compiled = balance.simulate(game, bots=bot, games=40)
@@ -161,6 +172,8 @@ def test_a_cooperative_script_is_learned_compiled_and_interpreted(monkeypatch):
     monkeypatch.setattr(checked_play, "route_of", lambda game: Route(game, None))
     assert balance.simulate(game, bots=bot, games=40).equals(compiled)
     monkeypatch.setitem(EFFORTS, "standard", 4)
+    game = tmp_path / "doors.py"  # another game, whose costs weren't counted as compiled
+    game.write_text((GAMES / "doors.py").read_text() + "# interpreted\n")
     assert balance.simulate(game, bots=balance.learn(game), games=100)["score"].mean() > 1.5 + 3 * doubt(300)
 
 

@@ -4,6 +4,7 @@ Every sum is taken in one fixed order and nothing is fused, so the width of a pr
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from llvmlite import ir
@@ -65,6 +66,10 @@ def _root(builder: Any, vector: Any) -> Any:
     return builder.call(function, [vector])
 
 
+def _either(comparison: str, builder: Any, one: Any, other: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(comparison, one, other), one, other)
+
+
 def _where_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", test, VECTOR(None)), then, otherwise)
 
@@ -92,6 +97,16 @@ def total(vector: Vector) -> float:
 
 @_compiled_as(VECTOR, _root)
 def root(vector: Vector) -> Vector:
+    raise NotImplementedError
+
+
+@_compiled_as(VECTOR, partial(_either, ">"))
+def larger(one: Vector, other: Vector | float) -> Vector:
+    raise NotImplementedError
+
+
+@_compiled_as(VECTOR, partial(_either, "<"))
+def smaller(one: Vector, other: Vector | float) -> Vector:
     raise NotImplementedError
 
 

@@ -22,6 +22,7 @@ from sims.engine.contract.secrecy.places import bare, defined, has_secret, holds
 from sims.engine.pieces.options import fold, in_words, text_code, value_code
 
 SHORT = 5  # a list that grows and shrinks is seen by place too while it is no longer than this
+NAMED_VALUES = 2**26
 _DEEPEST = 8
 _RESIZERS = frozenset({"append", "appendleft", "extend", "insert", "pop", "popleft", "remove", "clear"})
 
@@ -36,6 +37,11 @@ def _key(number: int, words: str) -> Key:
     return key
 
 
+def key_naming(key: int, code: int) -> int:
+    """The low half tells facts apart. The high half says which value is named, so that learners can compare two."""
+    return (code & NAMED_VALUES - 1) + 1 << 32 | fold(key ^ 1, code)
+
+
 def named(code: int, name: str) -> Any:
     return _key(code, name)
 
@@ -46,7 +52,7 @@ def joined(key: Any, code: int, pattern: str) -> Any:
 
 
 def with_value(key: Any, value: Any) -> Any:
-    return _key(fold(key ^ 1, value_code(value)), f"{key.words} {in_words(value, inside=True)}")
+    return _key(key_naming(key, value_code(value)), f"{key.words} {in_words(value, inside=True)}")
 
 
 def of_seat(key: Any, distance: int) -> Any:

@@ -75,6 +75,15 @@ def fold(code: int, part: int) -> int:
     return mixed ^ mixed >> 15
 
 
+def unfold(folded: Any) -> Any:
+    """`code ^ part`, from what `fold` made of them.
+
+    >>> unfold(fold(12, 5))
+    9
+    """
+    return (folded ^ folded >> 15 ^ folded >> 30) * pow(_MULTIPLIER, -1, _LOW + 1) & _LOW
+
+
 def text_code(text: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))
 

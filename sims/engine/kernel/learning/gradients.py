@@ -6,8 +6,8 @@ import numpy as np
 
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.inlining import never_inline
-from sims.engine.compiler.vectors import Vector, filled, load, root, store, where_positive
-from sims.engine.kernel.learning.network import LEAK, worth_weights
+from sims.engine.compiler.vectors import Vector, filled, load, root, store
+from sims.engine.kernel.learning.network import response, response_slope, worth_weights
 from sims.engine.kernel.learning.records import BIAS_ROW, WORTH_ROW, Mind, Net
 from sims.engine.memory.records import Link, Many, Record, layout_of
 
@@ -27,7 +27,7 @@ class Decision(Record):
 class Entry(Record):
     row: int
     weight: float  # of an input; for an option's row, the slope of the choice's log chance
-    spread: float  # the slope of the choice's entropy
+    guidance: float  # the slope of all that doesn't wait for the result: varied play, and what trials promise
 
 
 class Tape(Record):
@@ -39,7 +39,7 @@ class Tape(Record):
     entries: Many[Entry]
     used: int
     entry_room: int
-    hidden: Many[np.float32]
+    sums: Many[np.float32]
 
 
 class Gradient(Record):
@@ -64,9 +64,9 @@ class Optimiser(Record):
 optimiser_at = finder(layout_of(Optimiser))
 
 
-def add_entry(tape: Tape, row: int, weight: float, spread: float) -> None:
+def add_entry(tape: Tape, row: int, weight: float, guidance: float) -> None:
     entry = tape.entries[tape.used]
-    entry.row, entry.weight, entry.spread = row, weight, spread
+    entry.row, entry.weight, entry.guidance = row, weight, guidance
     tape.used += 1
 
 
@@ -82,13 +82,13 @@ def record_inputs(tape: Tape, mind: Mind, seat: int, worth: float) -> Decision:
         add_entry(tape, mind.inputs.rows[index], mind.inputs.weights[index], 0.0)
     decision.first_option = decision.end = tape.used
     for block in range(blocks):
-        store(tape.hidden, tape.count * blocks + block, load(mind.hidden, block))
+        store(tape.sums, tape.count * blocks + block, load(mind.sums, block))
     tape.count += 1
     return decision
 
 
 @never_inline
-def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int) -> None:
+def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int, variety: float) -> None:
     terms, pulls, spreads, entropy = mind.terms, mind.pulls, mind.spreads, 0.0
     for index in range(mind.option_count):
         option = mind.options[index]
@@ -96,7 +96,8 @@ def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int) -> No
         entropy -= option.chance * option.worth
     for index in range(mind.option_count):
         option = mind.options[index]
-        pull, spread = (index == chosen) - option.chance, -option.chance * (option.worth + entropy)
+        pull = (index == chosen) - option.chance
+        spread = option.chance * (option.promise - variety * (option.worth + entropy))
         for place in range(option.first, option.end):
             pulls[terms.rows[place]] += pull * terms.weights[place]
             spreads[terms.rows[place]] += spread * terms.weights[place]
@@ -114,22 +115,21 @@ def push(gradient: Gradient, row: int, place: int, amount: Vector) -> None:
 
 
 @never_inline
-def add_gradient(gradient: Gradient, net: Net, tape: Tape, index: int, slopes: tuple[float, float, float]) -> None:
-    """`slopes` are those of the aim along a decision's raw worth, its choice's log chance, and its entropy."""
+def add_gradient(gradient: Gradient, net: Net, tape: Tape, index: int, by_worth: float, by_choice: float) -> None:
+    """Given the slopes of the aim along a decision's raw worth, and along its choice's log chance."""
     decision, blocks, entries = tape.decisions[index], net.blocks, tape.entries
-    by_worth, by_choice, by_entropy = slopes
     for place in range(decision.first_input, decision.first_option):
         gradient.usage[entries[place].row] += entries[place].weight
     for block in range(blocks):
-        hidden = load(tape.hidden, index * blocks + block)
+        hidden = response(net, load(tape.sums, index * blocks + block))
         back = worth_weights(net, decision.seat, block) * by_worth
         for row in (WORTH_ROW, WORTH_ROW + 1 + decision.seat):
             push(gradient, row, row * blocks + block, hidden * by_worth)
         for place in range(decision.first_option, decision.end):
-            row, slope = entries[place].row, by_choice * entries[place].weight + by_entropy * entries[place].spread
+            row, slope = entries[place].row, by_choice * entries[place].weight + entries[place].guidance
             back = back + load(net.weights, row * blocks + block) * slope
             push(gradient, row, row * blocks + block, hidden * slope)
-        back = where_positive(hidden, back, back * LEAK)
+        back = back * response_slope(net, load(tape.sums, index * blocks + block))
         push(gradient, BIAS_ROW, BIAS_ROW * blocks + block, back)
         for place in range(decision.first_input, decision.first_option):
             row = entries[place].row

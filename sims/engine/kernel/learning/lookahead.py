@@ -5,13 +5,35 @@ The search is best-first minimax: it keeps following the line that looks best, a
 
 import math
 
+from sims.engine.compiler.addresses import address_of
 from sims.engine.compiler.inlining import never_inline
 from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, copy_position, guess_round, imagine, options_in, play_move
 from sims.engine.kernel.hooks import OVER, UNFINISHED
-from sims.engine.kernel.learning.network import activate, add_terms, draw_option, set_chances, take_options
-from sims.engine.kernel.learning.records import MOVER_FACT, TO_SCORE, Branch, Mind, Option, View, new_view
-from sims.engine.kernel.learning.senses import add_changes, fill_view, gather, note_sides, outcome_for
+from sims.engine.kernel.learning.network import add_terms, draw_option, set_chances, take_options, updated_worth
+from sims.engine.kernel.learning.records import (
+    LEAD_FACT,
+    MARGIN_FACT,
+    MOVER_FACT,
+    SEAT_FACT,
+    TO_SCORE,
+    Branch,
+    Mind,
+    Option,
+    new_view,
+    words_at,
+)
+from sims.engine.kernel.learning.senses import (
+    add_cell_change,
+    add_changes,
+    add_number_change,
+    fill_view,
+    leads_in,
+    note_sides,
+    outcome_for,
+    read_cells,
+    slot_for,
+)
 from sims.engine.kernel.records import Job
 from sims.engine.memory.plain import overwrite
 from sims.engine.memory.records import Address
@@ -19,7 +41,9 @@ from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
 CURIOSITY = 0.07  # in worth, for a line that was followed once
-NEAR_EQUAL = 100.0  # a move that is worth 0.01 less is played a third as often
+CAUTION = 0.4  # the part of a move's worth that is the mean of its lines, as the best one may be a misjudgement
+PATIENCE = 0.1  # a move that is so far ahead at half of the budget is played at once
+NEAR_EQUAL = 300.0  # a move that is worth 0.003 less is played a third as often
 
 
 def squashed(mind: Mind, raw: float) -> float:
@@ -31,32 +55,60 @@ def allied(mind: Mind, seat: int, other: int) -> bool:
 
 
 def forget_view(mind: Mind, job: Job) -> None:
-    """`worth_after` adds only what differs from the position before, so a decision starts from an empty one."""
+    """`worth_after` adds only what differs from the position before. This makes that an empty one."""
     job.facts.count = mind.inputs.count = 0
     fill_view(mind.before, mind.lens, job.facts)
+    for index in range(mind.lens.number_count):
+        mind.words[index].whole = 0
+    mind.lead, mind.margin, mind.seat, mind.distance = 0.0, 0.0, -1, -1
     add_terms(mind.net, mind.inputs, mind.sums, True)
 
 
 @never_inline
-def worth_after(mind: Mind, job: Job, position: Address, seat: int, mover: int) -> float:
-    """What a position is worth to the `seat` whose move made it. Its view is left in `mind.before`."""
-    old, new, lens = mind.before, mind.later, mind.lens
-    gather(mind, job, position, seat)
-    job.facts.add(MOVER_FACT + (mover - seat + lens.players * (mover < seat)), 1.0)
+def add_listed_changes(mind: Mind, job: Job, position: Address, seat: int) -> None:
+    """Of the facts that are no cell's number."""
+    old, new, lens, spare = mind.before, mind.later, mind.lens, new_view()
+    if lens.observes:
+        ask_game(job, steps.OBSERVE, position, seat)
+    else:
+        read_cells(lens, job.facts, position, seat, lens.number_count)
     fill_view(new, lens, job.facts)
-    mind.inputs.count = 0
     add_changes(mind.inputs, lens, old, new, True)
-    add_terms(mind.net, mind.inputs, mind.sums, False)
+    mind.work.facts += job.facts.count
+    overwrite(spare, old)
+    overwrite(old, new)
+    overwrite(new, spare)
+
+
+@never_inline
+def add_fact_change(mind: Mind, key: int, old: float, new: float) -> None:
+    add_number_change(mind.inputs, mind.lens, slot_for(mind.lens, key), old, new, True)
+
+
+@never_inline
+def worth_after(mind: Mind, job: Job, position: Address, seat: int, mover: int) -> float:
+    """What a position is worth to the `seat` whose move made it. `mind.inputs` are left as what differed."""
+    lens, distance = mind.lens, mover - seat + mind.lens.players * (mover < seat)
+    mind.inputs.count = 0
+    for index in range(lens.number_count):
+        cell, known = lens.cells[seat * lens.cell_count + index], mind.words[index]
+        if words_at(position + cell.offset).whole != known.whole:
+            add_cell_change(mind.inputs, lens, cell, address_of(known), position + cell.offset, True)
+            known.whole = words_at(position + cell.offset).whole
+    if lens.observes or lens.cell_count > lens.number_count:
+        add_listed_changes(mind, job, position, seat)
+    own, rival = leads_in(mind, job, position, seat)
+    if own != mind.lead or own - rival != mind.margin:
+        add_fact_change(mind, LEAD_FACT, mind.lead, own)
+        add_fact_change(mind, MARGIN_FACT, mind.margin, own - rival)
+    for first, old, new in ((SEAT_FACT, mind.seat, seat), (MOVER_FACT, mind.distance, distance)):
+        if old != new:
+            add_fact_change(mind, first + old, 1.0, 0.0)
+            add_fact_change(mind, first + new, 0.0, 1.0)
+    mind.lead, mind.margin, mind.seat, mind.distance = own, own - rival, seat, distance
+    mind.work.facts += lens.number_count // 4
     mind.work.rows += mind.inputs.count + 3
-    swap_views(old, new)
-    return squashed(mind, activate(mind, seat))
-
-
-def swap_views(one: View, other: View) -> None:
-    spare = new_view()
-    overwrite(spare, one)
-    overwrite(one, other)
-    overwrite(other, spare)
+    return squashed(mind, updated_worth(mind, seat))
 
 
 def follow(mind: Mind, job: Job, source: Address, move: int) -> int:
@@ -116,28 +168,44 @@ def expand_branch(mind: Mind, job: Job, index: int, first: int, seat: int, me: i
         # An unfinished game is worth nothing to either side.
         is_void = option.mover == UNFINISHED and option.worth == 0
         child.worth = option.worth if allied(mind, me, seat) or is_void else 1 - option.worth
+        child.best, child.total, child.doubt = child.worth, child.worth, 1.0
 
 
 def back_up(mind: Mind, index: int) -> None:
+    leaf = mind.branches[index]
     while index >= 0:
         node = mind.branches[index]
         sign, best, settled, won = 1.0 if node.mine else -1.0, -math.inf, True, False
         for place in range(node.first, node.first + node.count):
             child = mind.branches[place]
-            best, settled = max(best, sign * child.worth), settled and child.settled
+            best, settled = max(best, sign * child.best), settled and child.settled
             won = won or (child.settled and child.worth == node.mine and mind.lens.aim != TO_SCORE)
-        node.worth, node.settled, node.visits = sign * best, settled or won, node.visits + 1
+        node.best, node.settled, node.visits = sign * best, settled or won, node.visits + 1
+        node.total, node.doubt = node.total + leaf.best, 1 / math.sqrt(1 + node.visits)
+        node.worth = node.best if node.settled else node.best + CAUTION * (node.total * node.doubt**2 - node.best)
         index = node.parent
 
 
 def promising_child(mind: Mind, node: Branch) -> int:
     sign, chosen, best = 1.0 if node.mine else -1.0, 0, -math.inf
+    curiosity = CURIOSITY / math.sqrt(node.doubt)
     for place in range(node.first, node.first + node.count):
         child = mind.branches[place]
-        promise = sign * child.worth + CURIOSITY * math.sqrt(math.sqrt(node.visits) / (1 + child.visits))
+        promise = sign * child.worth + curiosity * child.doubt
         if promise > best and not child.settled:
             chosen, best = place, promise
     return chosen
+
+
+def is_clear(mind: Mind, used: int) -> bool:
+    """Whether the rest of the budget is unlikely to change the choice."""
+    top, best, second, open_moves = mind.branches[0], -math.inf, -math.inf, 0
+    for place in range(top.first, top.first + top.count):
+        child = mind.branches[place]
+        best, second = max(best, child.worth), max(second, min(best, child.worth))
+        open_moves += not (child.settled and child.worth == 0 and mind.lens.aim != TO_SCORE)
+    far_ahead = 8 * used > mind.evaluations and (best - second) * used > PATIENCE * (mind.evaluations - used)
+    return top.count > 0 and (open_moves < 2 or far_ahead)
 
 
 @never_inline
@@ -149,8 +217,8 @@ def lookahead_move(mind: Mind, job: Job, position: Address, legal: Moves, rng: R
     guess_round(job, mind.world, me, mind.spare)
     note_sides(mind, job, mind.world)
     forget_view(mind, job)
-    top.parent, top.mine, top.settled, top.count, top.visits = -1, True, False, 0, 0
-    while not top.settled and used <= mind.evaluations:
+    top.parent, top.mine, top.settled, top.count, top.visits, top.total = -1, True, False, 0, 0, 0.0
+    while not top.settled and used <= mind.evaluations and not is_clear(mind, used):
         index, seat = 0, me
         copy_position(job, mind.trial, mind.world)
         while mind.branches[index].count:

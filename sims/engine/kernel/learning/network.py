@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sims.engine.compiler.inlining import never_inline
-from sims.engine.compiler.vectors import Vector, filled, load, store, total, where_positive
+from sims.engine.compiler.vectors import Vector, filled, larger, load, smaller, store, total, where_positive
 from sims.engine.kernel.learning.records import BIAS_ROW, WORTH_ROW, Mind, Net, Terms
 from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
@@ -29,15 +29,40 @@ def worth_weights(net: Net, seat: int, block: int) -> Vector:
     )
 
 
+def response(net: Net, sums: Vector) -> Vector:
+    """A curved unit rises as a square at first, so it can tell when several facts hold together."""
+    if not net.curved:
+        return larger(sums, sums * LEAK)
+    clipped = smaller(larger(sums, 0.0), 1.0)
+    return clipped * (sums + sums - clipped)
+
+
+def response_slope(net: Net, sums: Vector) -> Vector:
+    if not net.curved:
+        return where_positive(sums, filled(1.0), filled(LEAK))
+    return smaller(larger(sums + sums, 0.0), 2.0)
+
+
 @never_inline
 def activate(mind: Mind, seat: int) -> float:
     """Fill `mind.hidden` from `mind.sums`, and give the raw worth of the position to `seat`."""
     worth = filled(0.0)
     for block in range(mind.net.blocks):
-        sums = load(mind.sums, block)
-        hidden = where_positive(sums, sums, sums * LEAK)
+        hidden = response(mind.net, load(mind.sums, block))
         store(mind.hidden, block, hidden)
         worth = worth + hidden * worth_weights(mind.net, seat, block)
+    return total(worth)
+
+
+def updated_worth(mind: Mind, seat: int) -> float:
+    """Add `mind.inputs` to `mind.sums`, and give the raw worth to `seat`."""
+    net, terms, worth = mind.net, mind.inputs, filled(0.0)
+    for block in range(net.blocks):
+        sums = load(mind.sums, block)
+        for index in range(terms.count):
+            sums = sums + load(net.weights, terms.rows[index] * net.blocks + block) * terms.weights[index]
+        store(mind.sums, block, sums)
+        worth = worth + response(net, sums) * worth_weights(net, seat, block)
     return total(worth)
 
 
@@ -74,4 +99,4 @@ def draw_option(mind: Mind, rng: Rng) -> int:
 def take_options(mind: Mind, legal: Moves) -> None:
     mind.option_count = legal._count
     for index in range(legal._count):
-        mind.options[index].move = legal._items[index]
+        mind.options[index].move, mind.options[index].promise = legal._items[index], 0.0

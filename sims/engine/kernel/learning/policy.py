@@ -18,6 +18,7 @@ from sims.engine.kernel.learning.records import (
 from sims.engine.kernel.learning.senses import (
     add_cell_changes,
     add_changes,
+    add_comparisons,
     add_view,
     fill_view,
     gather,
@@ -80,19 +81,21 @@ def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) 
         gather_option(mind, job, mind.world, seat, option.move)
         fill_view(mind.parts, lens, job.facts)
         add_view(terms, lens, mind.parts)
+        add_comparisons(terms, lens, mind.parts, mind.before)
         if mind.option_count <= MOST_WEIGHED:
             mover = try_option(mind, job, seat, option.move)
             if mover < 0:
                 terms.add(ENDING_ROW, 4 * (outcome_for(mind, job, mind.after, mover, seat) - worth))
             elif mover == seat:
                 terms.add(AGAIN_ROW, 1.0)
-            if lens.observes:
+            if lens.observes and mind.sees_changes:
                 own_after, rival_after = gather(mind, job, mind.after, seat)
                 fill_view(mind.later, lens, job.facts)
                 add_changes(terms, lens, mind.before, mind.later, False)
             else:
                 own_after, rival_after = leads_in(mind, job, mind.after, seat)
-                add_cell_changes(terms, lens, mind.world, mind.after, seat, False)
+            if mind.sees_changes and not lens.observes:
+                add_cell_changes(terms, lens, mind.world, mind.after, seat)
                 mind.work.facts += lens.number_count // 4
             if own_after != own:
                 terms.add(GAIN_ROW, bounded((own_after - own) * lens.lead_scale))

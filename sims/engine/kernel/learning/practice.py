@@ -12,14 +12,15 @@ from sims.engine.kernel.learning.lookahead import allied, follow, forget_view, t
 from sims.engine.kernel.learning.network import draw_option, set_chances, take_options
 from sims.engine.kernel.learning.policy import bounded, weigh_options
 from sims.engine.kernel.learning.records import TO_WIN, Mind
-from sims.engine.kernel.learning.senses import add_view, note_sides, outcome_for, standing
+from sims.engine.kernel.learning.senses import note_sides, outcome_for, standing
+from sims.engine.kernel.learning.trials import set_promises
 from sims.engine.kernel.records import MOST_SEATS, Job
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.rng import Rng, branch
 
-POLICY_TRACE, VALUE_TRACE = 0.85, 0.6  # how far back a surprise is credited
 WORTH_WEIGHT = 2.0
-STRAY = 0.08  # the chance of a random move, for a bot that values positions
+BESIDE_TRIALS = 0.15  # how much results count, as they are several times as noisy
+STRAY = 0.1  # the chance of a random move, for a bot that values positions
 LONGEST_OPENING = 8
 SPARRING_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
 
@@ -32,6 +33,8 @@ class Lesson(Record):
     seats: int  # the set of seats that learn; the others are the job's bots
     alone: bool  # whether only one of them does in each game
     sparring: bool  # whether the job's bots only sit in now and then
+    with_trials: bool
+    trace: float  # how far back a surprise is credited
     entropy: float
     margin_weight: float  # of the scores' margin, which shows the way while wins say little
     scales: Annotated[list[float], MOST_SEATS]  # that give each seat's advantages the same spread
@@ -74,8 +77,10 @@ def policy_turn(lane: Lane, seat: int) -> int:
     worth = weigh_options(mind, lane.job, lane.position, seat, lane.choices)
     set_chances(mind, 1.0)
     chosen = draw_option(mind, lane.choices)
+    if lane.lesson.with_trials:
+        set_promises(mind, lane.job, seat, lane.choices)
     if has_room(lane.tape, mind):
-        record_choice(lane.tape, mind, record_inputs(lane.tape, mind, seat, worth), chosen)
+        record_choice(lane.tape, mind, record_inputs(lane.tape, mind, seat, worth), chosen, lane.lesson.entropy)
     return mind.options[chosen].move
 
 
@@ -91,16 +96,16 @@ def policy_lessons(lane: Lane, ending: int) -> None:
     for index in range(tape.count - 1, -1, -1):
         seat, worth = tape.decisions[index].seat, tape.decisions[index].worth
         surprise = lane.returns[seat] - worth
-        lane.returns[seat] = worth + POLICY_TRACE * surprise
+        lane.returns[seat] = worth + lesson.trace * surprise
         lane.counts[seat] += 1
         lane.squares[seat] += surprise * surprise
         advantage = bounded(surprise * lesson.scales[seat] / 2) * 2
-        add_gradient(lane.gradient, mind.net, tape, index, (WORTH_WEIGHT * advantage, advantage, lesson.entropy))
+        advantage *= BESIDE_TRIALS if lesson.with_trials else 1.0
+        add_gradient(lane.gradient, mind.net, tape, index, WORTH_WEIGHT * advantage, advantage)
 
 
 def value_turn(lane: Lane, seat: int, learns: bool, at_random: bool) -> int:
     mind, job = lane.mind, lane.job
-    forget_view(mind, job)
     chosen = best = value_options(mind, job, lane.position, seat)
     if at_random or lane.choices.chance(STRAY):
         chosen = lane.choices.below(mind.option_count)
@@ -113,12 +118,10 @@ def value_turn(lane: Lane, seat: int, learns: bool, at_random: bool) -> int:
             chosen = index if mind.options[index].move == move else chosen
     option = mind.options[chosen]
     mover = option.mover
-    if mover >= 0:
+    forget_view(mind, job)
+    if mover >= 0:  # an end needs no judging
         follow(mind, job, lane.position, option.move)
         worth_after(mind, job, mind.after, seat, mover)
-    mind.inputs.count = 0
-    if mover >= 0:  # an end needs no judging
-        add_view(mind.inputs, mind.lens, mind.before)
     if has_room(lane.tape, mind):
         decision = record_inputs(lane.tape, mind, seat, option.worth)
         decision.best, decision.strayed = mind.options[best].worth, chosen != best
@@ -135,9 +138,9 @@ def value_lessons(lane: Lane, ending: int) -> None:
         elif not allied(mind, holder, decision.seat):
             target = 1 - target
         if decision.first_option > decision.first_input:
-            add_gradient(lane.gradient, mind.net, tape, index, (target - decision.worth, 0.0, 0.0))
+            add_gradient(lane.gradient, mind.net, tape, index, target - decision.worth, 0.0)
         holder = decision.seat
-        target = decision.best if decision.strayed else decision.best + VALUE_TRACE * (target - decision.best)
+        target = decision.best if decision.strayed else decision.best + lane.lesson.trace * (target - decision.best)
 
 
 def practise_game(lane: Lane, by_value: bool) -> None:
@@ -145,6 +148,8 @@ def practise_game(lane: Lane, by_value: bool) -> None:
     seats, seat = learning_seats(lane), start_position(job, lane.position, lane.chance)
     opening = lane.choices.below(LONGEST_OPENING + 1)
     tape.count = tape.used = 0
+    if by_value:
+        forget_view(mind, job)
     while seat >= 0 and not is_raised(job.stop):
         learns = seats >> seat & 1 == 1
         if learns or by_value:
@@ -160,7 +165,7 @@ def practise_game(lane: Lane, by_value: bool) -> None:
         else:
             move = policy_turn(lane, seat)
         seat = play_move(job, lane.position, move, lane.chance)
-        mind.work.moves += 2
+        mind.work.real_moves += 1
     if seat >= 0:
         return
     note_sides(mind, job, lane.position)

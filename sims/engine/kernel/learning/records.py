@@ -28,6 +28,10 @@ PART_BITS = 32
 LARGEST_PART = 2**PART_BITS
 
 
+def is_same_fact(key: int, other: int) -> bool:
+    return (key ^ other) & LARGEST_PART - 1 == 0
+
+
 class Whole(Record):
     whole: int
 
@@ -47,6 +51,8 @@ class Cell(Record):
     offset: int
     key: int
     count_at: int
+    slot: int  # of its key, and of the next one for a number's high half
+    high_slot: int
 
 
 class Slot(Record):
@@ -59,6 +65,14 @@ class Slot(Record):
     grain: float  # knots for each unit
     bits: int
     change_row: int  # for an option that raises the fact, lowers it, sets each bit and clears each; 0 for none
+    first_comparison: int  # they end where the next slot's begin
+
+
+class Comparison(Record):
+    """Of a part of an option with a fact in view: a card's suit with the trump, or its rank with one played."""
+
+    slot: int
+    row: int  # 0 where the next fact counts towards the same row
 
 
 class Lens(Record):
@@ -72,6 +86,7 @@ class Lens(Record):
     keys: Many[int]
     slot_of: Many[int]  # 0 is no slot
     slots: Many[Slot]
+    comparisons: Many[Comparison]
     observes: bool  # this and the next two say which hooks the game has
     kinds: bool
     parts: bool
@@ -88,6 +103,7 @@ class Net(Record):
     weights: Many[np.float32]
     blocks: int
     rows: int
+    curved: bool  # see `response`
 
 
 class View(Record):
@@ -119,13 +135,17 @@ class Option(Record):
     tested: bool
     worth: float
     chance: float
+    promise: float  # what trials say that it gains over the others
 
 
 class Branch(Record):
     """A position in the search of a bot that values positions."""
 
     move: int
-    worth: float  # to the side that searches
+    worth: float  # to the side that searches, as are the next two
+    best: float  # at the end of the best line
+    total: float  # over all the lines that were followed
+    doubt: float  # falls with its visits
     mine: bool  # whether that side moves next
     settled: bool
     parent: int
@@ -137,7 +157,8 @@ class Branch(Record):
 class Work(Record):
     """What was done, from which the cost is counted."""
 
-    moves: int
+    real_moves: int
+    moves: int  # in imagined positions
     copies: int
     facts: int
     rows: int
@@ -151,6 +172,7 @@ class Mind(Record):
     lens: Link[Lens]
     net: Link[Net]
     by_value: bool  # whether it values positions and looks ahead, or else weighs options
+    sees_changes: bool  # whether it weighs all that an option changes in its view, or only the leads
     sharpness: float  # above 1, the likelier options become likelier still
     evaluations: int  # the budget of a search
     world: Address
@@ -169,6 +191,11 @@ class Mind(Record):
     sums: Many[np.float32]
     pulls: Many[float]  # by row, and zero between uses, as is the next
     spreads: Many[float]
+    words: Many[Whole]  # those of the cells that `sums` stands for
+    lead: float
+    margin: float
+    seat: int
+    distance: int  # from the seat to the next mover
     sides: Annotated[list[int], MOST_SEATS]
     spare: Rng
     work: Work

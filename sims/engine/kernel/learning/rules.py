@@ -7,7 +7,7 @@ from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, guess_round
 from sims.engine.kernel.learning.network import take_options
 from sims.engine.kernel.learning.policy import imagine_turn
-from sims.engine.kernel.learning.records import Mind
+from sims.engine.kernel.learning.records import Mind, is_same_fact
 from sims.engine.kernel.learning.senses import gather_option
 from sims.engine.kernel.learning.survey import gain_of
 from sims.engine.kernel.records import Facts, bot_at, job_at, moves_at, rng_at
@@ -39,7 +39,7 @@ rulebook_at = finder(layout_of(Rulebook))
 def value_in(facts: Facts, key: int) -> float:
     value = 0.0
     for index in range(facts.count):
-        value += facts.values[index] if facts.keys[index] == key else 0.0
+        value += facts.values[index] if is_same_fact(facts.keys[index], key) else 0.0
     return value
 
 

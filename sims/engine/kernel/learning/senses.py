@@ -28,6 +28,7 @@ from sims.engine.kernel.learning.records import (
     Terms,
     View,
     fraction_at,
+    is_same_fact,
     truth_at,
     words_at,
 )
@@ -36,27 +37,27 @@ from sims.engine.memory.records import Address
 from sims.engine.pieces.rng import branch
 
 
-def parts_in(position: Address, cell: Cell) -> tuple[float, float]:
+def parts_at(address: int, cell: Cell) -> tuple[float, float]:
     """A cell's number, and 0; or, as a float can't hold every bit of a board, its low half and its high half."""
-    number = words_at(position + cell.offset).whole
+    number = words_at(address).whole
     if cell.form == FRACTION:
-        return fraction_at(position + cell.offset).fraction, 0.0
+        return fraction_at(address).fraction, 0.0
     if cell.form == TRUTH:
-        return 1.0 * truth_at(position + cell.offset).truth, 0.0
+        return 1.0 * truth_at(address).truth, 0.0
     if -LARGEST_PART < number < LARGEST_PART:
         return 1.0 * number, 0.0
     return 1.0 * (number & LARGEST_PART - 1), 1.0 * (number >> PART_BITS & LARGEST_PART - 1)
 
 
-def read_cells(lens: Lens, facts: Facts, position: Address, seat: int) -> None:
+def read_cells(lens: Lens, facts: Facts, position: Address, seat: int, first: int) -> None:
     facts.count = 0
-    for index in range(lens.cell_count):
+    for index in range(first, lens.cell_count):
         cell = lens.cells[seat * lens.cell_count + index]
         if cell.form == PILE:
             for place in range(words_at(position + cell.count_at).whole):
                 facts.add(wrapping_add(cell.key, words_at(position + cell.offset + 8 * place).whole), 1.0)
         elif words_at(position + cell.offset).whole != 0:
-            low, high = parts_in(position, cell)
+            low, high = parts_at(position + cell.offset, cell)
             facts.add(cell.key, low)
             if high:
                 facts.add(cell.key + 1, high)
@@ -90,7 +91,7 @@ def gather(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, f
     if lens.observes:
         ask_game(job, steps.OBSERVE, position, seat)
     else:
-        read_cells(lens, facts, position, seat)
+        read_cells(lens, facts, position, seat, 0)
     own, rival = leads_in(mind, job, position, seat)
     facts.add(SEAT_FACT + seat, 1.0)
     facts.add(LEAD_FACT, own)
@@ -114,7 +115,7 @@ def gather_option(mind: Mind, job: Job, position: Address, seat: int, move: int)
 
 def slot_for(lens: Lens, key: int) -> int:
     place = key & lens.mask
-    while lens.slot_of[place] != 0 and lens.keys[place] != key:
+    while lens.slot_of[place] != 0 and not is_same_fact(lens.keys[place], key):
         place = place + 1 & lens.mask
     return lens.slot_of[place]
 
@@ -169,8 +170,9 @@ def add_view(terms: Terms, lens: Lens, view: View) -> None:
 def add_difference(terms: Terms, slot: Slot, old: float, new: float, exactly: bool) -> None:
     gained, lost = int(new) & ~int(old), int(old) & ~int(new)
     if exactly:
-        add_size(terms, slot, old, -1.0)
-        add_size(terms, slot, new, 1.0)
+        if slot.grain:
+            add_size(terms, slot, old, -1.0)
+            add_size(terms, slot, new, 1.0)
         add_bits(terms, slot.row + 1 + slot.knots, slot.bits, lost, -1.0)
         add_bits(terms, slot.row + 1 + slot.knots, slot.bits, gained, 1.0)
     elif slot.change_row:
@@ -193,21 +195,37 @@ def add_changes(terms: Terms, lens: Lens, old: View, new: View, exactly: bool) -
             add_difference(terms, lens.slots[slot], old.values[slot], 0.0, exactly)
 
 
-def add_number_change(terms: Terms, lens: Lens, key: int, old: float, new: float, exactly: bool) -> None:
-    slot = slot_for(lens, key) if old != new and abs(old) + abs(new) < math.inf else 0
-    if slot:
+def add_number_change(terms: Terms, lens: Lens, slot: int, old: float, new: float, exactly: bool) -> None:
+    if slot and old != new and abs(old) + abs(new) < math.inf:
         add_difference(terms, lens.slots[slot], old, new, exactly)
 
 
+def add_cell_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, exactly: bool) -> None:
+    """From the number at the address `old` to that at `new`."""
+    (was, was_high), (now, now_high) = parts_at(old, cell), parts_at(new, cell)
+    add_number_change(terms, lens, cell.slot, was, now, exactly)
+    add_number_change(terms, lens, cell.high_slot, was_high, now_high, exactly)
+
+
 @never_inline
-def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int, exactly: bool) -> None:
+def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int) -> None:
     """`add_changes` for a flat state's numbers, which is much quicker than making a view of them."""
     for index in range(seat * lens.cell_count, seat * lens.cell_count + lens.number_count):
         cell = lens.cells[index]
         if words_at(old + cell.offset).whole != words_at(new + cell.offset).whole:
-            (was, was_high), (now, now_high) = parts_in(old, cell), parts_in(new, cell)
-            add_number_change(terms, lens, cell.key, was, now, exactly)
-            add_number_change(terms, lens, cell.key + 1, was_high, now_high, exactly)
+            add_cell_change(terms, lens, cell, old + cell.offset, new + cell.offset, False)
+
+
+@never_inline
+def add_comparisons(terms: Terms, lens: Lens, parts: View, seen: View) -> None:
+    for index in range(parts.count):
+        slot, count = parts.active[index], 0.0
+        for place in range(lens.slots[slot].first_comparison, lens.slots[slot + 1].first_comparison):
+            comparison = lens.comparisons[place]
+            count += seen.values[comparison.slot]
+            if comparison.row and count:
+                terms.add(comparison.row, math.copysign(math.sqrt(min(abs(count), 9.0)), count))
+                count = 0.0
 
 
 def outcome_for(mind: Mind, job: Job, position: Address, ending: int, seat: int) -> float:

@@ -13,11 +13,16 @@ from sims.engine.lowering.model.constants import Singleton
 from sims.engine.lowering.translation.driving import read_header, table
 from sims.engine.lowering.translation.storage import item_at
 
+
+def key_naming(key: int, code: int) -> int:
+    return (code & observing.NAMED_VALUES - 1) + 1 << 32 | fold(key ^ 1, code)
+
+
 # Keys without their words.
 TWINS |= {
     observing.named: lambda code, name: code,
     observing.joined: lambda key, code, pattern: fold(key, code),
-    observing.with_value: lambda key, value: fold(key ^ 1, value_code(value)),
+    observing.with_value: lambda key, value: key_naming(key, value_code(value)),
     observing.of_seat: lambda key, distance: fold(key ^ 2, distance),
 }
 
