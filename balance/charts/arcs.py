@@ -95,13 +95,13 @@ def _moves(ax: Axes, frame: pd.DataFrame) -> tuple[str, str]:
 
 
 def _causes(frame: pd.DataFrame, ax: Axes | None) -> Figure:
-    if not (causes := frame.attrs.get("decided_by")):
+    if not (causes := ResultInfo.of(frame).decided_by):
         raise BalanceError("These games don't say what decides them: that needs rivals, and 400 games that finish.")
     ax, parts = start(ax, 2.3), 100 * np.array(list(causes.values()))
     bars = ax.barh(0, parts, left=parts.cumsum() - parts, color=SERIES[: len(parts)], edgecolor="white")
     legend(ax, list(bars), causes)
     ax.set(xlabel="Part of the result, in %", xlim=(0, 100), yticks=[])
-    return finish(ax, causes_sentence(causes), ResultInfo.of(frame), frame.attrs.get("skill", ""))
+    return finish(ax, causes_sentence(causes), ResultInfo.of(frame), ResultInfo.of(frame).skill)
 
 
 _VIEWS = {"chance": _chance, "lead": _lead, "moves": _moves, "options": _options}
@@ -115,7 +115,7 @@ def turns(frame: pd.DataFrame, ax: Axes | None = None, show: str | None = None) 
     """
     frame = needing(frame, "turns", "move", "about", "choice", "options")
     frame = needing(frame.reset_index(drop="game" in frame), "turns", "game")
-    if (show := show or frame.attrs.get("show")) is None:
+    if (show := show or ResultInfo.of(frame).show) is None:
         show = next((name for name in _AXES if not np.isnan(by_seat(frame, name)).all()), "options")
     if show == "causes":
         return _causes(frame, ax)

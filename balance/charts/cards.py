@@ -41,7 +41,7 @@ def card_values(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     table = whole.dropna(subset=[name for name in ("worth", "price") if name in whole])
     if table.empty:
         raise BalanceError("No card here has a worth, so there is nothing to draw.")
-    axis, scale = ("Score added", 1) if frame.attrs.get("scored") else ("Wins added, in 100 games", 100)
+    axis, scale = ("Score added", 1) if ResultInfo.of(frame).scored else ("Wins added, in 100 games", 100)
     if "price" in table:
         ax, key = _against_price(ax, table, axis, scale), "The dashes mark an ordinary buy."
     else:

@@ -38,14 +38,14 @@ def mend(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     >>> mend(balance.mend("fiesta", effort="quick"))  # doctest: +SKIP
     """
     best = needing(frame, "mend", "wording", "mended", "catch").iloc[0]
-    checks = _shown([each for each in frame.attrs.get("checks", ()) if each["wording"] == best["wording"]])
+    checks = _shown([each for each in ResultInfo.of(frame).checks if each["wording"] == best["wording"]])
     if not checks:
         raise BalanceError("This frame no longer says what its mends were judged on. Draw the frame that mend gave.")
     is_share, info, rows = checks[0]["is_share"], ResultInfo.of(frame), []
     told, is_one = hundredths if is_share else number, len({each["measure"] for each in checks}) == 1
     for check in checks:
         parts = (
-            len(frame.attrs["players"]) > 1 and players_text(check["players"]),
+            len(ResultInfo.of(frame).players) > 1 and players_text(check["players"]),
             info.has_decisions and check["bots"],
             not is_one and measure_name(check["measure"]).removesuffix("'s win share"),
         )

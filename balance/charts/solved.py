@@ -23,7 +23,7 @@ def solve(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     tables = by_table(frame if by_points else frame[frame["win_share"].notna()])  # points and wins share no axis
     rows, several = [], frame["players"].nunique() > 1
     for name, table in tables:
-        where, alone = f"{name}, " * several, table["players"].iloc[0] in frame.attrs.get("one_side", ())
+        where, alone = f"{name}, " * several, table["players"].iloc[0] in ResultInfo.of(frame).one_side
         for row in table.head(1 if alone else len(table)).to_dict("records"):
             label, value = name if alone else f"{where}Seat {row['seat']}", row["score" if by_points else "win_share"]
             remark = f"{value:.4g}" if by_points else exact_hundredths(value)

@@ -5,6 +5,7 @@ from argparse import Namespace
 import balance
 from balance.cli.jobs import run_options
 from balance.cli.output import say, show
+from balance.experiments.result_info import ResultInfo
 from balance.text.wording import capital
 
 
@@ -25,4 +26,4 @@ def find_exploits(args: Namespace) -> None:
     strategies = [capital(f"{row['players']} players, seat {row['seat']}: {row['strategy']}") for row in rows]
     show(frame.drop(columns="strategy"), args, "find_exploits", strategies)
     if args.replay:
-        say(f"\n{frame.attrs['replays'][(frame['win_share'] - frame['usual_share']).argmax()]}")
+        say(f"\n{ResultInfo.of(frame).replays[(frame['win_share'] - frame['usual_share']).argmax()]}")

@@ -1,41 +1,21 @@
-"""What a result says about itself. Users find it in `attrs`; charts, the command and the explorer read it here."""
+"""What a result says about itself. Users find it in `attrs`; charts, the command and the explorer word it here."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from balance.stats.intervals import TOLERANCE
 from balance.stats.measures import UNFINISHED
+from balance.stats.result_facts import ResultFacts
 from balance.stats.tally import Tally
 from balance.text.wording import bots_text
 
 _CARRIED = "game title source file release players bots rules seed has_decisions length_unit caveat"
 
 
-@dataclass(frozen=True)
-class ResultInfo:
-    source: str = ""
-    bots: Sequence[str] = ()
-    has_decisions: bool = True
-    caveat: str = ""
-    length_unit: str = ""
-    notes: Sequence[str] = ()
-    tolerance: float = TOLERANCE
-    shares: Sequence[str] = ()  # the measures that run from 0 to 1
-    fair_share: Mapping[str, float] = field(default_factory=dict)  # by player count, as text
-    measures: Sequence[str] = ()  # those that were asked for
-    vary: Sequence[str] = ()
-    printed: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # each varied rule's default, by count
-    target: Mapping[str, Any] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, frame: pd.DataFrame) -> ResultInfo:
-        return cls(**{name: frame.attrs[name] for name in cls.__dataclass_fields__ if name in frame.attrs})
-
+class ResultInfo(ResultFacts):
     @property
     def played_by(self) -> str:
         if self.source == "playtests":

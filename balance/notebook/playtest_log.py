@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from balance.experiments.result_info import ResultInfo
 from balance.findings.log_alone import study_log
 from balance.notebook.widgets import markup
 from balance.notebook.widgets.background import Update
@@ -195,16 +196,16 @@ class LogPanel:
 
     def _show(self, reading: Reading) -> None:
         games = reading.frame
-        if "turn_order" in games.attrs and not {"seat", "seat_order"} & self.columns.keys():
+        if ResultInfo.of(games).turn_order and not {"seat", "seat_order"} & self.columns.keys():
             self._ask("Are the players of each game listed in turn order?", [{"seat": "row order"}])
         if reading.is_high_score_assumed:
             self._ask(
                 "The highest score was taken to win. Does it?", [{"best_score": "highest"}, {"best_score": "lowest"}]
             )
         self._offer_meanings(columns_as_read(reading))
-        counts = listing(sorted(set(games["players"])), "or")
+        file, counts = ResultInfo.of(games).file, listing(sorted(set(games["players"])), "or")
         self._said.value = (
-            markup.element(f"{games.attrs['file']}: {games_text(len(games))} of {counts} players. ★ marks a winner.")
+            markup.element(f"{file}: {games_text(len(games))} of {counts} players. ★ marks a winner.")
             + _preview(games)
             + markup.notes(
                 [

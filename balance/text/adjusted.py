@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from balance.stats.result_facts import ResultFacts
 from balance.stats.verdicts import Verdict
 from balance.text.wording import hundredths, table_name, verdict_of, verdict_sentence, with_range
 
@@ -40,7 +41,7 @@ def adjusted_sentence(factor: str, verdict: Verdict) -> str:
 def adjusted_verdicts(table: pd.DataFrame) -> dict[str, Verdict]:
     """From one table's rows of `adjusted_advantage`, a verdict on each factor."""
     players = int(table["players"].iloc[0])
-    fair = table.attrs.get("fair_share", {}).get(str(players), 1 / players)
+    fair = ResultFacts.of(table).fair_share.get(str(players), 1 / players)
     return {
         str(factor): verdict_of(
             rows.assign(fair_share=fair).rename(columns={"name": "seat" if factor == "seat" else "role"})

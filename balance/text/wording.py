@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.stats.intervals import TOLERANCE, Interval
+from balance.stats.intervals import Interval
 from balance.stats.measures import EDGE, TIES, Measure
+from balance.stats.result_facts import ResultFacts
 from balance.stats.verdicts import Side, Stalls, Verdict
 from sims.engine.runtime.bots import label_of
 from sims.errors import players_text
@@ -183,7 +184,7 @@ def stalls_sentence(stalls: Stalls, where: str = "", judge: bool = True) -> str:
 def verdict_of(table: pd.DataFrame) -> Verdict:
     """From rows of `seat_advantage` or `role_advantage`."""
     who = table["seat"].map(int).tolist() if "seat" in table else table["role"].map(str).tolist()
-    rows, tolerance = table.to_dict("records"), table.attrs.get("tolerance", TOLERANCE)
+    rows, tolerance = table.to_dict("records"), ResultFacts.of(table).tolerance
     shares = [(interval_of(row, "win_share"), row["fair_share"]) for row in rows]
     return Verdict(tuple(Side(each, *share, tolerance) for each, share in zip(who, shares, strict=True)))
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from balance.stats.result_facts import ResultFacts
 from balance.text.wording import sentences
 from sims.errors import listing
 
@@ -21,7 +22,7 @@ def solved_sentence(table: pd.DataFrame) -> str:
     most = exact_hundredths(float(shares.fillna(0).max()))
     if shares.isna().all():
         return f"With perfect play the mean score is {table['score'].iloc[0]:.4g}."
-    if table["players"].iloc[0] in table.attrs.get("one_side", ()):
+    if table["players"].iloc[0] in ResultFacts.of(table).one_side:
         return f"Perfect play wins {most} games in 100."
     if left == 1:
         return "With perfect play the game never ends: neither side can force a win."

@@ -160,7 +160,7 @@ def _sure(found: LogFindings) -> list[str]:
             if found.is_contest and not found.sides("player")
             else []
         ),
-        *(caveat.partition(". ")[0].rstrip(".") + "." for caveat in filter(None, [found.games.attrs.get("caveat")])),
+        *(caveat.partition(". ")[0].rstrip(".") + "." for caveat in filter(None, [ResultInfo.of(found.games).caveat])),
     ]
 
 

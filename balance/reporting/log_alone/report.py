@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from balance.charts.canvas import narrow_charts
+from balance.experiments.result_info import ResultInfo
 from balance.findings.log_alone import LogFindings, study_log
 from balance.playtests.reading import Reading
 from balance.reporting.document import FORMAT
@@ -34,15 +35,15 @@ def write_log_report(
         # These may quote any cell, in any spelling.
         remarks = [f"Left out, as they may name people: {len(remarks)} of the notes on the file."] if remarks else []
     found = study_log(games)
-    stem = Path(games.attrs.get("file", "playtests")).stem
-    title = games.attrs.get("title") or stem
+    stem = Path(ResultInfo.of(games).file or "playtests").stem
+    title = ResultInfo.of(games).title or stem
     # Beside the log, a report of the same name would replace a BG Stats export with its own JSON.
     name = re.sub(r"\W+", "_", title).strip("_").lower()[:100] + "_report" if name is None else name
     folder = checked_folder(out, name)
     with narrow_charts():
         page = log_page(found, title)
         sections = list(
-            log_sections(found, reading, [*remarks, *filter(None, [games.attrs.get("caveat")])], not anonymous)
+            log_sections(found, reading, [*remarks, *filter(None, [ResultInfo.of(games).caveat])], not anonymous)
         )
         return publish(folder, name, page, sections, _document(found, page, name, command))
 

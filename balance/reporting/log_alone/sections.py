@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.charts.spreads import distribution
+from balance.experiments.result_info import ResultInfo
 from balance.findings.log_alone import Group, LogFindings
 from balance.playtests.explanation import column_name, columns_as_read
 from balance.playtests.reading import Reading
@@ -48,7 +49,7 @@ def _factor(found: LogFindings, factor: str) -> Section:
     if factor == "seat" and found.unseated:
         section.notes.append(
             f"There is no turn order for {found.unseated:,} of {games_text(len(found.games))}. "
-            + found.games.attrs.get("turn_order", "")
+            + ResultInfo.of(found.games).turn_order
         )
     return section
 

@@ -22,7 +22,7 @@ MOST_ROWS = 200
 
 
 def _rows(table: pd.DataFrame) -> Iterator[list[str]]:
-    is_scored, prices = table.attrs["scored"], [name for name in ("price", "fair_price") if name in table]
+    is_scored, prices = ResultInfo.of(table).scored, [name for name in ("price", "fair_price") if name in table]
     scale, added = (1, "Score added") if is_scored else (100, "Wins added, in 100")
     yield ["Card", added, "Taken, in 100", *["Price", "Fair price"][: len(prices)], "Verdict"]
     for row in table.head(MOST_ROWS).to_dict("records"):
