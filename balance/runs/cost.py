@@ -5,69 +5,41 @@ counted: the lines of Python that a move runs through, times the moves in a game
 """
 
 import math
-import sys
 from collections.abc import Sequence
-from pathlib import Path
-from types import FrameType
 from typing import Any
 
 from balance.runs.made_bots import MAKERS
-from sims.engine import pieces
-from sims.engine.checked_play import interpreted, is_interpreted, route_of, trace_moves
+from sims.engine.checked_play import is_interpreted, route_of, trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
-from sims.engine.runtime.batches import play_interpreted
 from sims.engine.runtime.bots import any_search, registered, simulations_of
+from sims.engine.runtime.interpreted.pace import (
+    PILOT_GAMES,
+    SECONDS_A_LINE,
+    SECONDS_A_PYTHON_LINE,
+    SECONDS_AN_EVERYDAY_LINE,
+    lines_a_move,
+    seconds_in_python,
+)
 from sims.engine.runtime.jobs import Batch
 
-SECONDS_A_LINE = 0.55e-9  # compiled, on one core of an ordinary processor
-SECONDS_AN_EVERYDAY_LINE = 4e-9
 SECONDS_A_PILE = 2e-7  # to follow who knows what in one pile for a move, or to re-deal it
 EVERYDAY_SEARCH = 1.5  # how much longer a move takes in a trial than in a run, in a game of everyday values
-# In plain Python. A line that reads a flat state checks each index, and the kernel's own work on a move counts too.
-SECONDS_A_PYTHON_LINE, SECONDS_A_CHECKED_LINE, SECONDS_A_PYTHON_MOVE = 2e-7, 6e-7, 2.5e-5
 SECONDS_A_MADE_MOVE = 2e-5
 DEFAULT_GAMES = 100_000
 DEFAULT_SECONDS = 20
-_LINES_TO_COUNT = 20_000
-_PILOT_GAMES = 16
-_PIECES = str(Path(pieces.__file__).parent)
 _known: dict[tuple[Game, bytes, str], tuple[float, float]] = {}
-
-
-def _lines_a_move(game: Game, rules: Any, bot: str) -> float:
-    batch = Batch(rules, (bot,) * rules.players, count=_PILOT_GAMES)
-    lines = moves = 0
-    is_flat = interpreted(game) is game  # for others, the pieces' lines depend on what has been played before
-    play = interpreted(game).hooks["play"].__code__
-
-    def count(frame: FrameType, event: str, arg: Any) -> Any:
-        nonlocal lines, moves
-        if event == "line":
-            lines += 1
-            batch.stop[0] = lines > _LINES_TO_COUNT and moves > 1
-        moves += event == "call" and frame.f_code is play
-        filename = frame.f_code.co_filename
-        return count if filename in game.source.code or (is_flat and filename.startswith(_PIECES)) else None
-
-    debugger = sys.gettrace()
-    sys.settrace(count)
-    try:
-        play_interpreted(interpreted(game), batch)
-    finally:
-        sys.settrace(debugger)
-    return lines / max(moves, 1)
 
 
 def _seconds_a_move(game: Game, lines: float) -> float:
     if is_interpreted(game):
-        return lines * (SECONDS_A_PYTHON_LINE if game.everyday else SECONDS_A_CHECKED_LINE) + SECONDS_A_PYTHON_MOVE
+        return seconds_in_python(game, lines)
     return lines * (SECONDS_A_LINE if route_of(game).program is game else SECONDS_AN_EVERYDAY_LINE)
 
 
 def moves_a_game(game: Game, rules: Any, bots: tuple[str, ...]) -> float:
-    moves = sum(len(trace_moves(game, Batch(rules, bots, first=number))[1]) for number in range(_PILOT_GAMES))
-    return max(moves / _PILOT_GAMES, 1)
+    moves = sum(len(trace_moves(game, Batch(rules, bots, first=number))[1]) for number in range(PILOT_GAMES))
+    return max(moves / PILOT_GAMES, 1)
 
 
 def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
@@ -76,7 +48,7 @@ def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
     if key not in _known:
         guided = "playout_move" in game.hooks and "heuristic" in game.bots  # such playouts are more like its games
         pilot = (("heuristic" if guided else "random") if simulations_of(bot) else bot,) * rules.players
-        _known[key] = moves_a_game(game, rules, pilot), _seconds_a_move(game, _lines_a_move(game, rules, bot))
+        _known[key] = moves_a_game(game, rules, pilot), _seconds_a_move(game, lines_a_move(game, rules, bot))
     return _known[key]
 
 

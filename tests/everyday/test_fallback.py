@@ -11,6 +11,7 @@ from balance.runs.cost import DEFAULT_GAMES
 from balance.runs.spec import Plan
 from sims.engine.checked_play import is_interpreted
 from sims.engine.runtime import routes
+from sims.engine.runtime.interpreted.pace import compiled_gain
 from tests.chance import is_near
 from tests.everyday.writing import game_of, rows, script_of
 
@@ -54,9 +55,15 @@ def test_hooks_that_cant_be_compiled_play_with_one_warning():
 
 def test_a_script_that_cant_be_compiled_plays_with_one_warning():
     game = slow_script("warns")
-    with pytest.warns(UserWarning, match=r"(?s)line \d+:\n    state.points.*Fraction.*about \d+ times") as caught:
+    with pytest.warns(UserWarning, match=r"(?s)line \d+:\n    state.points.*Fraction.*about [\d,]+ times") as caught:
         frames = [balance.simulate(game, games=20, bots=bots) for bots in ("random", "mcts:5")]
     assert len(caught) == 1 and all(frame["finished"].all() for frame in frames)
+
+
+def test_the_gain_that_the_warning_names_is_less_for_a_game_whose_own_lines_take_the_time():
+    busy = script_of("", f"{TURNS}    for _ in range(200):\n        state.points[0] += 1")
+    assert 40 <= compiled_gain(busy) <= 100 < 500 <= compiled_gain(slow_script())
+    assert compiled_gain(script_of("", f"{TURNS}state.points[2] = 1")) is None
 
 
 def test_hooks_over_numbers_with_a_dict_and_a_key_are_compiled():

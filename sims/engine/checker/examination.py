@@ -27,9 +27,10 @@ from sims.engine.diagnostics.problems import CANNOT_COMPILE, EVERYDAY_MOVES, LIK
 from sims.engine.memory.layout import Layout
 from sims.engine.runtime.batches import compile_for
 from sims.engine.runtime.interpreted.leaks import leaks
-from sims.engine.runtime.routes import EVERYDAY_GAIN, FLAT_GAIN, Route, lowered_route
+from sims.engine.runtime.routes import Route, lowered_route
 
 _ENOUGH_GAMES = 10
+_EVERYDAY_PACE = 0.2  # of a compiled game of everyday values, beside a flat one
 _FEWEST_MOVES, _MOST_MOVES = 8, 200  # of each game that is re-dealt
 
 
@@ -176,6 +177,6 @@ class Examination:
     def play_compiled(self, trials: Sequence[Trial], steps: int) -> bool:
         def moves_for(trial: Trial) -> float:
             pace = self.steps_a_move.get(trial.bot) or max(self.steps_a_move.values())
-            return steps / len(trials) / pace * (EVERYDAY_GAIN / FLAT_GAIN if self.route else 1)
+            return steps / len(trials) / pace * (_EVERYDAY_PACE if self.route else 1)
 
         return self.add(finding for trial in trials for finding in play_many(trial, moves_for(trial), self.route))

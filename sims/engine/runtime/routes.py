@@ -15,17 +15,17 @@ from sims.engine.kernel.records import CALLED, Lines
 from sims.engine.lowering import CannotLower, Lowered, OutOfRoom, lower
 from sims.engine.runtime.batches import Crash, compile_for, run_interpreted, run_program
 from sims.engine.runtime.bots import bot_named
+from sims.engine.runtime.interpreted.pace import compiled_gain
 from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.jobs import Batch
 from sims.errors import BalanceError, GameError
 
-# Compiled over interpreted games a second in random play, for a middling game.
-EVERYDAY_GAIN, FLAT_GAIN = 300, 1500
 COMPARED_GAMES, COMPARED_MOVES = 8, 300  # for each table; the moves are the least
 _NO_TRACE = np.empty(0, np.int64)
 _TOO_LARGE = "A position takes more than 512 KB, which can't be compiled. Keep fewer items, or count equal ones."
 _OUT_OF_REACH = (
-    "Some games go where compiled play can't follow: a whole number of 19 digits or more, or a position of over 512 KB."
+    "Some games go where compiled play can't follow, such as a whole number of 19 digits or more, a position of over "
+    "512 KB, or an unusual error that `try` catches."
 )
 
 
@@ -51,8 +51,9 @@ class Route:
             self.has_warned = True
             filename, line, message = obstacle
             place = self.written.source.place(filename, line) if line else f"{filename}:"
-            gain = EVERYDAY_GAIN if self.written.everyday else FLAT_GAIN
-            slower = f"The results are sound, but compiled play is about {gain:,} times as fast."
+            gain = compiled_gain(self.written)
+            speed = f"about {gain:,} times as fast" if gain else "far faster"
+            slower = f"The results are sound, but compiled play is {speed}."
             warnings.warn(f"{place}\n{message}\nMeanwhile {games} played in plain Python. {slower}", stacklevel=4)
 
     def _at_start(self, message: str) -> Obstacle:
