@@ -11,8 +11,8 @@ from sims.engine.lowering import Failed, OutOfRoom, lower
 from sims.engine.runtime.batches import Crash, run_interpreted, run_program
 from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.position import Position
-from tests.everyday.writing import SAMPLES
-from tests.lowering.twins import NO_TRACE, compiled_state, game_of, rows, tables
+from tests.everyday.writing import SAMPLES, script_of
+from tests.lowering.twins import NO_TRACE, compiled_state, game_of, in_step, rows, tables
 
 HOARD = """
 import sims
@@ -111,6 +111,17 @@ def test_equal_options_count_once_in_a_list_that_began_as_a_copy_of_a_constant()
     text = EFFECTS.replace("from dataclasses", "from collections import defaultdict\nfrom dataclasses")
     offer = "offers = defaultdict(list); offers[0] += [0, 0, 0, 5]; state.gold[0] = yield sims.ask(0, offers[0])\n    "
     np.testing.assert_array_equal(*rows(game_of(text.replace("for seat in [0, 1] * 3", f"{offer}for seat in []"))))
+
+
+def test_options_that_are_equal_count_once_and_the_first_is_kept():
+    offers = "[True, 1], [1, True, 0], [n, 1.0, True], [Size.ONE, 1, n], [(n,), (True,)], [1, 65, n, -1, 63, 9]"
+    top = "import enum\nclass Size(enum.IntEnum):\n    ONE = 1"
+    body = f"n = rng.roll(1)\nfor offer in ({offers}):\n    state.said.append((yield sims.ask(0, offer)))"
+    body += "\nfor _ in 'ab':\n    state.said.append((yield sims.ask(0, [True, 1])))"
+    body += "\n    state.said.append((yield sims.ask(0, [n, 65, 1, None, -1, 63, None])))"
+    both = tables(script_of("said: list", body, top=top))
+    for choose in (min, max):
+        assert [len(fast.moves) for fast, _ in in_step(both, choose)] == [1, 2, 1, 1, 1, 5, 1, 5, 1, 5, 0]
 
 
 def test_rows_do_not_depend_on_the_room_in_the_state():

@@ -10,7 +10,7 @@ from sims.engine.lowering import CannotLower, lower
 from sims.engine.runtime.position import Position
 from tests.lowering.twins import compiled_state, exactly, game_of, tables
 
-PHRASES = Path(__file__).with_name("phrases.py").read_text()
+PHRASES = "\n".join(path.read_text() for path in sorted(Path(__file__).with_name("phrases").glob("*.py")))
 NAMES = re.findall(r"def say_(\w+)", PHRASES)
 COMMON = ["lists", "aliases", "dicts", "dataclasses", "match", "recursion", "garbage"]
 COMMON += ["what_a_test_shows_holds_only_on_its_side", "fields_named_like_methods"]
@@ -47,9 +47,9 @@ def test_a_phrase_means_what_it_does_in_python(name):
 @pytest.mark.parametrize(
     ("line", "what", "rewrite"),
     [
-        ("try: pass\n    except KeyError: pass", "`try`", "Test with `if`"),
+        ("try: pass\n    finally: pass", "`finally`", "after the `try`"),
         ("print(n)", "print()", "balance.replay"),
-        ("state.said = f'{n:.2f}'", "A format in an f-string", "Leave it out"),
+        ("state.said = f'{n:,}'", "The format ,", "Leave it out"),
         ("odd = (x for x in [1, 3]); next(odd); next(odd)", "used more than once", "Make a list of it"),
         ("state.said = [lambda: n]", "An inner function", "function of the file's own"),
         ("state.said = n & 0xFFFFFFFFFFFFFFFF", "more than 60 bits", "a set or a list"),

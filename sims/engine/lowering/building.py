@@ -22,7 +22,9 @@ from sims.engine.lowering.entries import ENTRIES, entry_names
 from sims.engine.lowering.errors import CannotLower, Unsupported
 from sims.engine.lowering.library import (
     counters,
+    formats,
     grids,
+    guards,
     hooks,
     iterables,
     lists,
@@ -38,15 +40,15 @@ from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import attributes
 from sims.engine.lowering.model.images import Image, constants_image
-from sims.engine.lowering.translation import comprehensions, patterns, statements
+from sims.engine.lowering.translation import catching, comprehensions, patterns, statements
 from sims.engine.lowering.translation.driving import Table
 from sims.engine.lowering.translation.functions import write_unit
 from sims.engine.lowering.translation.program import Program
 from sims.engine.memory import plain
 
 # Imported for the twins and the translators that they register.
-_REGISTERED = counters, grids, iterables, lists, ordered, ranges, scalars, selections
-_TRANSLATORS = comprehensions, patterns, statements
+_REGISTERED = counters, formats, grids, guards, iterables, lists, ordered, ranges, scalars, selections
+_TRANSLATORS = catching, comprehensions, patterns, statements
 _translating = threading.RLock()
 _DEEPEST = 20_000  # the translator follows every call that it writes in place
 _SECRECY = ("start", "asked", "answered", "shown", "shuffled", "mix", "redealt")

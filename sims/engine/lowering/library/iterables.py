@@ -69,7 +69,8 @@ def extreme(items: Any, key: Any, default: Any, highest: bool) -> Any:
         if best_key is MISSING or (worth > best_key if highest else worth < best_key):
             best, best_key = item, worth
     if best is MISSING:
-        assert default is not MISSING
+        if default is MISSING:
+            raise ValueError
         return default
     return best
 

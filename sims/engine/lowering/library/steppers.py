@@ -60,5 +60,6 @@ def iterator(items: Any) -> Any:
 def first_of(items: Any, default: Any = MISSING) -> Any:
     for item in items:
         return item
-    assert default is not MISSING
+    if default is MISSING:
+        raise StopIteration
     return default

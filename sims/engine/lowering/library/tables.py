@@ -184,6 +184,7 @@ class Set(FrozenSet):
         assert drop(self, item)
 
     def pop(self) -> Any:
+        assert self
         least = next(iter(self))
         drop(self, least)
         return least

@@ -1,14 +1,14 @@
 """Text. Most of a game's text is known before play, and is only ever compared; the rest is built from code points."""
 
-import enum
 from collections.abc import Iterator
 from typing import Any
 
 from sims.engine.lowering.library.registry import methods_of, stands_for
-from sims.engine.lowering.library.sequences import joined, part_of, repeated, sliced, splice
+from sims.engine.lowering.library.sequences import add_to_end, joined, part_of, repeated, sliced
 from sims.engine.lowering.machine.containers import text_of
 from sims.engine.lowering.machine.primitives import outlined
-from sims.engine.lowering.translation.reflection import as_text, described, is_tabled, letters_of, refuse, tabled
+from sims.engine.lowering.translation.formatting import with_braces, with_percents
+from sims.engine.lowering.translation.reflection import as_text, is_tabled, letters_of, tabled
 from sims.engine.lowering.translation.storage import checked_place, item_at, new_list, size
 
 SPACES = frozenset(letter for letter in range(0x3001) if chr(letter).isspace())
@@ -27,39 +27,7 @@ def text_from(letters: Any) -> Any:
 
 @outlined
 def add_text(letters: Any, text: str) -> None:
-    splice(letters, size(letters), size(letters), letters_of(text))
-
-
-@outlined
-def add_number(letters: Any, number: int) -> None:
-    if number < 0:
-        letters.append(MINUS)
-    place, left = len(letters), abs(number)
-    while left or place == len(letters):
-        letters.insert(place, ZERO + left % 10)
-        left //= 10
-
-
-@stands_for("spell")
-def spell(letters: Any, value: Any) -> None:
-    if isinstance(value, enum.Enum):
-        add_text(letters, described(value))
-    elif isinstance(value, str):
-        add_text(letters, value)
-    elif value is None:
-        add_text(letters, "None")
-    elif isinstance(value, bool):
-        add_text(letters, "True" if value else "False")
-    elif isinstance(value, int):
-        add_number(letters, value)
-    else:
-        add_text(letters, described(value))
-
-
-@stands_for(str)
-def to_text(value: Any = "") -> Any:
-    spell(letters := no_letters(), value)
-    return text_from(letters)
+    add_to_end(letters, letters_of(text))
 
 
 @stands_for(ord)
@@ -89,11 +57,15 @@ def all_letters(text: str) -> Any:
     return part_of(letters_of(text), 0, len(text))
 
 
+def is_picture(letter: int) -> bool:
+    return 0x2500 <= letter < 0x2776 or 0x1F300 <= letter < 0x1FAD7
+
+
 @outlined
 def plain_letters(text: str) -> Any:
     """Beyond ASCII and pictures such as suits, only Python knows what is a letter or a capital."""
     letters = all_letters(text)
-    assert all(letter < 128 or 0x2500 <= letter < 0x2776 or 0x1F300 <= letter < 0x1FB00 for letter in letters)
+    assert all(letter < 128 or is_picture(letter) for letter in letters)
     return letters
 
 
@@ -239,5 +211,4 @@ class Text:
     def islower(self: Any) -> Any:
         return tabled("islower", self) if is_tabled(self) else self == self.lower() and self != self.upper()
 
-    def format(self, *values: Any) -> None:
-        refuse("The method format of a text", "Use an f-string.")
+    format, __mod__ = with_braces, with_percents

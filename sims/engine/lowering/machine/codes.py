@@ -83,7 +83,7 @@ def _loose_code(value: Word) -> int:
         sort_set(value)
     if _is_plain_object(value):
         code = peek(peek(get(w.CONSTANTS), w.CLASS_CODES), peek16(value, w.CLASS) * 8) >> 3
-    for at in range(0, compared_length(value), 8):
+    for at in range(0, pick(_is_plain_object(value), peek32(value, w.LENGTH), compared_length(value)), 8):
         part = peek(items_of(value), at)
         if not _is_plain_object(value) or _is_simple(part):
             code = fold(code, value_code(part))
@@ -92,7 +92,8 @@ def _loose_code(value: Word) -> int:
 
 def _is_plain_object(value: Word) -> bool:
     """Whether it is an instance that is no dataclass, whose code is made of its class's name and its simple parts."""
-    return family_of(value) == w.OBJECT and peek(peek(get(w.CONSTANTS), w.CLASS_CODES), peek16(value, w.CLASS) * 8) >= 0
+    is_record = family_of(value) == w.OBJECT or family_of(value) == w.VALUE
+    return is_record and peek(peek(get(w.CONSTANTS), w.CLASS_CODES), peek16(value, w.CLASS) * 8) >= 0
 
 
 def _is_simple(value: Word) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.model.own_equality import Reader
 from sims.engine.lowering.model.shapes import Shape, shape_for
 
 
@@ -44,7 +45,8 @@ class _Fact:
 
 
 class Inference:
-    def __init__(self) -> None:
+    def __init__(self, source_of: Reader) -> None:
+        self._source_of = source_of
         self.reader: Hashable = None
         self.outdated: dict[Hashable, None] = {}
         self._facts: dict[Hashable, _Fact] = {}
@@ -81,7 +83,7 @@ class Inference:
     def shape(self, cls: Any, variant: Hashable = None) -> Shape:
         key = cls if variant is None else (cls, variant)
         if key not in self.shapes:
-            self.shapes[key] = shape_for(cls, w.FIRST_FREE_CLASS + len(self.shapes))
+            self.shapes[key] = shape_for(cls, w.FIRST_FREE_CLASS + len(self.shapes), self._source_of)
         return self.shapes[key]
 
     def kind(self, shape: Shape, site: Hashable = None, length: int | None = None, static: Any = None) -> Kind:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import words as w
+from sims.engine.lowering.model.own_equality import Reader, compared_attributes
 
 _CONTAINERS = {
     list: w.LIST | w.ORDERED,
@@ -20,7 +21,7 @@ _CONTAINERS = {
     frozenset: w.SET | w.ORDERED,  # on a set, the flag says that it can be hashed
     tuple: w.TUPLE | w.HASHABLE | w.ORDERED,
 }
-_FIXED_BY_THE_MACHINE = ("__eq__", "__ne__", "__hash__", "__getattribute__", "__deepcopy__", "__copy__", "__del__")
+_FIXED_BY_THE_MACHINE = ("__hash__", "__eq__", "__ne__", "__getattribute__", "__deepcopy__", "__copy__", "__del__")
 
 
 @dataclass(eq=False)
@@ -69,17 +70,22 @@ def _refuse_own(cls: type, names: tuple[str, ...]) -> None:
             raise Unsupported(f"{cls.__name__}, which has its own {name},", "Make it a dataclass without that method.")
 
 
-def _record_shape(cls: type, number: int) -> Shape:
-    _refuse_own(cls, _FIXED_BY_THE_MACHINE)
+def _record_shape(cls: type, number: int, read: Reader) -> Shape:
+    is_plain = not dataclasses.is_dataclass(cls)
+    by_value = compared_attributes(cls, read) if is_plain and is_written(cls.__eq__) else None
+    _refuse_own(cls, _FIXED_BY_THE_MACHINE[2 if by_value else 1 :])
+    hashable = w.HASHABLE * is_written(cls.__hash__)  # any hash that agrees with == gives the same game
+    if by_value:
+        return Shape(cls, number, w.VALUE | hashable, by_value, len(by_value))
     if issubclass(cls, types.SimpleNamespace):
         return Shape(cls, number, w.OBJECT)
     if not all(base is object or base.__flags__ & (1 << 9) for base in cls.__mro__) or cls.__module__[:5] == "numpy":
         raise Unsupported(f"A value of the type {cls.__name__}", "Use numbers, text, lists, dicts or dataclasses.")
-    if not dataclasses.is_dataclass(cls):
+    if is_plain:
         return Shape(cls, number, w.OBJECT)
     declared, options = dataclasses.fields(cls), cls.__dataclass_params__  # type: ignore[attr-defined]
     compared = [each.name for each in declared if each.compare]
-    flags = w.OBJECT if cls.__eq__ is object.__eq__ else w.VALUE | w.ORDERED * options.order
+    flags = w.OBJECT if cls.__eq__ is object.__eq__ else w.VALUE | hashable | w.ORDERED * options.order
     if options.frozen and options.eq:
         flags |= w.HASHABLE
     names = compared + [each.name for each in declared if not each.compare]
@@ -92,7 +98,7 @@ def _record_shape(cls: type, number: int) -> Shape:
     )
 
 
-def shape_for(cls: type, number: int) -> Shape:
+def shape_for(cls: type, number: int, read: Reader) -> Shape:
     """The shape of a class that has none yet."""
     if issubclass(cls, enum.Enum):
         _refuse_own(cls, _FIXED_BY_THE_MACHINE)
@@ -106,4 +112,4 @@ def shape_for(cls: type, number: int) -> Shape:
             _refuse_own(cls, _FIXED_BY_THE_MACHINE)
             names = list(getattr(cls, "_fields", ()))
             return Shape(cls, number, flags, names, certain=set(names), frozen=container in (tuple, frozenset))
-    return _record_shape(cls, number)
+    return _record_shape(cls, number, read)

@@ -5,12 +5,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import numbers
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import Kind
-from sims.engine.lowering.translation.calls import call, helper
+from sims.engine.lowering.translation.calls import call, guard, helper
 from sims.engine.lowering.translation.dispatch import class_member, fraction, split, untagged, whole
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Real, Static, Value, Word, is_tuple
 from sims.engine.lowering.translation.writer import Writer
@@ -116,13 +115,12 @@ def binary(t: Writer, name: str, left: Value, right: Value, in_place: bool = Fal
         return Static(left.known | right.known)
     if folded := _folded(t, getattr(operator, f"__{name}__"), left.known, right.known):
         return folded
+    guard(t, name, left, right)
     if name == "add" and is_tuple(left) and is_tuple(right):
         return t.group([*left.items, *right.items])
 
     def method(kind: Kind, prefixes: tuple[str, ...]) -> Any:
         found = (class_member(t, kind, f"__{prefix}{name}__") for prefix in prefixes)
-        if kind.shape.cls is str and name == "mod":
-            raise Unsupported("Formatting text with %", "Use an f-string.")
         return number_sort(kind) or next((each for each in found if each is not UNSET), None)
 
     def with_left(first: Value, sort: Any) -> Value:

@@ -36,6 +36,12 @@ def helper(t: Writer, name: str, *args: Value) -> Value:
     return call(t, Static(t.program.twins[name]), list(args))
 
 
+def guard(t: Writer, step: str, *args: Value) -> None:
+    """Inside a designer's `try`, raise the error that the step would, if it is one of those that are tested for."""
+    if t.is_catching and not t.frame.is_library and f"before {step}" in t.program.twins:
+        helper(t, f"before {step}", *args)
+
+
 def call(t: Writer, callee: Value, args: list[Value], keywords: Keywords = _NO_KEYWORDS) -> Value:
     if isinstance(callee, Bound):
         return call(t, callee.function, [*callee.args, *args], {**callee.keywords, **keywords})

@@ -8,7 +8,7 @@ from sims.engine.contract.asking_again import steps_before
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.model.constants import Cells, Rows
 from sims.engine.lowering.translation.arithmetic import NAMES, binary, unary
-from sims.engine.lowering.translation.calls import attribute, call, call_method, helper, with_callee
+from sims.engine.lowering.translation.calls import attribute, call, call_method, guard, helper, with_callee
 from sims.engine.lowering.translation.comparisons import contains, equal, identical, negated, ordered, truth
 from sims.engine.lowering.translation.conditions import either
 from sims.engine.lowering.translation.displays import for_reading, is_added_to_list, looked_up
@@ -161,6 +161,8 @@ def _call(t: Writer, node: ast.Call, use: Callable[[Value], Value] | None = None
         raise Unsupported("** in a call", "Pass each argument by its name.")
     keywords = {each.arg or "": t.evaluate(each.value) for each in node.keywords}
     t.note_line(node)
+    if isinstance(callee, Member) and not keywords and all(map(t.has_word, args)) and len(args) <= 2:
+        guard(t, callee.name, callee.owner, *args)
     if use:
         return with_callee(t, callee, lambda function: use(call(t, function, args, keywords)))
     return call(t, callee, args, keywords)
@@ -240,18 +242,3 @@ def _asking_again(t: Writer, node: ast.Yield) -> Value:
         return value
 
     return Static(Instruction(again))
-
-
-@translates(EXPRESSIONS, ast.JoinedStr)
-def _formatted(t: Writer, node: ast.JoinedStr) -> Value:
-    parts = []
-    for part in node.values:
-        if isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion not in (-1, ord("s"))):
-            raise Unsupported("A format in an f-string", "Leave it out, or move the text to describe_move.")
-        parts.append(t.evaluate(part.value if isinstance(part, ast.FormattedValue) else part))
-    if all(type(part.known) in (str, int) for part in parts):
-        return t.constant("".join(str(part.known) for part in parts))
-    letters = helper(t, "no letters")
-    for value in parts:
-        helper(t, "spell", letters, value)
-    return helper(t, "text", letters)

@@ -154,6 +154,7 @@ def call_function(t: Writer, function: FunctionType, arguments: Arguments) -> Va
     node = t.program.node_of(function)
     in_place = ".lowering." in (function.__module__ or "") and not hasattr(function, "is_outlined")
     in_place = in_place or has_yield(node) or bool(node.args.vararg) or bool(t.facts.read(function, IS_INLINED))
+    in_place = in_place or (t.is_catching and function.__code__.co_filename in t.program.trees)
     if in_place or not all(map(t.has_word, arguments.values())):
         return inline(t, function, arguments)
     unit, words = t.program.unit(function), [t.word(arguments[name]) for name in parameters(node)]

@@ -41,7 +41,7 @@ class Program:
         write: Callable[[Program, Unit], None],
     ) -> None:
         self.trees, self.twins, self.given, self._write = trees, twins, given, write
-        self.facts, self.regions = Inference(), Regions()
+        self.facts, self.regions = Inference(self.node_of), Regions()
         self.constants = Constants(self.facts)
         self.units: dict[FunctionType, Unit] = {}
         self._numbers: dict[Hashable, int] = {}

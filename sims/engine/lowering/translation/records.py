@@ -1,5 +1,6 @@
 """The fields of dataclasses and other instances."""
 
+from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.kinds import FIELDS, NOTHING, Kind
 from sims.engine.lowering.model.shapes import Shape
@@ -29,6 +30,10 @@ def read_field(t: Writer, owner: Value, kind: Kind, name: str) -> Value:
 
 
 def write_field(t: Writer, owner: Value, kind: Kind, name: str, value: Value) -> None:
+    shape = kind.shape
+    is_hashed = shape.flags & w.HASHABLE and not shape.frozen and name in shape.fields[: shape.compared]
+    if is_hashed and t.frame.function.__name__ not in ("__init__", "__post_init__"):
+        raise Unsupported(f"Changing {name}, in a class with its own __hash__,", "Use @dataclass(eq=False).")
     changing(t, owner)
     place, word = t.facts.field_place(kind.shape, name), t.word(value)
     t.facts.widen(word.kinds, kind, place)

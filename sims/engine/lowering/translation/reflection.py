@@ -2,15 +2,12 @@
 
 import collections
 import dataclasses
-import enum
 from typing import Any
 
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
-from sims.engine.lowering.model.kinds import Kind
-from sims.engine.lowering.model.shapes import is_written
 from sims.engine.lowering.translation.calls import attribute, call, call_method, set_attribute
 from sims.engine.lowering.translation.comparisons import equal
 from sims.engine.lowering.translation.conditions import classes_in, instance_test
@@ -238,27 +235,6 @@ def tabled(t: Writer, method: Value, text: Value, *args: Value) -> Value:
     if text.known is not UNKNOWN:
         return t.constant(entry(text.known))
     return Word(column(t, t.word(text), (name, *given), entry), t.kinds(t.constant(entry(""))))
-
-
-@Instruction
-def described(t: Writer, value: Value) -> Value:
-    """`str` of a member, or of an instance whose class has `__str__`."""
-
-    def describe(part: Value, cls: Any) -> Value:
-        if issubclass(cls, enum.Enum):
-            if any(format(each) != str(each) for each in cls):
-                raise Unsupported(f"A member of {cls.__name__} as text", "Use its .name or its .value.")
-            words = t.constants.at(t.constants.place((cls, str), {each: str(each) for each in cls}))
-            return call_method(t, t.constant(words), "__getitem__", [part])
-        method = cls.__repr__ if cls.__str__ is object.__str__ else cls.__str__
-        if is_written(method) and method.__module__ != "collections":
-            return call(t, Static(method), [part])
-        raise Unsupported(f"A {cls.__name__} as text", "Put its fields in the f-string, or use describe_move.")
-
-    def class_of(kind: Kind) -> Any:
-        return kind.shape.cls
-
-    return split(t, value, class_of, describe)
 
 
 @Instruction

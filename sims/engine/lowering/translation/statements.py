@@ -18,7 +18,6 @@ from sims.engine.lowering.translation.variables import assign, index_of, read, s
 from sims.engine.lowering.translation.writer import STATEMENTS, Writer, translates
 
 _REWRITES = {
-    "Try": "Test with `if` before the step that could fail.",
     "Global": "Keep what changes in a field of the State.",
     "ClassDef": "Move the class to the top of the file.",
 }
@@ -86,11 +85,6 @@ def _if(t: Writer, node: ast.If) -> None:
 @translates(STATEMENTS, ast.Assert)
 def _assert(t: Writer, node: ast.Assert) -> None:
     either(t, node.test, lambda: None, t.fail)
-
-
-@translates(STATEMENTS, ast.Raise)
-def _raise(t: Writer, node: ast.Raise) -> None:
-    t.fail()
 
 
 @translates(STATEMENTS, ast.Return)

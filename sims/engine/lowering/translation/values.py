@@ -141,6 +141,7 @@ class Frame:
     consumer: Consumer | None = None
     returns: Join = field(default_factory=Join)
     loops: list[tuple[Join, Join]] = field(default_factory=list)  # where `continue` and `break` lead
+    handlers: list[list[tuple[Any, Join]]] = field(default_factory=list)  # of each `try`: the errors, and where to
     is_captured: bool = False
     recursion: Any = None
     asking: ast.AST | None = None  # the yield that it last reached

@@ -6,7 +6,7 @@ import enum
 from typing import Any
 
 from sims.engine.lowering.errors import Unsupported
-from sims.engine.lowering.translation.calls import attribute, call_method, helper, set_attribute
+from sims.engine.lowering.translation.calls import attribute, call_method, guard, helper, set_attribute
 from sims.engine.lowering.translation.dispatch import only
 from sims.engine.lowering.translation.iteration import sequence, unpacked
 from sims.engine.lowering.translation.storage import checked_place, item_at
@@ -58,6 +58,7 @@ def subscript(t: Writer, action: str, owner: Value, index: Index, *more: Value) 
         return owner  # list[int], in a call
     if index[0] == "slice":
         return call_method(t, owner, f"{action}_slice", [*index[1], *more])
+    guard(t, f"{action}item", owner, *index[1])
     return call_method(t, owner, f"__{action}item__", [*index[1], *more])
 
 

@@ -86,6 +86,10 @@ class Writer:
         if (filename := self.frame.function.__code__.co_filename) in self.program.trees:
             self.place = filename, node.lineno
 
+    @property
+    def is_catching(self) -> bool:
+        return any(frame.handlers for frame in self.frames)
+
     def note_effect(self) -> None:
         """The code here draws chance, changes something or may never end."""
         self.effects += 1

@@ -6,7 +6,11 @@ history, a copy of it costs nothing, and whichever copy is played on first takes
 
 from __future__ import annotations
 
+import enum
+import inspect
 from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import lru_cache
 from typing import Any
 
 from sims.engine.compiler.instructions import signed
@@ -28,6 +32,12 @@ def _move(about: str, option: Any) -> int:
         return _codes.setdefault((about, type(option), option), move_of(about, option))
     except TypeError:  # it can change, as a dataclass that isn't frozen can
         return move_of(about, option)
+
+
+@lru_cache(maxsize=256)
+def _is_loosely_equal(cls: type) -> bool:
+    """Whether its values can equal options that are other moves, as True equals 1."""
+    return issubclass(cls, bool | enum.IntEnum) or (inspect.isfunction(cls.__eq__) and not is_dataclass(cls))
 
 
 class Step:
@@ -69,9 +79,9 @@ class Step:
         if question is None:
             self.moves: list[int] = []
         elif self.game.script:
-            has_bools = bool in map(type, question.options)  # True equals 1, but is another kind of move
+            is_loose = any(map(_is_loosely_equal, set(map(type, question.options))))
             for index, option in enumerate(question.options):
-                if not (has_bools and option in question.options[:index]):
+                if not (is_loose and option in question.options[:index]):
                     self.places.setdefault(_move(question.about, option), index)
             self.moves = list(self.places)
         else:
