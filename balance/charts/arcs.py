@@ -4,26 +4,34 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from balance.charts.canvas import BLUE, MARKERS, SERIES, finish, legend, needing, start
 from balance.experiments.result_info import ResultInfo
-from balance.experiments.turns.arc import arc_of, by_seat, forced_sentence, progress_of, settled_sentence
+from balance.experiments.turns.arc import arc_of, by_seat, forced_sentence, settled_sentence
 from balance.experiments.turns.causes import causes_sentence
 from balance.stats.moments import Values
 from balance.text.wording import hundredths, number
 from sims.errors import BalanceError, unknown
 
-STEPS = 10
+STEPS, MOMENTS_A_STEP, MOST_GAMES = 10, 7, 4000
 SPREAD = "The line is the middle game, and the band holds 8 games in 10."
 _AXES = {"chance": "Chance of winning, in 100", "lead": "Lead"}
 
 
-def _steps(frame: pd.DataFrame) -> Values:
-    return np.asarray((np.floor(progress_of(frame) * STEPS) + 0.5) * 100 / STEPS)
+def _moments(frame: pd.DataFrame) -> tuple[NDArray[np.int64], Values]:
+    """Rows at evenly spaced moments of each game, so that short games count as much as long; and their steps."""
+    order = np.lexsort((frame["move"], frame["game"]))
+    _, starts, lengths = np.unique(frame["game"].to_numpy()[order], return_index=True, return_counts=True)
+    starts, lengths = starts[:MOST_GAMES, None], lengths[:MOST_GAMES, None]
+    parts = (np.arange(STEPS * MOMENTS_A_STEP) + 0.5) / (STEPS * MOMENTS_A_STEP)
+    steps = (np.floor(parts * STEPS) + 0.5) * 100 / STEPS
+    return order[starts + (parts * lengths).astype(int)].ravel(), np.tile(steps, len(starts))
 
 
 def _spread(ax: Axes, frame: pd.DataFrame, values: Values) -> "pd.Series[float]":
-    ranks = pd.Series(values).groupby(_steps(frame)).quantile(np.array([0.1, 0.5, 0.9])).unstack()
+    rows, steps = _moments(frame)
+    ranks = pd.Series(values[rows]).groupby(steps).quantile(np.array([0.1, 0.5, 0.9])).unstack()
     ax.fill_between(ranks.index, ranks[0.1], ranks[0.9], color=BLUE, alpha=0.18, linewidth=0)
     ax.plot(ranks.index, ranks[0.5], color=BLUE, marker="o", markersize=4)
     return ranks[0.5]
@@ -79,9 +87,10 @@ def _kinds(frame: pd.DataFrame) -> "pd.Series[str]":
 
 
 def _moves(ax: Axes, frame: pd.DataFrame) -> tuple[str, str]:
-    kinds = _kinds(frame)
+    rows, steps = _moments(frame)
+    kinds = _kinds(frame).iloc[rows]
     shown = kinds.value_counts().index[: len(SERIES)]
-    shares = pd.crosstab(_steps(frame), kinds.to_numpy(), normalize="index")[shown]
+    shares = pd.crosstab(steps, kinds.to_numpy(), normalize="index")[shown]
     lines = [
         ax.plot(shares.index, 100 * shares[kind], color=colour, marker=marker, markersize=4)[0]
         for kind, colour, marker in zip(shown, SERIES, MARKERS, strict=False)

@@ -38,6 +38,7 @@ def card_values(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Each card's worth, against its price if it has one, from `balance.card_values`. It draws the largest table."""
     tables = by_table(needing(frame, "card_values", "players", "card", "worth", "low", "high", "verdict"))
     where, whole = tables[-1]
+    whole = whole.drop(columns="price") if "price" in whole and whole["price"].isna().all() else whole
     table = whole.dropna(subset=[name for name in ("worth", "price") if name in whole])
     if table.empty:
         raise BalanceError("No card here has a worth, so there is nothing to draw.")

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import balance
@@ -102,6 +103,12 @@ def test_more_rows_than_memory_holds_are_refused(monkeypatch):
 )
 def test_each_chart_is_titled_with_its_finding(noughts, show, words):
     assert words in balance.plot.turns(noughts, show=show).get_label()
+
+
+def test_a_rare_long_game_does_not_speak_for_the_end_of_all_games():
+    rows = [(game, move, 1, "", 0, 2, move) for game in range(20) for move in range(1, 3 if game else 41)]
+    frame = pd.DataFrame(rows, columns=["game", "move", "seat", "about", "choice", "options", "lead_1"])
+    assert balance.plot.turns(frame, show="lead").get_label().endswith("and 2 near the end.")
 
 
 def test_one_game_is_drawn_seat_by_seat(noughts):

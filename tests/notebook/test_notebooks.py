@@ -29,6 +29,12 @@ CLAIMS = {
         "falls to about 25": "win(shared, 'after')",
         "About 13 goalkeepers": "at(best, 'goalkeepers', meets_target=True)",
     },
+    "card_costs": {
+        "The Storm Kite is too cheap": "list(wrong.card) == ['Storm Kite'] and wrong.verdict.iloc[0] == 'too cheap'",
+        "nearly every time": "at(costs, 'taken', card='Storm Kite') > 0.95",
+        "No card stands out now": "(after.verdict == 'ordinary').all()",
+        "weakest crew in every seat": "set(crews.sort_values('win_share').role[:4]) == {'Stargazers'}",
+    },
     "catrina": {
         "Not between random players": "win(by_skill, 'low', bots='random') < 50 < win(by_skill, 'high', bots='random')",
         "about 87 games": "win(by_skill, bots='mcts:1000')",

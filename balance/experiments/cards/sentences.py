@@ -40,7 +40,10 @@ def caveats(table: CardTable) -> Iterator[tuple[str, bool]]:
             f"as in <card>_{table.column}.",
             True,
         )
-    if any(card.verdict == "undecided" and card.name not in table.unread for card in table.cards):
+    undecided = [card for card in table.cards if card.verdict == "undecided" and card.name not in table.unread]
+    if doubted := [card.name for card in undecided if not math.isnan(card.above)]:
+        yield f"These bots get little from {listing(doubted, most=6)}, but better players might.", False
+    if len(doubted) < len(undecided):
         yield f"A verdict needs {FEWEST_CARDS} cards or more that come up often. More games may help.", False
     if table.are_dealt:
         yield "These cards are dealt, so a card's worth is that of being dealt it at the start.", False

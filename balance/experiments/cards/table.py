@@ -147,7 +147,10 @@ def _affordable(cards: int, a_trial: float, is_priced: bool, seconds: float) -> 
 
 
 def card_table(run: Run, budget: Budget, bot: LearnedBot | None = None) -> CardTable | None:
-    """What the budget allows: fewer cards where they are many, and prices if there is time. None without cards."""
+    """What the budget allows: fewer cards where they are many, and prices if there is time.
+
+    None unless the game has cards that are taken or dealt.
+    """
     if not has_cards(run.game):
         return None
     deck = deck_in_play(run, decks_of(run.game, None), budget.workers, False)
@@ -165,4 +168,5 @@ def card_table(run: Run, budget: Budget, bot: LearnedBot | None = None) -> CardT
     valuer.is_priced, later = rounds > 1, budget.part((1 - first) / rounds)
     left_out = frozenset(every if count else deck.cells) - set(valuer.names)
     learns = bot is not None and rounds > 1 and later.seconds >= SECONDS_TO_TRAIN_ON
-    return valued(valuer, rounds, later, learns, left_out)
+    table = valued(valuer, rounds, later, learns, left_out)
+    return None if count and not any(card.worth.games for card in table.cards) else table

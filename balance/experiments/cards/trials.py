@@ -26,6 +26,7 @@ from sims.engine.runtime.position import Position, Table
 
 MOST_PARTS, TRIALS_A_PART = 16, 50
 MOST_PAIRED = 200  # cards
+EMPTY_DEALS = 200  # after which no card is taken to be dealt
 MOST_DEALS = 10_000  # each is dealt again in plain Python, to see who got what
 
 
@@ -112,10 +113,6 @@ def dealing_trials(run: Run, deck: Deck, names: list[str], budget: Budget) -> di
     The shuffle decides who holds it, so this too is an experiment. A card that a seat always starts with is left out.
     """
     run = replace(run, games=min(run.games, MOST_DEALS))
-    lines = np.hstack([part for _, part in budget.workers.play(chunks_of([run], np.array))])
-    line = dict(zip((each.name for each in run.outputs), lines, strict=True))
-    results = np.nan_to_num([line[f"win_{seat + 1}"] for seat in range(run.players)]).T
-    results -= results.mean(axis=0)
     table, places = Table(interpreted(run.game), run.rules), {name: place for place, name in enumerate(names)}
     holds = np.zeros((len(places), run.games, run.players), bool)
     for number in range(run.games):
@@ -124,6 +121,12 @@ def dealing_trials(run: Run, deck: Deck, names: list[str], budget: Budget) -> di
             state = Position.start(table, run.seed, run.first + number).state
         for seat in range(run.players):
             holds[[places[name] for name in deck.held(run.game, state, seat) if name in places], number, seat] = True
+        if number == EMPTY_DEALS and not holds.any():
+            return {}
+    lines = np.hstack([part for _, part in budget.workers.play(chunks_of([run], np.array))])
+    line = dict(zip((each.name for each in run.outputs), lines, strict=True))
+    results = np.nan_to_num([line[f"win_{seat + 1}"] for seat in range(run.players)]).T
+    results -= results.mean(axis=0)
     budget.advance_to(budget.seconds)
     trials = {}
     for name, held in zip(places, holds, strict=True):

@@ -42,11 +42,6 @@ def by_seat(frame: pd.DataFrame, name: str) -> Values:
     return np.asarray(frame.filter(regex=rf"^{name}_\d+$").to_numpy(float))
 
 
-def progress_of(frame: pd.DataFrame) -> Values:
-    """How much of its game had been played before each decision, from 0 to 1."""
-    return np.asarray((frame["move"] - 1) / frame.groupby("game")["move"].transform("max"), float)
-
-
 def _growth(frame: pd.DataFrame) -> Interval | None:
     """A slope. It is taken at two fixed moves, since a large lead may itself end a game."""
     third = int(frame.groupby("game")["move"].max().quantile(0.1)) // 3

@@ -6,7 +6,7 @@ from balance import plot
 from balance.experiments.cards.card_values import frame_of_cards
 from balance.experiments.cards.sentences import caveats, pair_sentences, price_advice
 from balance.experiments.cards.table import CardTable, CardValue
-from balance.findings.cards import Costing
+from balance.findings.cards import MOST_TOLD, Costing
 from balance.findings.finding import Finding
 from balance.studies.phrases import among, figures
 from balance.studies.sections import Section, Table
@@ -75,5 +75,6 @@ def cards_section(costing: Costing, is_contest: bool) -> Section:
     attrs = {"bots": list(table.run.bots[:1] * table.run.game.has_decisions)}
     section.charts.append(plot.card_values(frame_of_cards([table], has_prices, attrs)))
     section.tables.append(_table(table, is_contest))
-    section.notes += filter(None, [sentences(*pair_sentences(table)), _limits(table)])
+    others = [card for card in table.outliers if all(card is not told for told, _ in costing.told)][:MOST_TOLD]
+    section.notes += filter(None, [sentences(*map(card_verdict, others), *pair_sentences(table)), _limits(table)])
     return section
