@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.engine.checker import check_once
-from sims.engine.checker.dynamic.watching import watched
+from sims.engine.checked_once import check_once
 from sims.engine.compiler.faults import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.repairs import unrepaired
@@ -113,6 +112,8 @@ def trace_moves(game: Game, batch: Batch) -> tuple[Lines, list[int]]:
 
 def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameError:
     """Compiled code knows no lines, so the game that failed is played again in Python."""
+    from sims.engine.checker.dynamic.watching import watched
+
     again = Batch(batch.rules, batch.bots, batch.seed, number, 1, batch.feel, batch.banned)
     timer = threading.Timer(RERUN_SECONDS, again.stop.fill, [1])
     timer.daemon = True

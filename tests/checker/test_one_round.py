@@ -9,6 +9,7 @@ import pytest
 import balance
 from balance.cli import main
 from sims.engine import checker
+from sims.engine.checked_once import check_once
 from sims.engine.contract.loading import load_game
 from tests.sims.slips import planted
 
@@ -223,7 +224,7 @@ def test_a_fault_at_the_end_of_a_range_is_a_note_unless_the_value_is_plausible(t
 def test_what_can_only_be_interpreted_is_no_fatal_problem(tmp_path, capsys):
     path, line = planted(tmp_path, rule="print(move)  # here")
     with warnings.catch_warnings(action="error"):
-        obstacle = checker.check_once(load_game(path))
+        obstacle = check_once(load_game(path))
     assert (obstacle.where[1], obstacle.fatal, capsys.readouterr().out) == (line, False, "")
 
 

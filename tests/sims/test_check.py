@@ -8,6 +8,7 @@ import pytest
 
 import balance
 from sims.engine import checker
+from sims.engine.checked_once import check_once
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.checker.examination import Examination
 from sims.engine.contract.loading import built_in_games, load_game
@@ -291,7 +292,7 @@ def test_the_game_that_check_names_is_the_one_that_fails_in_a_run(deep):
 def test_an_edit_is_checked_even_when_the_program_is_already_compiled(deep):
     with warnings.catch_warnings(action="error"):
         balance.simulate(deep(0), games=1)
-    assert "goes another way" in checker.check_once(load_game(deep(2))).message
+    assert "goes another way" in check_once(load_game(deep(2))).message
     with pytest.raises(balance.GameError, match="tie_break"):
         balance.simulate(deep(0, end="def tie_breaker(state, rules, seat):\n    return seat"), games=1)
     with pytest.warns(UserWarning, match="still going after 10,000 moves"):

@@ -1,24 +1,16 @@
 """Finds slips in a game's rules: by reading them, by playing them interpreted, and by playing them compiled."""
 
-import contextlib
-import hashlib
-import json
-import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from pathlib import Path
+from dataclasses import replace
 
 from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.checker.dynamic.transcript import told
 from sims.engine.checker.dynamic.trials import Trial, stretched
 from sims.engine.checker.examination import Examination
 from sims.engine.checker.recovery import hidden_problems, load_problem
-from sims.engine.compiler.cache import cache_folder
 from sims.engine.contract.game import Game
-from sims.engine.contract.loading import BUILT_IN, unloaded
+from sims.engine.contract.loading import unloaded
 from sims.engine.diagnostics.problems import EVERYDAY_MOVES, Problem, distinct
-from sims.engine.diagnostics.screenful import screenful
-from sims.engine.runtime.binding import kernel_key
 from sims.errors import GameError
 
 # Steps of interpreted play, at about half a million a second.
@@ -27,7 +19,6 @@ COMPILED_STEPS = 600_000_000  # what compiled play gets through in about half a 
 REDEAL_STEPS = 5  # for each of the referee's, as these aren't counted one by one
 SHORT_GAMES, FULL_GAMES = 12, 150
 SEARCH = "mcts:12"
-MOST_RECORDS = 2000
 
 
 def _refereed(game: Game, steps: int, is_repaired: bool = False) -> Examination:
@@ -124,34 +115,3 @@ def slips_of(game: Game) -> list[Problem]:
     """The short check without its compile."""
     problems, obstacle = short_check(game, compiling=False)
     return short_check(game.as_everyday())[0] if obstacle and obstacle.kind == EVERYDAY_MOVES else problems
-
-
-def _record_of(game: Game) -> Path:
-    # The program's key misses what is never compiled: defaults, card sheets, derive(), and a misspelt hook.
-    key = f"{game.source.filename} {game.source.digest} {'everyday' if game.everyday else kernel_key(game)}"
-    return cache_folder() / "checked" / hashlib.sha256(key.encode()).hexdigest()[:40]
-
-
-def check_once(game: Game) -> Problem | None:
-    """Run the short check, unless this version of the game has passed it clean before, in any process.
-
-    Raises `GameError` with every fatal problem, warns of the others, and gives what keeps it from being compiled.
-    """
-    if game.source.path.is_relative_to(BUILT_IN):  # the test suite gives these the full check
-        return None
-    record = _record_of(game)
-    with contextlib.suppress(OSError, ValueError, TypeError):
-        if record.exists():
-            return Problem(**fields) if (fields := json.loads(record.read_text() or "{}")) else None
-    problems, obstacle = short_check(game)
-    if fatal := [problem for problem in problems if problem.fatal]:
-        raise GameError(screenful(fatal))
-    for problem in problems:
-        warnings.warn(str(problem), stacklevel=2)
-    with contextlib.suppress(OSError):
-        if not problems:
-            record.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            record.write_text(json.dumps(asdict(obstacle) if obstacle else {}))
-            for old in sorted(record.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-MOST_RECORDS]:
-                old.unlink()
-    return obstacle

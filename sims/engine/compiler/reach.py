@@ -34,24 +34,41 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from code_objects(constant)
 
 
+def names_read(code: CodeType) -> list[tuple[bool, int, list[str]]]:
+    """For each read of a global or an enclosed name: whether it is global, its line, and the name with its attributes.
+
+    `dis` would take a third of the time from importing the package to a cached game's first rows.
+    """
+    found: list[tuple[bool, int, list[str]]] = []
+    steps, places, argument, dotted = code.co_code, list(code.co_positions()), 0, None
+    local = list(dict.fromkeys((*code.co_varnames, *code.co_cellvars))) + list(code.co_freevars)
+    for number, (operation, low) in enumerate(zip(steps[::2], steps[1::2], strict=True)):
+        step, argument = dis.opname[operation], argument << 8 | low
+        if step == "EXTENDED_ARG":
+            continue
+        if step in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            dotted = [code.co_names[argument >> 1] if step == "LOAD_GLOBAL" else local[argument]]
+            found.append((step == "LOAD_GLOBAL", places[number][0] or code.co_firstlineno, dotted))
+        elif dotted and step in ("LOAD_ATTR", "LOAD_METHOD"):
+            dotted.append(code.co_names[argument >> (sys.version_info >= (3, 12))])
+        elif step != "CACHE":
+            dotted = None
+        argument = 0
+    return found
+
+
 def uses_of(function: FunctionType) -> Iterator[Use]:
     enclosed = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     for code in code_objects(function.__code__):
-        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-        for place, step in enumerate(steps):
-            name = step.argval
-            if step.opname == "LOAD_GLOBAL" and name in function.__globals__:
-                value = function.__globals__[name]
-            elif step.opname == "LOAD_DEREF" and name in enclosed:
-                value = enclosed[name].cell_contents
-            else:
+        for is_global, line, (name, *attributes) in names_read(code):
+            if name not in (function.__globals__ if is_global else enclosed):
                 continue
-            for later in steps[place + 1 : place + 8]:
-                dotted = later.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType)
-                if not dotted or not hasattr(value, later.argval):
+            value = function.__globals__[name] if is_global else enclosed[name].cell_contents
+            for attribute in attributes:
+                if not (isinstance(value, ModuleType) and hasattr(value, attribute)):
                     break
-                name, value = f"{name}.{later.argval}", getattr(value, later.argval)
-            yield Use(function, (step.positions and step.positions.lineno) or code.co_firstlineno, name, value)
+                name, value = f"{name}.{attribute}", getattr(value, attribute)
+            yield Use(function, line, name, value)
 
 
 def plain_function(value: Any) -> FunctionType | None:
