@@ -89,6 +89,13 @@ def test_a_mend_is_offered_the_fair_prices_first(folder):
     assert {name: values[0] for name, values in list(cells.items())[:2]} == {"cards.Gem.cost": 6, "cards.Pot.cost": 3}
 
 
+@pytest.mark.slow
+def test_a_budget_that_buys_no_verdict_leaves_every_card_out(folder):
+    with budget_of(0.01, "", {"progress": False}) as budget:
+        table = card_table(Plan.of(folder / "market.py", {}).run(2, games=1), budget)
+    assert (table.cards, table.left_out, cells_to_try(table)) == ([], 8, {})
+
+
 def test_a_sample_of_many_cards_has_the_odd_one_and_every_price(tmp_path):
     rows = [f"Ware {n},{1 + n % 6},{6 if n == 300 else 1 + n % 6}\n" for n in range(1000)]
     (tmp_path / "market.csv").write_text("Name,Cost,Points\n" + "".join(rows))

@@ -23,7 +23,7 @@ def strong_pairs(trials: Mapping[str, Trial]) -> list[tuple[str, str]]:
     """The strongest first. Late in a game a seat holds more of everything, so a card's usual rise is taken off."""
     worths = [trial.margin.mean for trial in trials.values() if trial.margin.count] or [0.0]
     much = max(float(np.median(np.abs(worths))), float(np.std(worths)), 1e-9) / 2
-    z, found = critical(len(trials) ** 2), dict[tuple[str, str], float]()
+    z, found = critical(len(worths) ** 2), dict[tuple[str, str], float]()
     for card, trial in trials.items():
         rises = {
             other: _rise(trial.margin, part)
