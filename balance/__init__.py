@@ -18,6 +18,7 @@ with importing():
     from balance.notebook.cell_magic import register_magic
     from balance.runs import made_bots
     from balance.runs.frames import simulate
+    from balance.runs.memory import within_memory
 
 if TYPE_CHECKING:
     from balance import plot
@@ -128,7 +129,7 @@ made_bots.PROVIDERS += [_ON_FIRST_USE[name] for name in ("learn", "solve", "find
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'balance' has no attribute {name!r}")
-    with importing():
+    with within_memory(), importing():
         if name == "plot":
             return importlib.import_module("balance.plot")
         globals()[name] = function = getattr(importlib.import_module(_ON_FIRST_USE[name]), name)

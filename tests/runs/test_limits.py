@@ -12,6 +12,7 @@ import balance
 import sims
 from balance.cli.values import rule_values, vary_values
 from balance.runs import memory, progress, spec, start, workers
+from sims.engine.compiler.numba_versions import compile_program
 from sims.engine.contract.loading import load_game
 
 GAME = """
@@ -109,6 +110,15 @@ def test_a_limit_on_the_process_counts_as_the_memory_that_there_is(monkeypatch):
     assert memory.free_memory() <= 2 * 10**8
     with pytest.raises(balance.BalanceError, match="GB is free"):
         balance.simulate("pig", games=10**7)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process's limits")
+def test_a_compile_that_a_limit_would_kill_is_not_begun(monkeypatch):
+    import psutil
+
+    monkeypatch.setattr("resource.getrlimit", lambda kind: (psutil.Process().memory_info().vms + 10**7,) * 2)
+    with pytest.raises(MemoryError):
+        compile_program(lambda: 0, "()")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Compiles in the best way that the installed Numba allows, and tells Numba's faults from a game's."""
 
 import re
+import sys
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -19,6 +20,7 @@ from sims.errors import BalanceError
 OLDEST, NEWEST = (0, 61), (0, 68)  # that have been tried
 _ADVICE = f'pip install "numba>={OLDEST[0]}.{OLDEST[1]},<{NEWEST[0]}.{NEWEST[1] + 1}"'
 _REFUSALS = ("store:", "call:", "print", "recursion:")  # our own, of what Numba would accept
+_LEAST_ROOM = 200 << 20  # bytes
 Way = Callable[[FunctionType, str], MachineCode | Program]
 _has_fallen_back = False
 
@@ -111,12 +113,27 @@ def _fall_back(entry: FunctionType, signature: str, fault: Exception | None) -> 
     return built
 
 
+def _require_room() -> None:
+    """LLVM ends the process when it meets a limit on memory, so that has to be foreseen."""
+    if sys.platform == "linux":
+        import resource
+
+        if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            import psutil
+
+            if limit - psutil.Process().memory_info().vms < _LEAST_ROOM:
+                raise MemoryError
+
+
 def compile_program(entry: FunctionType, signature: str) -> MachineCode | Program:
     """Raises `CompileFault` for what the game has written, and `NumbaFault` if nothing can be compiled."""
+    _require_room()
     if _has_fallen_back or (not _is_known() and _failure_of(_linked)):
         return _fall_back(entry, signature, None)
     try:
         return _compile(_linked, entry, signature)
+    except MemoryError:
+        raise
     except Exception as error:
         if not isinstance(error, CompileFault) or _failure_of(_linked):
             return _fall_back(entry, signature, None)
