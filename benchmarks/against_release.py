@@ -32,6 +32,7 @@ JOBS: dict[str, Job] = {
     "campo4, random": {"game": "campo4", "bots": "random", "games": 10_000},
     "campo4, heuristic": {"game": "campo4", "bots": "heuristic", "games": 10_000},
     "campo4, search": {"game": "campo4", "bots": "mcts:100", "games": 3},
+    "campo4, long search": {"game": "campo4", "bots": "mcts:400", "games": 5},  # it earns a tailored program
     "connect_four, random": {"game": "connect_four", "games": 800_000},
     "connect_four, search": {"game": "connect_four", "bots": "mcts:1000", "games": 20},
     "fiesta, independent": {"game": "fiesta", "players": 6, "rules": {"model": "independent"}, "games": 300_000},

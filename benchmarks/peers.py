@@ -75,11 +75,11 @@ def races(c_catrina: Contender | None) -> Iterator[Race]:
         "OpenSpiel": peer_open_spiel.random_connect_four(60_000),
         **{f"Pgx × {batch}": peer_pgx.random_connect_four(2_000_000, batch) for batch in PGX_BATCHES},
     }
-    yield Race("Random Connect Four, games a second", 25, connect_four)
-    uct = {OURS: our_uct(64), "OpenSpiel": peer_open_spiel.uct_connect_four(4, SIMULATIONS)}
-    yield Race(f"UCT on Connect Four at {SIMULATIONS:,} a move, simulations a second", 20, uct)
+    yield Race("Random Connect Four, games a second", 50, connect_four)
+    uct = {OURS: our_uct(256), "OpenSpiel": peer_open_spiel.uct_connect_four(4, SIMULATIONS)}
+    yield Race(f"UCT on Connect Four at {SIMULATIONS:,} a move, simulations a second", 60, uct)
     if c_catrina:
-        yield Race("Random Catrina, games a second", 0.8, {OURS: our_catrina(5_000_000), "C": c_catrina})
+        yield Race("Random Catrina, games a second", 1.2, {OURS: our_catrina(5_000_000), "C": c_catrina})
     else:
         print("Catrina is left out: its baseline needs a C compiler and a processor with BMI2.")
     cards = {
@@ -119,6 +119,7 @@ def run_matches(scale: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", metavar="WORD", help="only the races whose title has one of these")
     parser.add_argument("--rounds", type=int, default=5, help="timed rounds for each median; 0 skips the races")
     parser.add_argument("--matches", type=float, default=1, help="a factor on the games in each match; 0 skips them")
     options = parser.parse_args()
@@ -132,7 +133,8 @@ def main() -> None:
     different: list[str] = []
     if options.rounds > 0:
         with c_baseline() as c_catrina:
-            different = [each for race in races(c_catrina) for each in run_race(race, options.rounds)]
+            chosen = [race for race in races(c_catrina) if any(word in race.title for word in options.only or [""])]
+            different = [each for race in chosen for each in run_race(race, options.rounds)]
     if options.matches > 0:
         run_matches(options.matches)
     if different:

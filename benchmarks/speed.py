@@ -28,6 +28,13 @@ from benchmarks.measuring import (
 FRAME_GAMES = 5_000_000
 SCALING_GAMES = 8_000_000
 STARTED = ("catrina", "campo4", "fiesta", "big_bazar")
+CHANGES: tuple[dict[str, Any], ...] = (
+    {"komi": 1},
+    {"pie_rule": True},
+    {"turn_order": "one_two_two"},
+    {"capture": "all_groups"},
+    {"contact": "diagonal"},
+)
 
 
 @dataclass(frozen=True)
@@ -101,15 +108,17 @@ def rates(c_catrina: Contender, rounds: int) -> Iterator[Row]:
         "C": c_catrina,
         "estimate": estimating("catrina", FRAME_GAMES, bots="random"),
         "simulate": simulating,
-        # The default rules have a compiled loop of their own, so any change shows the speed of the general one.
-        "changed": estimating("catrina", FRAME_GAMES // 2, bots="random", rules={"komi": 1}),
+        **{str(rules): estimating("catrina", FRAME_GAMES, bots="random", rules=rules) for rules in CHANGES},
         **PACES,
     }
+    for rules in CHANGES:  # with the uncounted round, that is long enough to earn a tailored program
+        contenders[str(rules)](0)
     rate = {name: sample.rate for name, sample in interleaved(contenders, rounds).items()}
     note = {name: f"{each:,.0f} games a second" for name, each in rate.items()}
     both = f"{note['estimate']}; C plays {rate['C']:,.0f}"
     yield Row("Random Catrina through estimate, over C", rate["estimate"] / rate["C"], note=both)
-    yield Row("The same with a rule changed", rate["changed"] / rate["C"], note=note["changed"])
+    for name in map(str, CHANGES):
+        yield Row(f"The same with {name}", rate[name] / rate["C"], note=note[name])
     yield Row("simulate over estimate, 5 million games", rate["simulate"] / rate["estimate"], note=note["simulate"])
     yield Row("Bytes a game in that frame", catrina_frame(0).memory_usage(deep=True).sum() / FRAME_GAMES)
     for title in PACES:

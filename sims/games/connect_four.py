@@ -9,6 +9,8 @@ top keeps lines from running on into the next column:
     0  7 14 21 28 35 42
 """
 
+import numpy as np
+
 import sims
 
 PLAYERS = 2
@@ -18,6 +20,7 @@ BOTTOM = sum(1 << STRIDE * column for column in range(COLUMNS))
 TOP = BOTTOM << ROWS - 1
 FIRST_COLUMN = (1 << ROWS) - 1
 BOARD = BOTTOM * FIRST_COLUMN
+COLUMN_CELLS = np.array([FIRST_COLUMN << STRIDE * column for column in range(COLUMNS)])
 MOVE_KINDS = ("outer column", "second column", "third column", "centre column")
 
 
@@ -41,7 +44,7 @@ def has_four(discs: int) -> bool:
 
 
 def turn(state: State, rules: sims.Rules) -> int:
-    return sims.OVER if has_four(state.last_mover) or state.filled == BOARD else state.seat
+    return sims.OVER if state.filled == BOARD or has_four(state.last_mover) else state.seat
 
 
 def moves(state: State, rules: sims.Rules, legal: sims.Moves) -> None:
@@ -52,9 +55,9 @@ def moves(state: State, rules: sims.Rules, legal: sims.Moves) -> None:
 
 
 def random_move(state: State, rules: sims.Rules, rng: sims.Rng) -> int:
-    cells = landing_cells(state)
     if not state.filled & TOP:  # while every column has room, the draw needn't wait for a count of them
-        return sims.lowest_bit(cells & FIRST_COLUMN << STRIDE * rng.below(COLUMNS))
+        return sims.lowest_bit(state.filled + BOTTOM & COLUMN_CELLS[rng.below(COLUMNS)])
+    cells = landing_cells(state)
     return sims.nth_bit(cells, rng.below(sims.count_bits(cells)))
 
 
@@ -65,7 +68,8 @@ def play(state: State, rules: sims.Rules, move: int, rng: sims.Rng) -> None:
 
 
 def score(state: State, rules: sims.Rules, seat: int) -> float:
-    return has_four(state.last_mover) & (seat != state.seat)
+    # With the mask, the compiler doesn't carry turn's slower way of finding a line along for this.
+    return has_four(state.last_mover & BOARD) & (seat != state.seat)
 
 
 def move_kind(state: State, rules: sims.Rules, move: int) -> int:

@@ -39,6 +39,10 @@ def _seal(path: Path, body: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + body).digest()
 
 
+def has(key: str) -> bool:
+    return os.path.exists(_path(key))
+
+
 def read(key: str) -> bytes | None:
     """What was written under `key`, if it is still there and whole."""
     path = _path(key)

@@ -76,6 +76,7 @@ def _written_directly(function: FunctionType, args: tuple[Any, ...]) -> _Code | 
         raise
     except Exception:
         return None
+    library.writes_items = writer.writes_items
     for callee in writer.callees:
         library.calls(callee)
     library.finalize()
@@ -163,7 +164,7 @@ def compilable(function: FunctionType) -> Any:
     return Template
 
 
-def _optimised(module: Any, entry: str) -> Any:
+def _optimised(module: Any, entry: str, writes_items: bool) -> Any:
     module.verify()
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
@@ -171,7 +172,8 @@ def _optimised(module: Any, entry: str) -> Any:
     counts_references = any(function.name == "NRT_decref" for function in module.functions)
     for level in (0, 3) if counts_references else (3,):  # a first round only inlines, so that counts can be pruned
         # A game's loops are short. Numba leaves SLP off, but a board's four directions fill one vector.
-        vectors = {"loop_vectorization": level > 0, "slp_vectorization": level > 0}
+        # Not where single items are written: to read them back as a vector, the processor waits for its cache.
+        vectors = {"loop_vectorization": level > 0, "slp_vectorization": level > 0 and not writes_items}
         llvm.optimise(module, level, prune_references=counts_references, loop_interleaving=False, **vectors)
     return module
 
@@ -191,11 +193,16 @@ def _no_collections() -> Iterator[None]:
 def link_program(entry: FunctionType, signature: str) -> MachineCode:
     """`entry` and all that it calls, as one object file."""
     Fields.template_of = compilable
-    for function in (*BUILT_INS.values(), *reach(entry)):
+    reached = reach(entry)
+    seats = max(getattr(function, "seats", 0) for function in reached)
+    # A game that catches errors would catch that of a refused index.
+    wraps = any(each.__code__.co_exceptiontable for each in reached)
+    wraps |= all(getattr(function, "wraps_indices", True) for function in reached)
+    for function in (*BUILT_INS.values(), *reached):
         if not hasattr(function, "is_native"):
             compilable(function)
     with global_compiler_lock, _no_collections():
         cpu_target.target_context.refresh()
         part = part_of(entry, sigutils.normalize_signature(signature)[0])
-        module = _optimised(part.library.linked(), part.symbol)
+        module = _optimised(part.library.linked(seats, wraps), part.symbol, part.library.writes_items)
         return MachineCode.of(module, part.symbol, signature, str(part.signature.return_type))

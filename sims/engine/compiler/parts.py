@@ -8,11 +8,16 @@ from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
+# Numbers that a program is given when it is linked, so that one function's code serves general and tailored programs.
+SEAT_COUNT = "known.seats"  # 0 if it isn't known
+WRAPS_INDICES = "known.wraps"  # if 0, a negative index that isn't a constant is out of bounds
+
 
 class Library(JITCodeLibrary):  # type: ignore[misc]
     """Numba's own would take in a copy of all that it calls, optimise that and make machine code of it."""
 
     inlined_size = 0  # of the calls in it
+    writes_items = False  # whether it, or what it calls, writes single items of a state's arrays
 
     def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
@@ -26,8 +31,9 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
     def calls(self, part: "Part") -> None:
         self.add_linking_library(part.library)
         self.inlined_size += part.inlined_size
+        self.writes_items |= part.library.writes_items
 
-    def linked(self) -> Any:
+    def linked(self, seats: int = 0, wraps_indices: bool = True) -> Any:
         """A new module that has this code and all that it calls, each once."""
         ours, numbas = [self], dict[Any, None]()
         for library in ours:  # the list grows as it is read
@@ -41,6 +47,10 @@ class Library(JITCodeLibrary):  # type: ignore[misc]
             module.link_in(library._final_module, preserve=True)
         for library in numbas:  # last, as only what is called by then is taken from these
             module.link_in(library._get_module_for_linking(), preserve=True)
+        known = {SEAT_COUNT: seats, WRAPS_INDICES: int(wraps_indices)}
+        module.link_in(binding.parse_assembly("".join(f"@{name} = constant i64 {known[name]}\n" for name in known)))
+        for name in known:
+            module.get_global_variable(name).linkage = binding.Linkage.internal
         return module
 
     def _get_module_for_linking(self) -> Any:

@@ -42,6 +42,10 @@ def _built(entry: Any, signature: str) -> Program:
     return _programs[key]
 
 
+def is_compiled(entry: Any) -> bool:
+    return key_of(entry) in _programs or disk.has(key_of(entry))
+
+
 def program(entry: Any, signature: str = SIGNATURE) -> Callable[..., Any]:
     """`entry`, compiled. It releases the GIL, and trusts its arguments to have the types of `signature`."""
     return _built(entry, signature).call

@@ -52,6 +52,10 @@ class _StructsModel(models.StructModel):  # type: ignore[misc]
         super().__init__(manager, kind, [("start", types.voidptr), ("count", types.int64)])
 
 
+def stored_type(layout: Layout, field: Field) -> Any:
+    return from_dtype(np.dtype(field.stored_as)) if field.stored_as else type_of(layout, field)
+
+
 def type_of(layout: Layout, field: Field) -> Any:
     if isinstance(field.kind, Layout):
         return Structs(field.kind, checked=not field.link) if field.shape else Struct(field.kind)
@@ -104,7 +108,9 @@ def _get(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) ->
     if isinstance(kind, types.CPointer):
         return builder.bitcast(start, context.get_value_type(kind))
     if not field.shape:
-        return context.unpack_value(builder, kind, address_in(builder, start, 0, context.get_data_type(kind)))
+        stored = stored_type(layout, field)
+        number = context.unpack_value(builder, stored, address_in(builder, start, 0, context.get_data_type(stored)))
+        return context.cast(builder, number, stored, kind)
     shape = [INT(extent) for extent in field.shape]
     if field.per_seat:
         shape[0] = builder.load(address_in(builder, pointer, layout.offset(SEATS), INT))
@@ -128,7 +134,7 @@ def _array(context: Any, builder: Any, kind: Any, model: Any, start: Any, rows: 
 @lower_setattr_generic(Struct)  # type: ignore[untyped-decorator]
 def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     struct, given = signature.args
-    kind = type_of(struct.layout, struct.layout.by_name[name])
+    kind = stored_type(struct.layout, struct.layout.by_name[name])
     address = address_in(builder, args[0], struct.layout.offset(name), context.get_data_type(kind))
     context.pack_value(builder, kind, context.cast(builder, args[1], given, kind), address)
 

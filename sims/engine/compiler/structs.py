@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 
-from sims.engine.compiler.natives import INT, POINTER, address_in, native
+from sims.engine.compiler.natives import BYTE, INT, POINTER, address_in, native
 from sims.engine.memory import plain
 from sims.engine.memory.layout import SEATS, Layout
 
@@ -20,6 +21,8 @@ def allocator(layout: Layout) -> Callable[[], Any]:
         words = ir.ArrayType(INT, -(-layout.dtype.itemsize // 8))
         with builder.goto_entry_block():
             space = builder.alloca(words)
+        if layout.dtype.itemsize > 256:
+            space.align = 64  # it is then cleared and copied by whole lines of the processor's cache
         return builder.bitcast(space, POINTER)
 
     native(allocate, 0, layout, emit)
@@ -45,6 +48,28 @@ def fixer(layout: Layout, values: Mapping[str, float]) -> Callable[[Any], None]:
     native(fix, 1, None, emit)
     fix.layout = (layout, *values.items())  # type: ignore[attr-defined]
     return fix
+
+
+def constant_record(layout: Layout, content: bytes, wraps_indices: bool) -> Callable[[], Any]:
+    """A function that gives a value of `layout` which never changes, so that the compiler knows every field.
+
+    All values in a program that calls it have this one's seats. Without `wraps_indices`, that program may take a
+    negative index to be out of bounds.
+    """
+
+    def record() -> Any:
+        raise NotImplementedError("A constant record exists only in compiled code.")
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.ArrayType(BYTE, len(content))
+        data = ir.GlobalVariable(builder.module, kind, builder.module.get_unique_name("record"))
+        data.initializer, data.global_constant, data.linkage, data.align = kind(bytearray(content)), True, "private", 8
+        return builder.bitcast(data, POINTER)
+
+    native(record, 0, layout, emit)
+    seats = int(np.frombuffer(content, layout.dtype)[SEATS][0]) if content else 0
+    vars(record).update(layout=(layout, content, wraps_indices), seats=seats, wraps_indices=wraps_indices)
+    return record
 
 
 def _emit_reset(context: Any, builder: Any, signature: Any, args: Any) -> Any:

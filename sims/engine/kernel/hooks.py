@@ -15,6 +15,7 @@ MOVE_LIMIT = 0
 ROLE_COUNT = 0
 COOPERATIVE = False
 EVALUATED = False  # whether this copy's search asks an evaluator
+TAILORED = False  # whether it has `constant_rules` in place of the job's
 HAS_MOVES = HAS_SCORE = HAS_LENGTH = HAS_ROLE = HAS_TEAM = HAS_TIE_BREAK = HAS_COLUMNS = False
 HAS_RANDOM_MOVE = HAS_PLAYOUT_MOVE = HAS_SIMULTANEOUS = HAS_PLAY_ON = HAS_BOTS = False
 
@@ -42,7 +43,7 @@ new_row: Callable[[], object] = _supplied
 position_at: Callable[[int], Position] = _supplied
 rules_at: Callable[[int], Rules] = _supplied
 fix_players: Callable[[Rules], None] = _supplied  # make the player count a constant, if the game has only one
-fix_defaults: Callable[[Rules], None] = _supplied  # make constants of the parameters, which must have their defaults
+constant_rules: Callable[[], Rules] = _supplied
 
 
 def setup(state: State, rules: Rules, rng: Rng) -> None:

@@ -13,7 +13,8 @@ from sims.engine.kernel.hooks import (
     HAS_PLAY_ON,
     MOVE_LIMIT,
     OVER,
-    fix_defaults,
+    TAILORED,
+    constant_rules,
     new_position,
     new_rules,
     new_state,
@@ -26,6 +27,7 @@ from sims.engine.kernel.outcome import NAN, write_row
 from sims.engine.kernel.records import Job, Lines, Rules, State, Streams, job_at, new_moves, new_rng, new_streams
 from sims.engine.kernel.turns import any_move, checked_turn, is_seat, list_moves, next_seat, note_round, private_rules
 from sims.engine.memory.plain import reset
+from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng, branch
 
 CHANCE_STREAM = -1  # the seats' streams have the seats' numbers
@@ -44,40 +46,36 @@ def start_game(state: State, rules: Rules, chance: Rng, streams: Streams, job: J
 
 
 @always_inline
-def play_at_random(rules: Rules, job: Job, out: Lines) -> None:
+def move_at_random(state: State, rules: Rules, legal: Moves, stream: Rng, chance: Rng) -> int:
+    """Gives the next turn."""
+    play(state, rules, any_move(state, rules, legal, stream), chance)
+    return turn(state, rules)
+
+
+def play_random_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
     """The games that `play_any_games` gives between random bots, in a loop so small that it stays in registers."""
-    state, legal, chance, streams, stop = new_state(), new_moves(), new_rng(), new_streams(), job.stop
+    job, state, legal, chance, streams = job_at(address), new_state(), new_moves(), new_rng(), new_streams()
+    rules, stop = constant_rules() if TAILORED else private_rules(new_rules(), job), job.stop
     for game in range(job.count):
         if is_raised(stop):
             return
         start_game(state, rules, chance, streams, job, game)
         made = play_on(state, rules, MOVE_LIMIT, streams, chance) if HAS_PLAY_ON else 0
-        while True:
-            seat = turn(state, rules)
-            if not is_seat(seat, rules) or made == MOVE_LIMIT:
-                break
-            play(state, rules, any_move(state, rules, legal, streams.of[seat]), chance)
-            made += 1
+        seat = turn(state, rules)
+        while is_seat(seat, rules) and made != MOVE_LIMIT:
+            seat, made = move_at_random(state, rules, legal, streams.of[seat], chance), made + 1
+            # Where two seats take turns, each then has code of its own, and its stream stays in a register.
+            if TAILORED and rules.players == 2:
+                if not is_seat(seat, rules) or made == MOVE_LIMIT:
+                    break
+                seat, made = move_at_random(state, rules, legal, streams.of[seat], chance), made + 1
         write_row(state, rules, made, checked_turn(seat, rules) == OVER, out, game)
-
-
-def play_random_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
-    job = job_at(address)
-    play_at_random(private_rules(new_rules(), job), job, out)
-
-
-def play_default_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
-    """A second copy of the loop, for the default rules, from which the compiler drops every variant."""
-    job = job_at(address)
-    rules = private_rules(new_rules(), job)
-    fix_defaults(rules)
-    play_at_random(rules, job, out)
 
 
 def play_any_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
     """Any bots, with the feel of each game or a trace of its moves where the job asks."""
     job, position, legal, chance, streams = job_at(address), new_position(), new_moves(), new_rng(), new_streams()
-    state, rules = position.state, private_rules(new_rules(), job)
+    state, rules = position.state, constant_rules() if TAILORED else private_rules(new_rules(), job)
     for game in range(job.count):
         start_game(state, rules, chance, streams, job, game)
         made = options = move = 0

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.structs import allocator
-from sims.engine.memory.records import Address, Link, Many, Record, layout_of
+from sims.engine.memory.records import Address, Int16, Int32, Link, Many, Record, layout_of
 from sims.engine.pieces.moves import MOVES
 from sims.engine.pieces.rng import RNG, Rng
 
@@ -48,19 +48,21 @@ class Bot(Record):
 
 
 class Node(Record):
+    """It takes 64 bytes, which is one line of the processor's cache."""
+
     mean: float
     doubt: float
-    visits: int
     move: int
-    seat: int
-    parent: int
-    first: int
-    count: int
-    tried: int
-    offered: int
-    left: int
-    right: int
     proved: int
+    visits: Int32
+    parent: Int32
+    first: Int32
+    offered: Int32
+    left: Int32
+    right: Int32
+    count: Int16
+    tried: Int16
+    seat: Int32
 
 
 class Tree(Record):

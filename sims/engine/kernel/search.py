@@ -6,17 +6,21 @@ each seat's worth to `job.numbers`.
 
 from sims.engine.compiler.addresses import address_of, call
 from sims.engine.compiler.inlining import always_inline
-from sims.engine.compiler.instructions import is_raised
+from sims.engine.compiler.instructions import count_bits, is_raised
 from sims.engine.kernel.hooks import (
     COOPERATIVE,
     EVALUATED,
+    HAS_PLAYOUT_MOVE,
     HAS_SIMULTANEOUS,
     MOVE_LIMIT,
     OVER,
+    TAILORED,
+    constant_rules,
     new_position,
     new_rules,
     new_state,
     play,
+    playout_move,
     position_at,
     redeal,
     simultaneous,
@@ -120,7 +124,8 @@ def evaluate(bot: Bot, job: Job, trial: State, rng: Rng) -> None:
 def search(bot_address: int, job_address: int, position_address: int, options: int, stream: int) -> int:
     """The mover's move among `options`."""
     bot, job, position = bot_at(bot_address), job_at(job_address), position_at(position_address)
-    trial, rules, legal, rng, tree = new_state(), private_rules(new_rules(), job), new_moves(), new_rng(), new_tree()
+    trial, legal, rng, tree = new_state(), new_moves(), new_rng(), new_tree()
+    rules = constant_rules() if TAILORED else private_rules(new_rules(), job)
     if EVALUATED:
         call(bot.evaluator, bot, job, position, options, stream)
     overwrite(rng, rng_at(stream))
@@ -163,3 +168,13 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
     job.simulated += nodes[ROOT].visits
     overwrite(rng_at(stream), rng)
     return best_move(nodes, tree, me, moves_at(options), certain)
+
+
+def try_search_hooks(address: int, _: int, __: int, ___: int, ____: int) -> int:
+    """Compiles only if the hooks that search alone calls do. As it never calls them, that takes a moment."""
+    state, rules, rng = new_state(), new_rules(), new_rng()
+    if count_bits(address) < 0:
+        redeal(state, rules, 0, rng)
+        if HAS_PLAYOUT_MOVE:
+            play(state, rules, playout_move(state, rules, rng), rng)
+    return 0

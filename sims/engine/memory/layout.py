@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,8 @@ class Field:
     shape: tuple[int, ...] = ()
     per_seat: bool = False
     link: bool = False  # it holds the address of its value; with a shape, of any number of them side by side
+    # A narrower type, for a whole number of the engine's that is known to fit.
+    stored_as: type | None = dataclass_field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,8 @@ class Layout:
     @cached_property
     def dtype(self) -> np.dtype[Any]:
         parts = [
-            (field.name, np.int64, ()) if field.link else (field.name, _dtype_of(field.kind), field.shape)
-            for field in self.fields
+            (each.name, np.int64, ()) if each.link else (each.name, _dtype_of(each.stored_as or each.kind), each.shape)
+            for each in self.fields
         ]
         return np.dtype(parts, align=True)
 

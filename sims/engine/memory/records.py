@@ -11,6 +11,8 @@ T = TypeVar("T")
 LINK = "link"
 Link: TypeAlias = Annotated[T, LINK]
 Many: TypeAlias = Annotated[list[T], LINK]  # a link to any number of values, whose indices aren't checked
+Int16: TypeAlias = Annotated[int, np.int16]  # these two save room, and are read as any whole number
+Int32: TypeAlias = Annotated[int, np.int32]
 Address = NewType("Address", int)  # of code, or of a record that differs by game. Interpreted, the thing itself.
 
 
@@ -20,6 +22,8 @@ class Record:
 
 def _field(name: str, hint: Any) -> Field:
     hint, extent = get_args(hint) if get_origin(hint) is Annotated else (hint, None)
+    if hint is int and extent in (np.int16, np.int32):
+        return Field(name, int, stored_as=extent)
     several = get_origin(hint) is list
     kind = get_args(hint)[0] if several else hint
     if kind is Address:

@@ -1,5 +1,6 @@
 """Plays batches of one game, compiled or interpreted."""
 
+import time
 from functools import lru_cache
 from typing import Any
 
@@ -11,11 +12,20 @@ from sims.engine.contract.game import Game
 from sims.engine.kernel.hooks import HookError
 from sims.engine.kernel.records import Lines
 from sims.engine.memory.records import Block
-from sims.engine.runtime.binding import bind, fixed_defaults
-from sims.engine.runtime.bots import bot_named
+from sims.engine.runtime.binding import bind
+from sims.engine.runtime.bots import any_search, bot_named, registered
 from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
 from sims.engine.runtime.results import outputs
+from sims.engine.runtime.tailoring import (
+    ANY_LOOP,
+    RANDOM_LOOP,
+    SEARCH,
+    allow_negative_indices,
+    entry_for,
+    note_play,
+    refuses_negative_indices,
+)
 from sims.errors import players_text
 
 _SIGNATURE = "(int64, float64[:, ::1], int64[::1], int64[::1])"
@@ -40,30 +50,47 @@ def _buffers(game: Game, batch: Batch) -> tuple[Lines, NDArray[np.int64]]:
     return out, np.empty(game.move_limit if batch.feel else 0, np.int64)
 
 
+def _loop_name(batch: Batch, tracing: bool) -> str:
+    is_plain = not (batch.feel or tracing) and all(kind is None for kind in batch.banned)
+    return RANDOM_LOOP if is_plain and set(batch.bots) == {"random"} else ANY_LOOP
+
+
 def _loop(game: Game, batch: Batch, tracing: bool) -> Any:
-    kernel, unrestricted = bind(game), all(kind is None for kind in batch.banned)
-    if batch.feel or tracing or not unrestricted or set(batch.bots) != {"random"}:
-        return kernel.play_any_games
-    by_default = all(getattr(batch.rules, name) == value for name, value in fixed_defaults(game).items())
-    return kernel.play_default_games if by_default else kernel.play_random_games
+    return bind(game).play_any_games if tracing else entry_for(game, batch.rules, _loop_name(batch, tracing))
+
+
+def _stand_ins(game: Game, batch: Batch) -> dict[Any, Any]:
+    return {bind(game).search: entry_for(game, batch.rules, SEARCH)} if any_search(batch.bots) else {}
 
 
 def compile_for(game: Game, batch: Batch | None = None) -> None:
     """Have ready the programs that `batch` needs; or else those that call every hook. Raises `CompileFault`."""
     program(_loop(game, batch, tracing=False) if batch else bind(game).play_any_games, _SIGNATURE)
-    for name in set(batch.bots) if batch else ["mcts:1"] * game.has_decisions:
+    if batch is None:
+        if game.has_decisions and game.hooks.keys() & {"redeal", "playout_move"}:
+            program(bind(game).try_search_hooks)
+        return
+    for name in set(batch.bots):
         for entry in bot_named(game, name).programs(game).values():
-            program(entry)
+            program(_stand_ins(game, batch).get(entry, entry))
 
 
 def run_program(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, Block]:
     """The batch's lines and its finished job, without the short check. Raises `Crash`."""
-    enter, job = program(_loop(game, batch, len(trace) > 0), _SIGNATURE), compiled_job(game, batch)
+    loop, stand_ins = _loop(game, batch, len(trace) > 0), _stand_ins(game, batch)
+    enter, job = program(loop, _SIGNATURE), compiled_job(game, batch, stand_ins=stand_ins)
     out, leaders = _buffers(game, batch)
+    start = time.thread_time()
     try:
         enter(job.address, out, leaders, trace)
     except Exception as error:
+        if isinstance(error, IndexError) and any(map(refuses_negative_indices, (loop, *stand_ins.values()))):
+            allow_negative_indices(game)
+            return run_program(game, batch, trace)
         raise Crash(int(job["current"]), error) from None
+    if not any(map(registered, batch.bots)):  # or else the time went to a bot's own program
+        busiest = SEARCH if any_search(batch.bots) else _loop_name(batch, len(trace) > 0)
+        note_play(game, batch.rules, busiest, time.thread_time() - start)
     return out[:, : batch.count], job
 
 
@@ -82,7 +109,7 @@ def run_interpreted(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple
     job = plain_job(game, batch)
     out, leaders = _buffers(game, batch)
     try:
-        _loop(game, batch, len(trace) > 0)(job, out, leaders, trace)
+        getattr(bind(game), _loop_name(batch, len(trace) > 0))(job, out, leaders, trace)
     except Exception as error:
         if isinstance(error, HookError) and error.hook == "bot":
             error.hook = _bot_at_fault(error, batch)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.reach import fingerprint, reach
-from sims.engine.compiler.structs import allocator, fixer
+from sims.engine.compiler.structs import allocator, constant_record, fixer
 from sims.engine.contract.functions import HOOKS
 from sims.engine.contract.game import Game
 from sims.engine.kernel import bots, feel, hooks, loop, outcome, playouts, proofs, search, steps, turns
@@ -51,17 +51,6 @@ def _write_columns(game: Game) -> Any:
     return _generated([*lines, "    return line"], "write_columns", {})
 
 
-@cache
-def fixed_defaults(game: Game) -> dict[str, Any]:
-    """The parameters that are single numbers and have one default for all player counts, as hooks see them."""
-    defaults: dict[str, Any] = {}
-    for name, parameter in game.parameters.items():
-        if name in game.rules_layout.by_name and not (parameter.cell or parameter.per_seat):
-            values = {parameter.inside(parameter.default_for(players)) for players in game.players}
-            defaults |= {name: values.pop()} if len(values) == 1 else {}
-    return defaults
-
-
 def position_layout(game: Game) -> Layout:
     states = ("state", "round_start") if "simultaneous" in game.hooks else ("state",)
     counters = Field("made", int), Field("last_move", int), Field("earlier_move", int)
@@ -88,14 +77,14 @@ def _replacements(game: Game) -> dict[str, Any]:
         "position_at": finder(position_layout(game)),
         "rules_at": finder(game.rules_layout),
         "fix_players": fixer(game.rules_layout, only_count),
-        "fix_defaults": fixer(game.rules_layout, fixed_defaults(game)),
     }
 
 
 @cache
-def bind(game: Game, evaluated: bool = False) -> SimpleNamespace:
-    """Every function of the kernel, by name, calling `game`'s hooks."""
-    replacements = _replacements(game) | {"EVALUATED": evaluated}
+def bind(game: Game, evaluated: bool = False, rules: bytes = b"", wraps_indices: bool = True) -> SimpleNamespace:
+    """Every function of the kernel, by name, calling `game`'s hooks. Packed `rules` tailor its programs."""
+    replacements = _replacements(game) | {"EVALUATED": evaluated, "TAILORED": bool(rules)}
+    replacements["constant_rules"] = constant_record(game.rules_layout, rules, wraps_indices)
     scopes = {module.__name__: dict(vars(module)) for module in _MODULES}
     copies = {
         function: FunctionType(function.__code__, scopes[module.__name__], function.__name__)
@@ -122,4 +111,4 @@ def kernel_key(game: Game) -> str:
     if game.everyday:
         return game.digest
     kernel = bind(game)
-    return fingerprint(reach(kernel.play_default_games, kernel.play_any_games, kernel.search, kernel.take_step))
+    return fingerprint(reach(kernel.play_random_games, kernel.play_any_games, kernel.search, kernel.take_step))

@@ -1,6 +1,7 @@
 """A batch of games, and the record that tells the kernel about it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
@@ -22,6 +23,7 @@ from sims.engine.pieces.rng import RNG, branch
 from sims.engine.runtime.binding import bind
 from sims.engine.runtime.bots import Bot, bot_named
 from sims.engine.runtime.bridge import Bridge
+from sims.engine.runtime.tailoring import packed
 
 MOST_NODES = 2**22
 
@@ -75,18 +77,23 @@ def _tools() -> dict[str, Any]:
     return {"legal": Block(MOVES), "facts": facts}
 
 
-def compiled_job(game: Game, batch: Batch, stepping: bool = False) -> Block:
+def compiled_job(game: Game, batch: Batch, stepping: bool = False, stand_ins: Mapping[Any, Any] = {}) -> Block:
+    """`stand_ins` has the entries that take the place of some of the bots' own."""
     settings, seats = _settings(game, batch)
     bots, workspaces = Block(BOT, len(seats)), {bot.name: bot.workspace(game, batch.rules) for bot in dict(seats)}
     for seat, (bot, numbers) in enumerate(seats):
-        programs = {name: program_address(entry) for name, entry in bot.programs(game).items()}
+        programs = {name: program_address(stand_ins.get(entry, entry)) for name, entry in bot.programs(game).items()}
         bots.set(seat, workspace=workspaces[bot.name], **numbers, **programs)
     tools = {}
     if stepping or any(workspaces.values()):
         tools = _tools() | {"steps": program_address(bind(game).take_step)}
-    nodes = np.empty(settings["node_limit"], NODE.dtype)
+    room = np.empty((settings["node_limit"] + 1) * NODE.dtype.itemsize, np.uint8)
+    nodes = room[-room.ctypes.data % NODE.dtype.itemsize :]  # so that no node straddles two lines of the cache
     watched = stepping or any(bot.kind == CALLED for bot, _ in seats)
-    rules = game.pack_rules(batch.rules, watched) if isinstance(game, Lowered) else plain.pack(batch.rules)
+    if isinstance(game, Lowered):
+        rules = game.pack_rules(batch.rules, watched)
+    else:
+        rules = np.frombuffer(packed(batch.rules), np.uint8)
     return Block(JOB, rules=rules, bots=bots, nodes=nodes, **settings, **tools)
 
 

@@ -21,6 +21,7 @@ from .parameters import DIAGONAL, ORTHOGONAL
 STRIDE = 8
 LINE = 0x7F
 WIDEST_BOARD = 0x7F7F7F7F7F7F7F  # masking with it shows the compiler that a set is never negative
+GROWTH_A_ROUND = 7  # steps; few groups need more, so a loop of such rounds seldom surprises the processor
 LONGEST_RUN = [max(map(len, f"{line:b}".split("0"))) for line in range(LINE + 1)]
 SQUARES = np.array([sum((1 << size) - 1 << STRIDE * row for row in range(size)) for size in range(8)])
 
@@ -123,16 +124,18 @@ def full_board_claims(first: int, second: int, hole: int) -> int:
     first, second = first & WIDEST_BOARD, second & WIDEST_BOARD
     in_north, in_west = first if first & north else second, first if first & west else second
     in_east, in_south = first if first & east else second, first if first & south else second
-    before, total = 0, 1
-    while total != before:
-        for _ in range(3):
-            before = north + west + east + south
+    has_grown, before = 1, (0, 0, 0, 0)
+    while has_grown:
+        for _ in range(GROWTH_A_ROUND):
+            before = north, west, east, south
             north, west = grown(north, ORTHOGONAL) & in_north, grown(west, ORTHOGONAL) & in_west
             east, south = grown(east, ORTHOGONAL) & in_east, grown(south, ORTHOGONAL) & in_south
-        total = north + west + east + south
-    return largest_of(north, west, east, south, first) - largest_of(north, west, east, south, second)
+        has_grown = north ^ before[0] | west ^ before[1] | east ^ before[2] | south ^ before[3]
+    # The second colour's sizes count down from 0.
+    sizes = signed_size(north, first), signed_size(west, first), signed_size(east, first), signed_size(south, first)
+    return max(0, sizes[0], sizes[1], sizes[2], sizes[3]) + min(0, sizes[0], sizes[1], sizes[2], sizes[3])
 
 
-def largest_of(north: int, west: int, east: int, south: int, tokens: int) -> int:
-    across = max(sims.count_bits(west & tokens), sims.count_bits(east & tokens))
-    return max(across, sims.count_bits(north & tokens), sims.count_bits(south & tokens))
+def signed_size(group: int, first: int) -> int:
+    size = sims.count_bits(group)
+    return size if group & first else -size

@@ -29,7 +29,7 @@ def move_kind(state: State, rules: Rules, move: int) -> int:
 
 def columns(state: State, rules: Rules, row: Columns) -> None:
     ahead = state.first_points - state.second_points - rules.komi
-    owner_ahead = ahead if state.owner == FIRST else -ahead
+    owner_ahead = ahead * (2 * (state.owner == FIRST) - 1)  # an `if` would be mispredicted every other game
     row.opening = printed_number(state.opening, rules.size)
     row.catrina = 0 if state.owner == NOBODY else seat_of(state, state.owner) + 1
     row.catrina_won = (state.owner != NOBODY) & (owner_ahead >= 0 if rules.score_tie == TO_CATRINA else owner_ahead > 0)

@@ -27,8 +27,10 @@ from sims.engine.compiler.direct.values import (
     unified,
 )
 from sims.engine.compiler.direct.writer import Writer
+from sims.engine.compiler.natives import INT, address_in
+from sims.engine.compiler.parts import SEAT_COUNT
 from sims.engine.compiler.reach import plain_function
-from sims.engine.compiler.struct_types import Struct
+from sims.engine.compiler.struct_types import Struct, stored_type
 from sims.engine.compiler.typed_checks import store_fault
 
 Variables = Mapping[str, Value]
@@ -136,8 +138,28 @@ def _attribute(writer: Writer, owner: Value, name: str) -> Value:
     if isinstance(kind, types.BoundFunction):
         return Value(kind, writer.code(owner, kind.this))
     require(isinstance(owner.kind, Struct) or not is_counted(kind))
+    field = owner.kind.layout.by_name[name] if isinstance(owner.kind, Struct) else None
+    if field and isinstance(kind, _SCALARS):
+        stored = stored_type(owner.kind.layout, field)
+        number = writer.load(stored, _field_address(writer, owner, name, stored), (name,))
+        return Value(kind, writer.code(number, kind))
     read = writer.context.get_getattr(owner.kind, name)
-    return Value(kind, read(writer.context, writer.builder, owner.kind, code, name))
+    value = Value(kind, read(writer.context, writer.builder, owner.kind, code, name))
+    if field and isinstance(kind, types.Array):
+        code = _with_known_seats(writer, value) if field.per_seat else value.code
+        return replace(value, code=code, region=(*value.region, name))
+    return value
+
+
+def _field_address(writer: Writer, owner: Value, name: str, kind: Any) -> Any:
+    return address_in(writer.builder, owner.code, owner.kind.layout.offset(name), writer.context.get_data_type(kind))
+
+
+def _with_known_seats(writer: Writer, array: Value) -> Any:
+    builder, seats = writer.builder, writer.known(SEAT_COUNT)
+    place = [writer.context.data_model_manager[array.kind].get_field_position("shape"), 0]
+    rows = builder.select(builder.icmp_signed(">", seats, INT(0)), seats, builder.extract_value(array.code, place))
+    return builder.insert_value(array.code, rows, place)
 
 
 def _indices(writer: Writer, index: Value) -> tuple[Value, ...]:
@@ -149,14 +171,25 @@ def _is_element(holder: Value, indices: Sequence[Value]) -> bool:
     return is_array and _kinds(indices) == (types.int64,) * holder.kind.ndim
 
 
+def _row(writer: Writer, table: Value, indices: Sequence[Value]) -> Value | None:
+    """`table[row]` or `table[row, :]`, if that is what this is."""
+    is_table = isinstance(table.kind, types.Array) and (table.kind.ndim, table.kind.layout) == (2, "C")
+    if not (is_table and _kinds(indices[:1]) == (types.int64,) and len(indices) <= 2):
+        return None
+    if not all(isinstance(each.known, slice) and each.known == slice(None) for each in indices[1:]):
+        return None
+    return writer.row(table, indices[0])
+
+
 def _item(writer: Writer, holder: Value, index: Value) -> Value:
     if isinstance(holder.kind, types.BaseTuple) and isinstance(index.known, int | slice):
         picked = writer.items(holder)[index.known]
         return picked if isinstance(picked, Value) else tuple_of(picked)
     indices = _indices(writer, index)
     if _is_element(holder, indices):
-        kind = holder.kind.dtype
-        return Value(kind, writer.context.unpack_value(writer.builder, kind, writer.element(holder, indices)))
+        return writer.load(holder.kind.dtype, writer.element(holder, indices), holder.region)
+    if row := _row(writer, holder, indices):
+        return row
     is_view = all(isinstance(each.kind, types.Integer | types.SliceType) for each in indices)
     return _operate(writer, operator.getitem, holder, index, is_view=is_view)
 
@@ -166,7 +199,8 @@ def store_item(writer: Writer, holder: Value, index: Value, value: Value) -> Non
     signature_of(function_kind(operator.setitem), _kinds((holder, index, value)))
     if _is_element(holder, indices := _indices(writer, index)):
         code = writer.code(value, holder.kind.dtype)
-        writer.context.pack_value(writer.builder, holder.kind.dtype, code, writer.element(holder, indices))
+        writer.writes_items |= writer.context.enable_boundscheck and holder.region[1:] not in ((), ("_items",))
+        writer.store(holder.kind.dtype, writer.element(holder, indices), holder.region, code)
     else:
         _operate(writer, operator.setitem, holder, index, value)
 
@@ -175,8 +209,8 @@ def store_field(writer: Writer, owner: Value, name: str, value: Value) -> None:
     require(isinstance(owner.kind, Struct))
     kind = attribute_kind(owner.kind, name)
     require(not store_fault(owner.kind, name, kind, value.kind))
-    write = writer.context.get_setattr(name, types.none(owner.kind, kind))
-    write(writer.builder, (owner.code, writer.code(value, kind)))
+    kind = stored_type(owner.kind.layout, owner.kind.layout.by_name[name])
+    writer.store(kind, _field_address(writer, owner, name, kind), (name,), writer.code(value, kind))
 
 
 def _iterator(writer: Writer, items: Value) -> Value:
@@ -238,7 +272,7 @@ def _expression(writer: Writer, step: Any, variables: Variables) -> Value:
         case "iternext":
             return _next(writer, value)
         case "pair_first" | "pair_second":
-            return writer.items(value)[step.op == "pair_second"]
+            return writer.items(value)[1 if step.op == "pair_second" else 0]
         case "exhaust_iter" if isinstance(value.kind, types.BaseTuple) and len(value.kind) == step.count:
             return tuple_of(writer.items(value))
     raise Declined
@@ -254,6 +288,7 @@ def evaluate(writer: Writer, source: Any, variables: Variables) -> Value:
         case ir.Const() | ir.Global() | ir.FreeVar():
             return constant(source.value)
         case ir.Arg():
-            borrowed(writer.arguments[source.index].kind)
-            return writer.arguments[source.index]
+            argument: Value = writer.arguments[source.index]
+            borrowed(argument.kind)
+            return argument
     raise Declined

@@ -28,6 +28,7 @@ class Value:
     code: Any = None
     known: Any = UNKNOWN
     items: tuple["Value", ...] | None = None
+    region: tuple[str, ...] = ("an array",)  # where an array's items lie, as far as is known
 
 
 def is_exception(value: Any) -> bool:
@@ -43,7 +44,8 @@ def constant(value: Any) -> Value:
 
 
 def tuple_of(items: tuple[Value, ...]) -> Value:
-    require(all(item.kind is not None for item in items))
+    if any(item.kind is None for item in items):  # such as the names of a call's keywords, which nothing reads
+        return Value(None)
     return Value(types.BaseTuple.from_types([item.kind for item in items]), items=items)
 
 
@@ -74,6 +76,7 @@ def unified(*kinds: Any) -> Any:
 @cache
 def signature_of(function: Any, args: tuple[Any, ...], named: tuple[tuple[str, Any], ...] = ()) -> Any:
     """`function` is a type, or the name of a step such as "getiter"."""
+    require(not any(kind is None for kind in (*args, *dict(named).values())))
     signature = cpu_target.typing_context.resolve_function_type(function, args, dict(named))
     require(signature)
     settled(signature.return_type)

@@ -9,7 +9,8 @@ from numba import types
 from numba.core import cgutils
 
 from sims.engine.compiler.direct.values import UNKNOWN, Value, constant, function_kind, packer_of, require, signature_of
-from sims.engine.compiler.parts import Part
+from sims.engine.compiler.natives import INT
+from sims.engine.compiler.parts import WRAPS_INDICES, Part
 
 PartOf = Callable[[Any, tuple[Any, ...]], Part]
 _RARELY = [1, 99]
@@ -28,6 +29,7 @@ class Writer:
         unpacked = packer_of(args).from_arguments(self.builder, self.function.args[2:])
         self.arguments = [Value(*each) for each in zip(args, unpacked, strict=True)]
         self.callees: list[Part] = []
+        self.writes_items = False  # of an array that a game has declared
         self._tables: dict[int, Any] = {}
         self._status = self._out_of_bounds = None
 
@@ -103,6 +105,28 @@ class Writer:
     def fail(self, error: type[BaseException], args: tuple[Any, ...]) -> None:
         self.context.call_conv.return_user_exc(self.builder, error, args)
 
+    def known(self, name: str) -> Any:
+        """A number that is given when the program is linked."""
+        if name not in self.module.globals:
+            ir.GlobalVariable(self.module, INT, name).global_constant = True
+        return self.builder.load(self.module.globals[name])
+
+    def load(self, kind: Any, address: Any, region: tuple[str, ...]) -> Value:
+        stored = self.builder.load(address)
+        stored.set_metadata("tbaa", self._tag(region))
+        return Value(kind, self.context.data_model_manager[kind].from_data(self.builder, stored))
+
+    def store(self, kind: Any, address: Any, region: tuple[str, ...], code: Any) -> None:
+        stored = self.context.data_model_manager[kind].as_data(self.builder, code)
+        self.builder.store(stored, address).set_metadata("tbaa", self._tag(region))
+
+    def _tag(self, region: tuple[str, ...]) -> Any:
+        """Tells LLVM that two regions overlap only if one's path begins with the other's."""
+        node = self.module.add_metadata(["memory"])
+        for name in region:
+            node = self.module.add_metadata([name, node, INT(0)])
+        return self.module.add_metadata([node, node, INT(0)])
+
     def element(self, array: Value, indices: Sequence[Value]) -> Any:
         """The address of one item. A negative index counts from the end."""
         builder, kind, code = self.builder, array.kind, self.code(array)
@@ -114,10 +138,31 @@ class Writer:
         data = builder.extract_value(code, field("data"))
         return cgutils.get_item_pointer2(self.context, builder, data, shape, strides, kind.layout, places)
 
+    def row(self, table: Value, index: Value) -> Value:
+        """Of a table whose rows lie side by side."""
+        builder, kind, code = self.builder, table.kind.copy(ndim=1), self.code(table)
+        field = self.context.data_model_manager[kind].get_field_position
+        rows, width = (builder.extract_value(code, [field("shape"), axis]) for axis in (0, 1))
+        start = builder.gep(builder.extract_value(code, field("data")), [builder.mul(self._place(index, rows), width)])
+        size = INT(self.context.get_abi_sizeof(start.type.pointee))
+        row = self.context.get_value_type(kind)(None)
+        for name, member in {"nitems": width, "itemsize": size, "data": start}.items():
+            row = builder.insert_value(row, member, field(name))
+        row = builder.insert_value(builder.insert_value(row, width, [field("shape"), 0]), size, [field("strides"), 0])
+        return Value(kind, row, region=table.region)
+
+    def _from_the_end(self, place: Any, extent: Any) -> Any:
+        builder = self.builder
+        is_negative = builder.icmp_signed("<", place, INT(0))
+        wraps = builder.icmp_signed("!=", self.known(WRAPS_INDICES), INT(0))
+        return builder.select(builder.and_(is_negative, wraps), builder.add(place, extent), place)
+
     def _place(self, index: Value, extent: Any) -> Any:
         builder, place = self.builder, self.code(index, types.intp)
-        if index.known is UNKNOWN or index.known < 0:
-            place = builder.select(builder.icmp_signed("<", place, place.type(0)), builder.add(place, extent), place)
+        if index.known is UNKNOWN:
+            place = self._from_the_end(place, extent)
+        elif index.known < 0:
+            place = builder.add(place, extent)
         if self.context.enable_boundscheck:
             if self._out_of_bounds is None:
                 self._out_of_bounds = self.block()
