@@ -16,7 +16,7 @@ SLIDERS = {
     "big_bazar": ("head_start_1", (3, 4)),
 }
 SLOWER_TABS = "Sweep", "This game"  # they play many settings
-ROUNDS = 15
+ROUNDS = 7
 PATIENCE = 300
 
 
@@ -57,13 +57,13 @@ def first_drawings(game: str, key: str, values: tuple[float, float], tab: str = 
 
 def main() -> None:
     headings = ["Game", "Median (ms)", f"Slowest of {ROUNDS} (ms)", "Processor time, median (ms)"]
-    headings += [f"{tab}, median (ms)" for tab in SLOWER_TABS]
+    headings += [f"{tab}: processor time, median (ms)" for tab in SLOWER_TABS]
     print(f"{hardware()}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
     for game, (key, values) in SLIDERS.items():
         clock, processor = zip(*first_drawings(game, key, values), strict=True)
         figures = [statistics.median(clock), max(clock), statistics.median(processor)]
         for tab in SLOWER_TABS:
-            figures.append(statistics.median(seconds for seconds, _ in first_drawings(game, key, values, tab)))
+            figures.append(statistics.median(seconds for _, seconds in first_drawings(game, key, values, tab)))
         print(f"| `{game}` | {' | '.join(f'{1000 * each:.0f}' for each in figures)} |", flush=True)
 
 

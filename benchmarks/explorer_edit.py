@@ -14,7 +14,7 @@ import balance
 from benchmarks.explorer import PATIENCE, within
 from benchmarks.measuring import hardware
 
-GAMES = "examples/sky_regatta/sky_regatta.py", "tests/everyday/games/magpie.py", "tests/everyday/games/cider_press.py"
+GAMES = "examples/sky_regatta/sky_regatta.py", "tests/everyday/games/cider_press.py"
 _SCORE = "\n\ndef score(state, rules, seat):\n    return earlier_score(state, rules, seat) + {}\n"
 
 

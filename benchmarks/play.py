@@ -8,7 +8,8 @@ from typing import Any
 import balance
 from benchmarks.measuring import hardware
 
-GAMES = "connect_four", "catrina", "campo4", "examples/sky_regatta/sky_regatta.py", "tests/everyday/games/magpie.py"
+SCRIPTS = "tests/everyday/games/magpie.py", "tests/everyday/games/cider_press.py"
+GAMES = "connect_four", "catrina", "campo4", "examples/sky_regatta/sky_regatta.py", *SCRIPTS
 CLICKS = 20
 
 

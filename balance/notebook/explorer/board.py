@@ -72,7 +72,7 @@ class Board:
             *([self.play] if self.play else []),
             Sweep(self.game, changed),
             Tune(self.game, changed, self._use, background),
-            Mend(changed, self._use, background),
+            Mend(self.game, changed, self._use, background),
             *([Exploits(self.game, changed, self._use, self._face, background)] if self.play else []),
             *([Cards(self.game, changed, self._use, background)] if has_cards(self.game) else []),
             Arc(changed, self._use, background),

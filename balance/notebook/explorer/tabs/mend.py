@@ -12,6 +12,7 @@ from balance.notebook.rules.house_rules import HouseRules
 from balance.notebook.widgets import markup
 from balance.runs.rules import RuleSet
 from balance.text.wording import sentences
+from sims.engine.contract.game import Game
 
 
 def _mended(question: Question, effort: str) -> Found:
@@ -38,7 +39,9 @@ class Mend(Search):
     action = "Mend the game"
     invitation = "This looks for up to three changes that make this table fair, for beginners and for strong players."
 
-    def __init__(self, changed: Callable[[], None], use: Use, background: bool) -> None:
+    def __init__(self, game: Game, changed: Callable[[], None], use: Use, background: bool) -> None:
+        if game.cooperative:
+            self.invitation = "This looks for up to three changes that make this table as hard as the smallest one."
         self._effort = effort_choice()
         super().__init__(changed, use, background, markup.row(self._effort))
 

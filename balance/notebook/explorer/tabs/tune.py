@@ -21,6 +21,7 @@ from balance.stats.verdicts import judge_seats
 from balance.text.wording import hundredths, setting_text, written
 from sims.engine.contract.game import Game
 from sims.engine.runtime.results import outputs
+from sims.errors import BalanceError
 
 MOST_VALUES = 101
 _AIMS = {"close to": "value", "between": "range", "as low as it can be": "min", "as high as it can be": "max"}
@@ -106,6 +107,8 @@ class Tune(Search):
         super().expect(question, on_show)
 
     def _typed(self, box: Any) -> float:
+        if not box.value.strip():
+            raise BalanceError("Type a number for the target, in the box after “should be”.")
         return typed_number(box.value.strip().removesuffix("%") if self._scale > 1 else box.value) / self._scale
 
     def search(self, question: Question) -> Callable[[], Found]:
