@@ -142,6 +142,16 @@ def test_a_card_that_is_drawn_isnt_taken_for_an_equal_one_that_was_in_sight():
     assert not constant(guesses(played(script_of(fields, body), 0), count=20), lambda state: state.hands[1])
 
 
+def test_a_hidden_dict_of_numbers_is_a_map_unless_the_game_counts_in_it():
+    lay = "worths = [0, 1, 2, 3]\nrng.shuffle(worths)\nstate.under = dict(zip('abcd', worths))\n"
+    field = "under: sims.Hidden[dict[str, int]]"
+    states = guesses(played(script_of(field, lay + WAIT)), count=10)
+    assert all(sorted(state.under.values()) == [0, 1, 2, 3] for state in states)
+    assert not constant(states, lambda state: state.under)
+    bag = script_of(field, f"state.under = dict(a=1, b=2)\nstate.under['a'] += 2\n{WAIT}")
+    assert all(state.under == {"a": 3, "b": 2} for state in guesses(played(bag), count=10))
+
+
 def test_a_stored_secret_pick_is_a_card_of_the_redealt_hand():
     bells = load_game(SAMPLES[0])
     states = guesses(played(bells, None, min, min, min), count=20)

@@ -5,11 +5,12 @@ a *checkpoint*, which the engine keeps when `asked` says so.
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from sims.engine.contract.everyday import EverydayField
+from sims.engine.contract.secrecy.habits import asks_secretly, is_never_counted, sealed_names
 from sims.engine.contract.secrecy.knowledge import compare
 from sims.engine.contract.secrecy.memory import Memory, new_place
 from sims.engine.contract.secrecy.mixing import copy_run, mixed
@@ -80,38 +81,6 @@ def redealt(memory: Memory, piles: list[list[Any] | None]) -> None:
             copy_run(place.values, 0, pile, 0, len(place.tags))
 
 
-def _secret_asks(node: ast.AST) -> bool:
-    for call in ast.walk(node):
-        if isinstance(call, ast.Call) and getattr(call.func, "attr", getattr(call.func, "id", "")) == "ask":
-            given = [*call.args[3:], *(each.value for each in call.keywords if each.arg == "secret")]
-            if any(getattr(value, "value", True) for value in given):
-                return True
-    return False
-
-
-def _attribute_of(target: ast.AST) -> Iterator[str]:
-    while isinstance(target, ast.Subscript):
-        target = target.value
-    if isinstance(target, ast.Attribute):
-        yield target.attr
-
-
-def _sealed_names(function: ast.FunctionDef) -> Iterator[str]:
-    """The attributes in which a function stores a secret answer, straight away or by way of a local."""
-    stores: list[tuple[list[ast.expr], ast.expr]] = []
-    for node in ast.walk(function):
-        match node:
-            case ast.Assign(targets, value):
-                stores.append((targets, value))
-            case ast.Call(ast.Attribute(owner, "append" | "add"), [value]):
-                stores.append(([owner], value))
-    picks = {getattr(each, "id", "") for targets, value in stores if _secret_asks(value) for each in targets} - {""}
-    for targets, value in stores:
-        parts = value.elts if isinstance(value, ast.Tuple) else [value]
-        if _secret_asks(value) or any(getattr(part, "id", "") in picks for part in parts):
-            yield from (name for target in targets for name in _attribute_of(target))
-
-
 @dataclass(frozen=True)
 class Secrecy:
     places: Places
@@ -129,8 +98,9 @@ class Secrecy:
 
 def secrecy_of(fields: dict[str, EverydayField], source: Source) -> Secrecy | None:
     """None for a game in which every seat sees all."""
-    places, trees = Places.of(fields), source.trees.values()
-    if not places.spots and not any(map(_secret_asks, trees)):
+    trees = source.trees.values()
+    places = Places.of(fields, lambda name: is_never_counted(name, trees))
+    if not places.spots and not any(map(asks_secretly, trees)):
         return None
     spots, survey, have_stayed, store = places.spots, places.survey, places.have_stayed, places.store
 
@@ -145,4 +115,4 @@ def secrecy_of(fields: dict[str, EverydayField], source: Source) -> Secrecy | No
         return piles
 
     functions = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    return Secrecy(places, frozenset(name for each in functions for name in _sealed_names(each)), start, mix)
+    return Secrecy(places, frozenset(name for each in functions for name in sealed_names(each)), start, mix)

@@ -69,7 +69,8 @@ def holds_piles(hint: Any) -> bool:
 class _Writer:
     """Collects, for each spot, the loops that lead to it and the lines that read and write it."""
 
-    def __init__(self, seated: list[Any]) -> None:
+    def __init__(self, seated: list[Any], is_map: Callable[[str], bool]) -> None:
+        self.is_map = is_map
         self.seated = seated  # the classes of a PerSeat's entries
         self.types: list[Any] = []
         self.found: list[tuple[Spot, list[str], str, str, list[str]]] = []
@@ -83,6 +84,10 @@ class _Writer:
         plain = item in (int, float, bool, str, Any)
         spot = Spot(0, at.path, at.name, at.secrecy, self.types.index(item), is_pile, plain)
         self.found.append((spot, list(at.blocks), at.owner, read, write))
+
+    def _counts(self, at: "_At", key: Any) -> bool:
+        """Whether a dict of numbers counts its keys, as a hand of goods does, or keeps a number under each."""
+        return key is not int and not (at.owner == str(TABLE) and at.path == at.name and self.is_map(at.name))
 
     def visit(self, at: "_At", hint: Any) -> None:
         at = at._replace(secrecy=mark_of(hint) or at.secrecy)
@@ -106,7 +111,7 @@ class _Writer:
             self.visit(each._replace(blocks=(*at.blocks, loop), owner=key, is_row=at.is_sized), item)
         elif kind in _SEQUENCES and holds_piles(item):
             self.visit(each._replace(blocks=(*at.blocks, f"for {key} in range(len({value})):")), item)
-        elif kind in (dict, collections.defaultdict) and at.secrecy and item is int and inner[0] is not int:
+        elif kind in (dict, collections.defaultdict) and at.secrecy and item is int and self._counts(at, inner[0]):
             write = [f"for item in {value}:", f"    {value}[item] = 0", "for item in items:"]
             write += [f"    {value}[item] = {value}.get(item, 0) + 1"]  # it counts things, as a Counter does
             self._leaf(at, inner[0], True, f"[item for item in {value} for _ in range({value}[item])]", write)
@@ -167,9 +172,9 @@ class Places:
     store: Callable[[Any, list[list[Any] | None]], None]  # (state, each place's new items, or None to leave it)
 
     @classmethod
-    def of(cls, fields: Mapping[str, EverydayField]) -> "Places":
+    def of(cls, fields: Mapping[str, EverydayField], is_map: Callable[[str], bool]) -> "Places":
         per_seat = [bare(field.hint) for field in fields.values() if origin_of(field.hint) is PerSeat]
-        writer = _Writer([bare(entry) for hint in per_seat for entry in typing.get_args(hint)])
+        writer = _Writer([bare(entry) for hint in per_seat for entry in typing.get_args(hint)], is_map)
         for name, field in fields.items():
             writer.visit(_At(f"state.{name}", name, name, is_sized=hasattr(field.default, "shape")), field.hint)
         secret = {spot.item for spot, *_ in writer.found if spot.secrecy in (HIDDEN, PRIVATE)}

@@ -1,6 +1,7 @@
 """Finds secrets that a re-deal can't reach, by seeing what changes in a script's locals when the secrets change."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from sims.engine.runtime.interpreted.variables import live_locals
 from sims.engine.runtime.interpreted.watching import known_at
 
 PILOT_GAMES, PILOT_STEPS, MOST_TRIALS = 6, 80, 150
+TRIALS_A_LOCAL = 6  # at each question that it lives across, since a trial plays the game again for each seat
 Local = tuple[CodeType, str]
 
 
@@ -89,15 +91,29 @@ def _leak(step: Step, local: Local, what: str) -> Leak:
     return Leak(local[0].co_filename, line, f"`{local[1]}` {what}, and search bots can see it there. {advice}")
 
 
-def _secret_locals(steps: list[Step], trials: list[int]) -> Iterator[tuple[Local, Leak]]:
+class _Trials:
+    def __init__(self) -> None:
+        self.made, self.of = 0, Counter[tuple[Local, int]]()
+
+    def allow(self, step: Step, changed: Iterable[Local]) -> bool:
+        play = step.live()
+        line = [frame.f_lineno for frame in play.frames()][-1] if isinstance(play, ScriptPlay) else 0
+        keys = [(local, line) for local in changed]
+        if self.made >= MOST_TRIALS or all(self.of[key] >= TRIALS_A_LOCAL for key in keys):
+            return False
+        self.made += 1
+        self.of.update(keys)
+        return True
+
+
+def _secret_locals(steps: list[Step], trials: _Trials) -> Iterator[tuple[Local, Leak]]:
     held: dict[Local, _Held] = {}
     earlier, rng = _locals(steps[0]), Chance(len(steps))
     for number, step in enumerate(steps[1:], 1):
         now = _locals(step)
         changed = {local: value for local, value in now.items() if value is not None and earlier.get(local) != value}
         held = {local: each for local, each in held.items() if now.get(local) == each.value}
-        if changed and trials[0] > 0:
-            trials[0] -= 1
+        if changed and trials.allow(step, changed):
             held |= {local: _Held(now[local], seats, number) for local, seats in _blind_to(step, changed, rng).items()}
         known = known_at(step)
         rewound = steps.index(known.checkpoint) if known.checkpoint and known.memory.answers else number
@@ -134,7 +150,7 @@ def leaks(game: Game, rules: Any) -> list[Leak]:
         return []
     have_draws(game, rules)
     found: dict[object, Leak] = {}
-    trials = [MOST_TRIALS]
+    trials = _Trials()
     for number in range(PILOT_GAMES):
         steps = random_steps(game, rules, number, PILOT_STEPS)
         stuck = () if "redeal" in game.hooks else _stuck_fields(game, steps)
