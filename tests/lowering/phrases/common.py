@@ -13,8 +13,9 @@ import math
 import operator
 import statistics
 import string
+import typing
 from collections import Counter, defaultdict, deque, namedtuple
-from dataclasses import InitVar, dataclass, field, replace
+from dataclasses import InitVar, asdict, astuple, dataclass, field, fields, replace
 from enum import Enum, IntEnum, StrEnum, auto
 from typing import Callable, NamedTuple, Optional
 
@@ -165,6 +166,10 @@ class Tile:
 
     def __repr__(self):
         return "[%d|%d]" % (self.left, self.right)
+
+
+class Plan(typing.TypedDict):
+    cost: int
 
 
 class Bust(Exception):

@@ -40,3 +40,10 @@ def say_own_equality(n):
 def say_fields_named_like_methods(n):
     bid = [None, "pass", Tally(n, "t")][n % 3]
     return (bid.count, bid.title) if bid not in (None, "pass") else bid
+
+
+def say_fields_as_keys(n):
+    rows = [{"name": "page"}, {"health": n, "name": "squire", "gear": ["lance"]}]
+    card = Card(n, **{"suit": "swords"})
+    return ([Unit(**row) for row in rows], doubled(**{"n": n}), asdict(card), astuple(card), Plan(cost=n), typing.Counter("aab"),
+            [getattr(card, each.name) for each in fields(card)], [each.name for each in fields(Tally)])  # fmt: skip

@@ -150,3 +150,8 @@ def say_garbage(n):
         if x % 700 == n:
             kept.append(junk[-1])
     return kept
+
+
+def say_several_sets(n):
+    sets = [set(range(k, n + 2)) for k in range(n % 3 + 1)]
+    return set.union(*sets), set.intersection(*sets), sets[0].intersection([1, 2], [2]), sets[0].difference([0], [2])

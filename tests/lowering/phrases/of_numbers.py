@@ -31,7 +31,8 @@ def say_text(n):
             name.startswith("red"), "u" in name, "-".join(str(x) for x in range(n)), "a,b".split(",")[n % 2].upper(), "ab" * n,
             {made: 1, "take red 3 x0": 2}, sorted([made, name, "s"]), "23456789TJQKA".index("TJQ"[n % 3]), chr(ord("a") + n),
             [r + s for r in "AK" for s in "hs"], made.replace(" ", "_"), name.partition(" "), f"{Card(n)} {Suit.CUPS} {None} {n > 2}",
-            "x y".title(), string.ascii_uppercase[n], name.rsplit(" ", 1), " a ".strip(), "12".isdigit())  # fmt: skip
+            "x y".title(), string.ascii_uppercase[n], name.rsplit(" ", 1), " a ".strip(), "12".isdigit(),
+            name.strip("r3"), name.lstrip("bl"), "ab  ".rstrip(), name.ljust(6), name.rjust(n + 3, "."), str(n - 2).zfill(3), bin(3 * n - 6))  # fmt: skip
 
 
 def say_formats(n):

@@ -139,3 +139,9 @@ def to_text(value: Any = "") -> Any:
 def to_exact_text(value: Any) -> Any:
     spell_exactly(letters := no_letters(), value)
     return text_from(letters)
+
+
+@stands_for(bin)
+def in_binary(number: int) -> Any:
+    digits = [ZERO + (abs(number) >> place & 1) for place in reversed(range(max(number.bit_length(), 1)))]
+    return ("-0b" if number < 0 else "0b") + text_from(digits)

@@ -15,6 +15,7 @@ from sims.engine.lowering.library.text import whole_from
 from sims.engine.lowering.machine.containers import deep_copy
 from sims.engine.lowering.machine.numbers import bit_length, ones_in
 from sims.engine.lowering.translation import reflection
+from sims.engine.lowering.translation.keywords import fields_in, pairs_in
 from sims.engine.lowering.translation.reflection import as_float, is_sure, of_floats, refuse, tabled_float, truncated
 from sims.engine.lowering.translation.storage import copy_of, like
 
@@ -31,6 +32,9 @@ TWINS |= {
     collections.Counter: reflection.make_counter,
     collections.defaultdict: reflection.make_default_dict,
     dataclasses.replace: reflection.replaced,
+    dataclasses.fields: fields_in,
+    dataclasses.asdict: lambda record: dict(pairs_in(record)),
+    dataclasses.astuple: lambda record: tuple(value for _, value in pairs_in(record)),
     functools.partial: reflection.partial,
     typing.cast: lambda _, value: value,
     bool: lambda value=False: True if value else False,  # noqa: SIM210

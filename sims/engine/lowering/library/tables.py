@@ -84,6 +84,22 @@ def filtered(members: Any, other: Any, wanted: bool) -> Any:
     return made
 
 
+def filtered_by_all(members: Any, others: Any, wanted: bool) -> Any:
+    for other in others:
+        members = filtered(members, as_set(other), wanted)
+    return members
+
+
+@stands_for(("spread", set.union))
+def union_of_all(sets: Any) -> Any:
+    return sets[0].union(*sets[1:])
+
+
+@stands_for(("spread", set.intersection))
+def intersection_of_all(sets: Any) -> Any:
+    return filtered_by_all(sets[0].copy(), sets[1:], True)
+
+
 class Keys(NamedTuple):
     table: Any
 
@@ -124,11 +140,11 @@ class FrozenSet(Table):
             add_all(made, other)
         return made
 
-    def intersection(self, other: Any) -> Any:
-        return filtered(self, as_set(other), True)
+    def intersection(self, other: Any, *more: Any) -> Any:
+        return filtered_by_all(filtered(self, as_set(other), True), more, True)
 
-    def difference(self, other: Any) -> Any:
-        return filtered(self, as_set(other), False)
+    def difference(self, other: Any, *more: Any) -> Any:
+        return filtered_by_all(filtered(self, as_set(other), False), more, False)
 
     def symmetric_difference(self, other: Any) -> Any:
         theirs = as_set(other)

@@ -86,6 +86,11 @@ def cut(text: str, start: Any, stop: Any) -> Any:
     return text_from(sliced(letters_of(text), start, stop, None))
 
 
+def places_without(text: str, chars: Any) -> Any:
+    unwanted = SPACES if chars is None else all_letters(chars)
+    return [place for place, letter in enumerate(all_letters(text)) if letter not in unwanted]
+
+
 def is_from(letter: int, first: int, count: int = 26) -> bool:
     return first <= letter < first + count
 
@@ -177,9 +182,25 @@ class Text:
     def replace(self: Any, old: str, new: str) -> Any:
         return new.join(self.split(old))
 
-    def strip(self: Any) -> Any:
-        kept = [place for place, letter in enumerate(all_letters(self)) if letter not in SPACES]
+    def strip(self: Any, chars: Any = None) -> Any:
+        kept = places_without(self, chars)
         return self[kept[0] : kept[-1] + 1] if kept else ""
+
+    def lstrip(self: Any, chars: Any = None) -> Any:
+        return self[kept[0] :] if (kept := places_without(self, chars)) else ""
+
+    def rstrip(self: Any, chars: Any = None) -> Any:
+        return self[: kept[-1] + 1] if (kept := places_without(self, chars)) else ""
+
+    def ljust(self: Any, width: int, fill: str = " ") -> Any:
+        return self + chr(ord(fill)) * (width - len(self))
+
+    def rjust(self: Any, width: int, fill: str = " ") -> Any:
+        return chr(ord(fill)) * (width - len(self)) + self
+
+    def zfill(self: Any, width: int) -> Any:
+        signs = 1 if self[:1] in ("+", "-") else 0
+        return self[:signs] + self[signs:].rjust(width - signs, "0")
 
     def upper(self: Any) -> Any:
         return text_from([letter - 32 * is_from(letter, LOWER_A) for letter in plain_letters(self)])

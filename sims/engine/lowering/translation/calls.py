@@ -6,6 +6,7 @@ import functools
 import inspect
 import sys
 import types
+import typing
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
@@ -70,13 +71,15 @@ def _call_static(t: Writer, given: Any, args: list[Value], keywords: Keywords) -
     if isinstance(target, types.MethodType):
         return call(t, Static(target.__func__), [t.constant(target.__self__), *args], keywords)
     if isinstance(target, types.MethodDescriptorType | types.WrapperDescriptorType) and args:
+        if isinstance(args[0], Spread):
+            raise Unsupported(f"* in a call of {target.__qualname__}", "Start from the first item, in a loop.")
         return call_method(t, args[0], target.__name__, args[1:], keywords)
     if isinstance(target, types.BuiltinFunctionType) and not isinstance(
         target.__self__, types.ModuleType | type | None
     ):
         return call_method(t, t.constant(target.__self__), target.__name__, args, keywords)
-    if isinstance(target, types.GenericAlias):
-        return call(t, Static(target.__origin__), args, keywords)
+    if origin := dict if typing.is_typeddict(target) else typing.get_origin(target):
+        return call(t, Static(origin), args, keywords)
     if isinstance(target, functools.partial):
         named = {name: t.constant(value) for name, value in target.keywords.items()}
         return call(t, Bound(t.constant(target.func), list(map(t.constant, target.args)), named), args, keywords)

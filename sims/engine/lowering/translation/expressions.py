@@ -13,6 +13,7 @@ from sims.engine.lowering.translation.comparisons import contains, equal, identi
 from sims.engine.lowering.translation.conditions import either
 from sims.engine.lowering.translation.displays import for_reading, is_added_to_list, looked_up
 from sims.engine.lowering.translation.iteration import iterate, sequence
+from sims.engine.lowering.translation.keywords import spread_keywords
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
 from sims.engine.lowering.translation.values import (
     BY_THE_ENGINE,
@@ -157,9 +158,11 @@ def _call(t: Writer, node: ast.Call, use: Callable[[Value], Value] | None = None
         getattr(t.program.twins.get(function, function), "only_reads", None) if isinstance(callee, Static) else None
     )
     args = _arguments(t, node.args, read_only)
-    if any(each.arg is None for each in node.keywords):
-        raise Unsupported("** in a call", "Pass each argument by its name.")
     keywords = {each.arg or "": t.evaluate(each.value) for each in node.keywords}
+    if spread := keywords.pop("", None):
+        if len(keywords) + 1 < len(node.keywords) or any(isinstance(arg, Spread) for arg in args):
+            raise Unsupported("** beside another * in a call", "Pass each argument by its name.")
+        keywords |= spread_keywords(t, callee, len(args), keywords, spread)
     t.note_line(node)
     if isinstance(callee, Member) and not keywords and all(map(t.has_word, args)) and len(args) <= 2:
         guard(t, callee.name, callee.owner, *args)
