@@ -48,7 +48,8 @@ def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
     if key not in _known:
         guided = "playout_move" in game.hooks and "heuristic" in game.bots  # such playouts are more like its games
         pilot = (("heuristic" if guided else "random") if simulations_of(bot) else bot,) * rules.players
-        _known[key] = moves_a_game(game, rules, pilot), _seconds_a_move(game, lines_a_move(game, rules, bot))
+        lines = lines_a_move(route_of(game).written, rules, bot)
+        _known[key] = moves_a_game(game, rules, pilot), _seconds_a_move(game, lines)
     return _known[key]
 
 
