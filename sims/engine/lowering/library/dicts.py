@@ -9,16 +9,15 @@ from sims.engine.lowering.library.registry import MISSING, methods_of, only_read
 from sims.engine.lowering.library.tables import Items, Keys, Set, Table, Values, drop, keys_of, places_of
 from sims.engine.lowering.machine.containers import drop_key
 from sims.engine.lowering.translation.reflection import prototype_of, updated
+from sims.engine.lowering.translation.shortcuts import is_tabled_key, tabled_value
 from sims.engine.lowering.translation.storage import (
     add_key,
     changing,
     copy_of,
-    is_tabled_key,
     item_at,
     locate,
     put_value,
     size,
-    tabled_value,
     value_at,
 )
 

@@ -15,7 +15,9 @@ from sims.engine.lowering.machine.hooks import (
     give_whole_number,
     half_of,
     is_allowed,
+    is_given_move,
     list_moves,
+    listed_half,
     luck,
     place_of_move,
     put_bool_cell,
@@ -27,6 +29,7 @@ from sims.engine.lowering.machine.numbers import draw_for_seat
 from sims.engine.lowering.machine.primitives import outlined
 from sims.engine.lowering.translation.driving import read_header, table, write_header
 from sims.engine.lowering.translation.storage import item_at
+from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.pieces.questions import Legal
 from sims.engine.pieces.seats import Seats
 
@@ -71,11 +74,18 @@ def setup() -> None:
 
 
 def moves() -> None:
-    list_moves(table().about, table().options)
+    here = table()
+    assert len(here.options) <= MOST_MOVES
+    list_moves(here.about, here.options)
+    here.listed = [listed_half(place) for place in range(len(here.options))]
 
 
 def given_place() -> int:
-    place = place_of_move(table().about, table().options)
+    here, half = table(), half_of(w.FIRST_GIVEN, 0)
+    place: int = here.listed.index(half) if half in here.listed else 0
+    if place < len(here.options) and is_given_move(here.about, item_at(here.options, place)):
+        return place
+    place = place_of_move(here.about, here.options)
     assert place >= 0
     return place
 

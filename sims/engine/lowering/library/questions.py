@@ -17,11 +17,9 @@ from sims.engine.lowering.machine.repeats import distinct, distinct_words
 from sims.engine.lowering.translation.driving import drive, pause, read_header, table, write_header
 from sims.engine.lowering.translation.iteration import sequence
 from sims.engine.lowering.translation.reflection import is_sure
+from sims.engine.lowering.translation.shortcuts import holds_symbols, holds_whole_numbers, is_distinct
 from sims.engine.lowering.translation.storage import (
     address_of,
-    holds_symbols,
-    holds_whole_numbers,
-    is_distinct,
     item_at,
     list_like,
     size,

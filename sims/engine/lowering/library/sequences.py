@@ -11,12 +11,11 @@ from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
 from sims.engine.lowering.translation.reflection import is_sure
+from sims.engine.lowering.translation.shortcuts import has_only_one_form, holds_whole_numbers
 from sims.engine.lowering.translation.storage import (
     address_of,
     append,
     checked_place,
-    has_only_one_form,
-    holds_whole_numbers,
     item_at,
     may_hold,
     new_list,

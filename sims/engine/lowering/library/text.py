@@ -187,10 +187,12 @@ class Text:
         return self[kept[0] : kept[-1] + 1] if kept else ""
 
     def lstrip(self: Any, chars: Any = None) -> Any:
-        return self[kept[0] :] if (kept := places_without(self, chars)) else ""
+        kept = places_without(self, chars)
+        return self[kept[0] :] if kept else ""
 
     def rstrip(self: Any, chars: Any = None) -> Any:
-        return self[: kept[-1] + 1] if (kept := places_without(self, chars)) else ""
+        kept = places_without(self, chars)
+        return self[: kept[-1] + 1] if kept else ""
 
     def ljust(self: Any, width: int, fill: str = " ") -> Any:
         return self + chr(ord(fill)) * (width - len(self))

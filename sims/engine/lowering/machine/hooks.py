@@ -22,7 +22,6 @@ from sims.engine.lowering.machine.primitives import (
     stack_top,
 )
 from sims.engine.lowering.machine.words import Size, Word
-from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.pieces.rng import STEP
 
 MOST_STACK = 256 << 10
@@ -81,9 +80,6 @@ def use_streams() -> None:
 
 def list_moves(about: Word, options: Word) -> None:
     legal, count = get(w.FIRST_GIVEN), peek32(options, w.LENGTH)
-    if count > 8 * MOST_MOVES:
-        fail()
-        return
     poke(legal, 0, count >> 3)
     for at in range(0, count, 8):
         poke(legal + 8, at, move_of(about, peek(items_of(options), at)))
@@ -99,6 +95,15 @@ def place_of_move(about: Word, options: Word) -> Size:
         if move_of(about, peek(items_of(options), at)) == get(w.FIRST_GIVEN):
             return at
     return -8
+
+
+def listed_half(place: Size) -> int:
+    """Of a move that `list_moves` has just written."""
+    return peek(get(w.FIRST_GIVEN) + 8, place) & HALF
+
+
+def is_given_move(about: Word, option: Word) -> bool:
+    return move_of(about, option) == get(w.FIRST_GIVEN)
 
 
 def is_allowed(about: Word, option: Word, count: int) -> bool:

@@ -81,7 +81,7 @@ def _record_shape(cls: type, number: int, read: Reader) -> Shape:
         return Shape(cls, number, w.OBJECT)
     if not all(base is object or base.__flags__ & (1 << 9) for base in cls.__mro__) or cls.__module__[:5] == "numpy":
         raise Unsupported(f"A value of the type {cls.__name__}", "Use numbers, text, lists, dicts or dataclasses.")
-    if is_plain:
+    if not dataclasses.is_dataclass(cls):
         return Shape(cls, number, w.OBJECT)
     declared, options = dataclasses.fields(cls), cls.__dataclass_params__  # type: ignore[attr-defined]
     compared = [each.name for each in declared if each.compare]

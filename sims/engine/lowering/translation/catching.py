@@ -40,10 +40,11 @@ def _try(t: Writer, node: ast.Try) -> None:
 
 def _handler_of(t: Writer, error: Any) -> Join | None:
     for frame in reversed(t.frames):
-        for caught in reversed(frame.handlers):
-            for classes, start in caught:
-                if issubclass(error, classes):
-                    return start
+        fitting: list[Join] = [
+            start for caught in reversed(frame.handlers) for classes, start in caught if issubclass(error, classes)
+        ]
+        if fitting:
+            return fitting[0]
         if frame.consumer and issubclass(error, StopIteration) and not frame.is_library:  # it becomes another error
             break
     return None

@@ -32,6 +32,7 @@ class Table:
         self.checkpoint: Any = None
         self.log: Any = None
         self.last_slice: Any = None
+        self.listed: Any = []  # the low halves of the moves that were last listed, as a hint of their places
 
 
 @Instruction

@@ -23,7 +23,7 @@ def spread_keywords(t: Writer, callee: Value, placed: int, named: Collection[str
         left = []
     if not left or any(each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY) for each in left):
         raise Unsupported("** in this call", "Pass each argument by its name.")
-    fields = getattr(callee.known, "__dataclass_fields__", {})
+    fields, used = getattr(callee.known, "__dataclass_fields__", {}), t.constant(0)
 
     def default(parameter: inspect.Parameter) -> Value:
         if callable(factory := getattr(fields.get(parameter.name), "default_factory", None)):
@@ -36,7 +36,6 @@ def spread_keywords(t: Writer, callee: Value, placed: int, named: Collection[str
         used = binary(t, "add", used, is_given)
         return t.choose(is_given, lambda: call_method(t, table, "__getitem__", [key]), lambda: default(parameter))
 
-    used = t.constant(0)
     given = {each.name: argument(each) for each in left if each.name not in named}
     t.require(equal(t, used, call_method(t, table, "__len__", [])))
     return given
