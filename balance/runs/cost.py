@@ -13,7 +13,8 @@ from sims.engine.checked_play import is_interpreted, route_of, trace_moves
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
 from sims.engine.runtime.bots import any_search, registered, simulations_of
-from sims.engine.runtime.interpreted.pace import (
+from sims.engine.runtime.jobs import Batch
+from sims.engine.runtime.pace import (
     PILOT_GAMES,
     SECONDS_A_LINE,
     SECONDS_A_PYTHON_LINE,
@@ -21,7 +22,6 @@ from sims.engine.runtime.interpreted.pace import (
     lines_a_move,
     seconds_in_python,
 )
-from sims.engine.runtime.jobs import Batch
 
 SECONDS_A_PILE = 2e-7  # to follow who knows what in one pile for a move, or to re-deal it
 EVERYDAY_SEARCH = 1.5  # how much longer a move takes in a trial than in a run, in a game of everyday values

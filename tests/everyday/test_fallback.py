@@ -11,7 +11,7 @@ from balance.runs.cost import DEFAULT_GAMES
 from balance.runs.spec import Plan
 from sims.engine.checked_play import is_interpreted
 from sims.engine.runtime import routes
-from sims.engine.runtime.interpreted.pace import compiled_gain
+from sims.engine.runtime.pace import compiled_gain
 from tests.chance import is_near
 from tests.everyday.writing import game_of, rows, script_of
 

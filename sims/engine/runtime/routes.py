@@ -15,9 +15,9 @@ from sims.engine.kernel.records import CALLED, Lines
 from sims.engine.lowering import CannotLower, Lowered, OutOfRoom, lower
 from sims.engine.runtime.batches import Crash, compile_for, run_interpreted, run_program
 from sims.engine.runtime.bots import bot_named
-from sims.engine.runtime.interpreted.pace import compiled_gain
 from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.jobs import Batch
+from sims.engine.runtime.pace import compiled_gain
 from sims.errors import BalanceError, GameError
 
 COMPARED_GAMES, COMPARED_MOVES = 8, 300  # for each table; the moves are the least
