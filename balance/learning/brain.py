@@ -21,7 +21,7 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.runtime.binding import position_layout
 
-EVALUATIONS = 1600  # positions that a bot looks at for a move, where it can look ahead
+EVALUATIONS = 1100  # positions that a bot looks at for a move, where it can look ahead
 
 
 def as_block(record: type, count: int = 1, /, **values: Any) -> Block:
@@ -90,7 +90,7 @@ class Brain:
             evaluations=max(self.evaluations, 1),
             words=np.zeros(len(cells_of(game, self.lens.players, 0)), np.int64),
             options=np.empty(MOST_MOVES, layout_of(Option).dtype),
-            branches=np.empty((self.evaluations + MOST_MOVES + 2) * self.by_value, layout_of(Branch).dtype),
+            branches=np.empty((self.evaluations + 2 * MOST_MOVES + 2) * self.by_value, layout_of(Branch).dtype),
             **{name: blank_position(game) for name in ("world", "after", "trial", "reply")},
             **{name: aligned(1, width) for name in ("hidden", "sums")},
             **{name: np.zeros(rows) for name in ("pulls", "spreads")},

@@ -35,7 +35,6 @@ MOST_LANES = 8
 TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
 PAST_SELVES, SNAPSHOTS = 8, 40
 LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
-FIRST_ENTROPY, LAST_ENTROPY = 0.06, 0.02
 MARGIN_WEIGHT = 0.2
 USUAL_SEARCH = 0.45  # of its budget
 # Seconds of one core of an ordinary processor.
@@ -46,10 +45,13 @@ CACHE_BYTES = 2**20  # a larger network waits for memory
 class Method(NamedTuple):
     rate: float
     trace: float
+    entropies: tuple[float, float] = (0.06, 0.02)  # the reward for varied play, at first and at last
     with_trials: bool = False
 
 
-BY_VALUE, BY_RESULTS = Method(0.005, 0.7), Method(0.002, 0.85)
+BY_VALUE = Method(0.005, 0.7)
+BY_RESULTS = Method(0.002, 0.85)  # ends near the best mix
+BY_LATE_RESULTS = Method(0.003, 0.75, (0.12, 0.04))  # in a long game, which drowns each choice in luck
 BY_TRIALS = Method(0.004, 0.95, with_trials=True)  # for games in which the critic has too little to go on
 
 
@@ -146,10 +148,11 @@ class Trainer:
             self._past.append(aligned_copy(self.brain.weights))
         for lane, net in enumerate(self._past_nets):
             net.set(weights=self._past[(lane + self.batches) % len(self._past)])
+        first, last = self.method.entropies
         self._lesson.set(
             key=branch(key, self.batches),
             sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
-            entropy=FIRST_ENTROPY * (LAST_ENTROPY / FIRST_ENTROPY) ** done,
+            entropy=first * (last / first) ** done,
             margin_weight=MARGIN_WEIGHT * max(1 - 2 * done, 0),
             scales=1 / np.sqrt(self._squares + 1e-3),
         )

@@ -74,7 +74,7 @@ def test_a_bot_of_each_format_plays_as_it_did(game, version):
     assert [frame["length"].sum(), frame["score_1"].sum()] == json.loads(sample.with_suffix(".json").read_text())
 
 
-@pytest.mark.parametrize("crippled", ["BY_RESULTS", "BY_TRIALS"])
+@pytest.mark.parametrize("crippled", ["BY_LATE_RESULTS", "BY_TRIALS"])
 def test_of_two_ways_to_learn_the_one_that_works_is_kept(crippled, monkeypatch):
     monkeypatch.setattr(training, crippled, getattr(training, crippled)._replace(rate=0.0))
     bot = balance.learn("pig", "quick")

@@ -156,11 +156,11 @@ def value_options(mind: Mind, job: Job, position: Address, seat: int) -> int:
         try_replies(mind, job, position, seat, mind.options[best])
 
 
-def expand_branch(mind: Mind, job: Job, index: int, first: int, seat: int, me: int) -> None:
-    """Value each of `mind.options` from `mind.trial`, as the children of a branch."""
+def expand_branch(mind: Mind, job: Job, index: int, first: int, seat: int, me: int) -> int:
+    """Value each of `mind.options` from `mind.trial`, as the children of a branch. Gives the best child."""
     parent = mind.branches[index]
     parent.first, parent.count = first, mind.option_count
-    value_options(mind, job, mind.trial, seat)
+    best = value_options(mind, job, mind.trial, seat)
     for place in range(mind.option_count):
         child, option = mind.branches[first + place], mind.options[place]
         child.move, child.parent, child.count, child.visits = option.move, index, 0, 0
@@ -169,6 +169,7 @@ def expand_branch(mind: Mind, job: Job, index: int, first: int, seat: int, me: i
         is_void = option.mover == UNFINISHED and option.worth == 0
         child.worth = option.worth if allied(mind, me, seat) or is_void else 1 - option.worth
         child.best, child.total, child.doubt = child.worth, child.worth, 1.0
+    return first + best
 
 
 def back_up(mind: Mind, index: int) -> None:
@@ -226,8 +227,13 @@ def lookahead_move(mind: Mind, job: Job, position: Address, legal: Moves, rng: R
             seat = play_move(job, mind.trial, mind.branches[index].move, mind.spare)
         if index:
             take_options(mind, options_in(job, mind.trial))
-        expand_branch(mind, job, index, used, seat, me)
+        best = expand_branch(mind, job, index, used, seat, me)
         used += mind.option_count
+        if index and not mind.branches[best].settled:  # a second step saves a walk up and down the tree
+            index, seat = best, play_move(job, mind.trial, mind.branches[best].move, mind.spare)
+            take_options(mind, options_in(job, mind.trial))
+            expand_branch(mind, job, index, used, seat, me)
+            used += mind.option_count
         back_up(mind, index)
     mind.option_count = top.count
     for place in range(top.count):

@@ -21,6 +21,7 @@ from sims.engine.kernel.learning.records import (
     TO_SCORE,
     TO_STALL,
     TRUTH,
+    WHOLE,
     Cell,
     Lens,
     Mind,
@@ -167,14 +168,18 @@ def add_view(terms: Terms, lens: Lens, view: View) -> None:
             add_bits(terms, slot.row + 1 + slot.knots, slot.bits, int(value), 1.0)
 
 
+def add_flips(terms: Terms, slot: Slot, old: int, new: int) -> None:
+    add_bits(terms, slot.row + 1 + slot.knots, slot.bits, old & ~new, -1.0)
+    add_bits(terms, slot.row + 1 + slot.knots, slot.bits, new & ~old, 1.0)
+
+
 def add_difference(terms: Terms, slot: Slot, old: float, new: float, exactly: bool) -> None:
     gained, lost = int(new) & ~int(old), int(old) & ~int(new)
     if exactly:
         if slot.grain:
             add_size(terms, slot, old, -1.0)
             add_size(terms, slot, new, 1.0)
-        add_bits(terms, slot.row + 1 + slot.knots, slot.bits, lost, -1.0)
-        add_bits(terms, slot.row + 1 + slot.knots, slot.bits, gained, 1.0)
+        add_flips(terms, slot, int(old), int(new))
     elif slot.change_row:
         if slot.grain:
             terms.add(slot.change_row + (new < old), math.sqrt(min(abs(new - old) * slot.grain, 4.0)))
@@ -202,6 +207,13 @@ def add_number_change(terms: Terms, lens: Lens, slot: int, old: float, new: floa
 
 def add_cell_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, exactly: bool) -> None:
     """From the number at the address `old` to that at `new`."""
+    slot, before, after = lens.slots[cell.slot], words_at(old).whole, words_at(new).whole
+    if (
+        exactly and cell.form == WHOLE and slot.bits and not slot.grain and before | after >= 0
+    ):  # a board, which needs no floats
+        add_flips(terms, slot, before & LARGEST_PART - 1, after & LARGEST_PART - 1)
+        add_flips(terms, lens.slots[cell.high_slot], before >> PART_BITS, after >> PART_BITS)
+        return
     (was, was_high), (now, now_high) = parts_at(old, cell), parts_at(new, cell)
     add_number_change(terms, lens, cell.slot, was, now, exactly)
     add_number_change(terms, lens, cell.high_slot, was_high, now_high, exactly)
