@@ -17,14 +17,13 @@ from numpy.typing import NDArray
 
 from balance.learning import bot_files
 from balance.learning.brain import Brain, aligned_copy, as_block
-from balance.learning.lens import RANGES, SETTINGS, Lens
+from balance.learning.lens import RANGES, SETTINGS, Lens, aim_in, blank_lens
 from balance.runs.made_bots import FINDERS, MAKERS
 from balance.runs.spec import MOST_SIMULATIONS, whole_number
 from sims.engine.compiler.vectors import LANES
 from sims.engine.contract.game import Game
 from sims.engine.contract.repairs import unrepaired
 from sims.engine.kernel.learning.learned import evaluate_learned, play_learned
-from sims.engine.kernel.learning.records import TO_SCORE, TO_WIN
 from sims.engine.kernel.learning.rules import ALWAYS, GREEDY, Rule, Rulebook, play_rules
 from sims.engine.kernel.records import Rules
 from sims.engine.memory.records import Block, layout_of
@@ -162,8 +161,7 @@ class RuleBot(StoredBot):
         return {"program": play_rules}
 
     def workspace(self, game: Game, rules: Rules) -> Block:
-        aim = TO_SCORE if game.cooperative or rules.players == 1 else TO_WIN
-        mind = Brain.blank(Lens(np.empty(0, RANGES), rules.players, aim, self.leads)).mind(game)
+        mind = Brain.blank(blank_lens(rules.players, aim_in(game, rules.players), self.leads)).mind(game)
         listed = np.array([tuple(rule) for rule in self.rules], layout_of(Rule).dtype)
         looks = any(rule.test or rule.action == GREEDY for rule in self.rules) or "simultaneous" in game.hooks
         return as_block(Rulebook, mind=mind, rules=listed, count=len(listed), looks=looks)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from balance.learning.cells import cell_table
 from balance.learning.comparisons import comparisons_in
 from sims.engine.contract.game import Game
 from sims.engine.kernel.learning import records
-from sims.engine.kernel.learning.records import FIXED_ROWS, LEAD_FACT, MARGIN_FACT, PILE, TO_WIN
+from sims.engine.kernel.learning.records import FIXED_ROWS, LEAD_FACT, MARGIN_FACT, PILE, TO_SCORE, TO_WIN
 from sims.engine.kernel.learning.survey import CHOSEN_NOTE, ENDING, GAIN_NOTE, SEEN, SEEN_AGAIN
 from sims.engine.memory.records import Block, layout_of
 
@@ -76,6 +77,10 @@ class Lens:
     score_centre: float = 0.0
     score_scale: float = 1.0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is cached holds addresses, so it doesn't travel."""
+        return Lens, (self.ranges, *(getattr(self, name) for name in SETTINGS))
+
     @cached_property
     def slots(self) -> NDArray[np.void]:
         """Slot 0 is none, and the rest follow `ranges`. The last only says where the rows end."""
@@ -130,7 +135,12 @@ class Lens:
         comparisons = np.ascontiguousarray(np.column_stack([self._comparisons["seen"], rows]), np.int64)
         return {"mask": size - 1, "keys": keys, "slot_of": slot_of, "comparisons": comparisons}
 
-    def block(self, game: Game) -> Block:
+    @cached_property
+    def block(self) -> Callable[[Game], Block]:
+        """For the game whose steps are taken. It is only read, so all the minds share one."""
+        return lru_cache(maxsize=4)(self._block)
+
+    def _block(self, game: Game) -> Block:
         cells = cell_table(game, self.players)
         if len(self.ranges) and cells.size:
             keys, firsts = self.ranges["key"], cells[0]
@@ -169,6 +179,16 @@ class Lens:
                 fresh[new_changes:][: 2 + kept] = weights[changes:][: 2 + kept]
                 fresh[new_changes + 2 + new_bits :][:kept] = weights[changes + 2 + bits :][:kept]
         return fresh
+
+
+def aim_in(game: Game, players: int) -> int:
+    return TO_SCORE if game.cooperative or players == 1 else TO_WIN
+
+
+@cache
+def blank_lens(players: int, aim: int, leads: bool) -> Lens:
+    """For programs that gather facts, and weigh none."""
+    return Lens(np.empty(0, RANGES), players, aim, leads)
 
 
 SETTINGS = ("players", "aim", "leads", "lead_scale", "score_centre", "score_scale")

@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.learning.brain import Brain, as_block, blank_position
-from balance.learning.lens import RANGES, Lens, joined, ranges_in
+from balance.learning.lens import RANGES, Lens, aim_in, blank_lens, joined, ranges_in
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from sims.engine.checked_play import stepped, stepping_job, with_room
 from sims.engine.compiler.programs import program
 from sims.engine.kernel.learning import survey as kernel
-from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE, TO_WIN
+from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE
 from sims.engine.kernel.learning.survey import ENDING, GAIN_NOTE, Note, take_survey
 from sims.engine.lowering import OutOfRoom
 from sims.engine.memory.records import Block, layout_of
@@ -49,7 +49,7 @@ class Survey:
 
 
 def aim_of(run: Run) -> int:
-    return TO_SCORE if run.game.cooperative or run.players == 1 else TO_WIN
+    return aim_in(run.game, run.players)
 
 
 def job_for(run: Run, workers: Workers) -> Block:
@@ -82,7 +82,7 @@ def _played(run: Run, workers: Workers, leads: bool, games: int, **settings: Any
 
 
 def _played_once(run: Run, workers: Workers, leads: bool, games: int, settings: Mapping[str, Any]) -> Block:
-    lens = Lens(np.empty(0, RANGES), run.players, aim_of(run), leads)
+    lens = blank_lens(run.players, aim_of(run), leads)
     survey = as_block(
         kernel.Survey,
         job=job_for(run, workers),
