@@ -10,8 +10,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from sims.engine.importing import importing
 from sims.errors import BalanceError, GameError
-from sims.importing import importing
 
 with importing():
     from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext

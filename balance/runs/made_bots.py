@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from sims.engine.contract.game import Game
+from sims.engine.importing import importing
 from sims.engine.runtime.bots import Bot, register, registered
-from sims.importing import importing
 
 # By name: takes a run and the Workers to use, or None. It is asked often, so it keeps what it has made.
 MAKERS: dict[str, Callable[[Any, Any], Bot]] = {}

@@ -12,9 +12,9 @@ from sims.engine.contract.game import Game
 from sims.engine.contract.loading import BUILT_IN
 from sims.engine.diagnostics.problems import Problem
 from sims.engine.diagnostics.screenful import screenful
+from sims.engine.importing import importing
 from sims.engine.runtime.binding import kernel_key
 from sims.errors import GameError
-from sims.importing import importing
 
 MOST_RECORDS = 2000
 
