@@ -54,6 +54,7 @@ benchmark: .venv/.base
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.everyday
 	$(BIN)/python -m benchmarks.against_release
+	$(BIN)/python -m benchmarks.after_an_edit
 
 peers: .venv/.peers
 	$(BIN)/python -m benchmarks.peers
