@@ -28,6 +28,8 @@ def within(widget: Any) -> Iterator[Any]:
 
 def first_drawings(game: str, key: str, values: tuple[float, float], tab: str = "") -> list[tuple[float, float]]:
     """Seconds on the clock and of the processor, for each change. Each comes while the last is still being answered."""
+    for rules in ({}, {key: values[0]}):  # or the charts would be rough ones, drawn beside a compile
+        balance.simulate(game, games=20, rules=rules)
     explorer, drawn, times = balance.explore(game), threading.Event(), []
     slider = next(each for each in within(explorer) if each.tooltip == key)
     tabs = next(each for each in within(explorer) if "tb-tabs" in each._dom_classes)
