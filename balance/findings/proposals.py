@@ -1,10 +1,11 @@
 """The changes that `mend` proposes for a report's faults, on top of an edit to any card that is too strong."""
 
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from balance.experiments.cards.table import CardTable
 from balance.experiments.mending.case import Known
 from balance.experiments.mending.mends import find_mends
 from balance.experiments.mending.wording import sentence_for
@@ -30,6 +31,7 @@ class Proposal:
     learned: LearnedBot | None = None  # trained on under these rules
     is_even: bool = True  # whether the search's own games showed every table to be
     side_catch: str = ""  # the catch, leaving uneven tables aside
+    half_trained: Collection[int] = ()  # the counts at which `learned` is weak in some seat
 
 
 def _edits(runner: Runner, card: str) -> Iterator[dict[str, Any]]:
@@ -57,7 +59,11 @@ def card_edit(runner: Runner, card: Worth, usual: float) -> dict[str, Any]:
 
 
 def proposals(
-    runner: Runner, edits: Mapping[str, Any], strategies: Sequence[Strategy] | None, standard: int
+    runner: Runner,
+    edits: Mapping[str, Any],
+    strategies: Sequence[Strategy] | None,
+    standard: int,
+    cards: CardTable | None = None,
 ) -> list[Proposal]:
     """The best first. Without `strategies`, only the cards are at fault. Other tables are levelled with `standard`."""
     edited, levels = sentence_for(runner.game, edits), runner.levels
@@ -68,6 +74,7 @@ def proposals(
         learned=learned if isinstance(learned, LearnedBot) else None,
         tricks={n: [each.bot for each in strategies if each.players in (0, n)] for n in runner.counts},
         levels=[bots[0] for bots in levels.trying(runner.main) if bots not in levels.learned] or None,
+        cards=None if edits else cards,  # an edit outdates their worths
     )
     plan = replace(runner.plan.changed(edits), players=tuple(sorted(runner.counts, key=lambda n: n != standard)))
     mends = find_mends(plan, Budget(runner.effort.mending, runner.workers), known=known)
@@ -80,6 +87,7 @@ def proposals(
             mend.learned,
             all(each.is_earned for each in mend.proof.targets),
             mend.side_catch,
+            mend.proof.half_trained,
         )
         for mend in mends[:MOST_PROPOSALS]
         if mend.changes or edits

@@ -134,7 +134,8 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
         ]
         only_cards = not (sure or ties or any(each and each.status == "unfair" for each in (main, roles)))
         standard = main.model_count if isinstance(main, Difficulty) else runner.counts[0]
-        answers.proposals = proposals(runner, dict(ChainMap(*edits)), None if only_cards else strategies, standard)
+        tricks, cards = None if only_cards else strategies, costs.table if costs else None
+        answers.proposals = proposals(runner, dict(ChainMap(*edits)), tricks, standard, cards)
         for best in answers.proposals[:1]:
             answers.change = proved(runner, best, found, exploits, strategies, answers.cards)
     return answers

@@ -53,11 +53,14 @@ class FirstPage:
             ("wrong", 3),
             ("sure", 2),
             ("wrong", 2),
+            ("sure", 1),
             ("wrong", 1),
             ("found", 0),
         ):
             while excess() > 0 and len(lists[name]) > kept:
                 lists[name].pop()
-        for name in sorted(texts, key=lambda name: -words_in(texts[name])):
+        # Half a rule is of no use, so the rulebook's sentences are the last to be cut, unless they alone are the cause.
+        is_kept = words_in(self.rulebook) <= MOST_WORDS // 2
+        for name in sorted(texts, key=lambda name: (is_kept and name == "rulebook", -words_in(texts[name]))):
             texts[name] = _cut(texts[name], max(words_in(texts[name]) - max(excess(), 0), 10))
         return {**texts, **lists, "chart": self.chart and {"alt": str(self.chart.get_label())}}

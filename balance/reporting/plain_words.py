@@ -192,6 +192,11 @@ def _is_uneven(change: Change) -> bool:
     return change.status == "unfair" or (change.status == "undecided" and not change.proposal.is_even)
 
 
+def _is_half_trained(answers: Answers, change: Change, outcome: Judged) -> bool:
+    is_learned = outcome.cell.run.bots[:1] in answers.runner.levels.learned
+    return is_learned and outcome.cell.run.players in change.proposal.half_trained
+
+
 def _catches(answers: Answers, change: Change) -> Iterator[str]:
     outcome, fates = change.outcome, {fate for _, fate in change.fates}
     if _is_uneven(change):
@@ -200,7 +205,10 @@ def _catches(answers: Answers, change: Change) -> Iterator[str]:
             if isinstance(outcome, Judged)
             else _sizes(answers, outcome)
         )
-        yield f"{'Not every table comes out' if change.status == 'unfair' else 'One table may not be'} even. {left}"
+        lead = "Not every table comes out even." if change.status == "unfair" else "One table may not be even."
+        if isinstance(outcome, Judged) and _is_half_trained(answers, change, outcome):
+            lead, left = "One table may not be even.", f"{left} That may be these players' fault, and not the game's."
+        yield f"{lead} {left}"
     if change.new_exploits or "remains" in fates:
         yield "It opens a new trick." if change.new_exploits else f"It doesn't stop {_trouble(change)}."
     elif "undecided" in fates:

@@ -57,7 +57,7 @@ def without_learning(monkeypatch):
             return find_mends(plan, budget, known=known)
         changes = CHANGES.get(plan.game.name, {})
         wording = sentence_for(plan.game, changes)
-        rest = {"catch": "", "side_catch": "", "learned": None, "proof": SimpleNamespace(targets=[])}
+        rest = {"catch": "", "side_catch": "", "learned": None, "proof": SimpleNamespace(targets=[], half_trained=())}
         return [SimpleNamespace(changes=changes, wording=wording, mended=True, **rest)]
 
     monkeypatch.setattr("balance.findings.proposals.find_mends", handed)

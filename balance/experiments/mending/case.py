@@ -16,12 +16,12 @@ from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.hunt import stand_in
 from balance.learning.learn import learned_bot
-from balance.learning.matches import affordable, cost_of, table_of
+from balance.learning.matches import affordable, cost_of, play_matches, seated, table_of
 from balance.runs.spec import FRESH, Plan, Run
 from balance.stats.intervals import TOLERANCE
 from balance.stats.measures import TIES, Measure, main_measure
 from balance.stats.tally import Tally
-from balance.stats.verdicts import judge_roles, judge_seats
+from balance.stats.verdicts import judge_roles, judge_seats, judge_stalls
 from sims.engine.contract.parameters import GUESSES
 from sims.engine.runtime.bots import register
 
@@ -52,7 +52,9 @@ class Table:
     tricks: list[str] = field(default_factory=list)
     exploits: list[Trial] = field(default_factory=list)  # those that pay against the strongest bot of all
     spoilers: list[Trial] = field(default_factory=list)  # those that spoil a plain bot's games
+    edge: float = 0.0  # that the weakest level surely wins among random players, beyond a fair share
     is_uneven_at_random: bool = False
+    is_stalled_by_the_best: bool = False  # by the learned bot, where no plain one beats it
 
 
 @dataclass
@@ -119,11 +121,16 @@ def _find_tricks(table: Table, learned: LearnedBot, known: Known, is_first: bool
     run, plain = table.run, [level[0] for level in table.levels]
     table.best = strongest(run, plain, budget.part(TRYING / 4))
     best = table_of(run, strongest(run, [table.best, register(learned)], budget.part(TRYING / 4)))
+    table.is_stalled_by_the_best = best.bots[0] != table.best and judge_stalls(table.before[LEARNED]).is_sure
     found = (known.tricks or {}).get(run.players, ())
     if known.tricks is None and (is_first or budget.seconds * HUNTING >= A_HUNT):
         found = hunted(best, budget.part(HUNTING))
     table.tricks = list(dict.fromkeys([*(name for name in run.game.bots if name != "heuristic"), *found]))
     table.exploits = [each for each in tried(best, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.pays]
+    at_random = table_of(run, "random")
+    games = affordable(budget.seconds * TRYING / 8, cost_of(seated(at_random, plain[0], 0), budget), 4000)
+    (record,) = play_matches(at_random, plain[:1], range(run.players), games, BEFORE, budget)
+    table.edge = max(record.share.low - table.before[table.levels[0]].fair_share, 0)
     usual = table_of(run, "heuristic" if "heuristic" in plain else table.best)
     table.spoilers = [each for each in tried(usual, table.tricks, BEFORE, budget.part(TRYING / 2)) if each.spoils]
 

@@ -80,6 +80,9 @@ class Knob:
             return [*hinted, *(self._moved(self.now, stride) for stride in strides)]
         return [tuple(map(self._moved, self.now, (stride * need for need in needs))) for stride in strides]
 
+    def next_to(self, value: Any) -> list[Any]:
+        return [self._moved(value, step) for step in (-1, 1)] if self.is_number and not self.is_by_seat else []
+
     def near(self, value: Any, movable: Sequence[bool]) -> Iterator[Any]:
         """A step or two away, and a part of the way from or beyond what it was."""
         if not self.is_number:

@@ -134,9 +134,12 @@ class Course:
 
     def _learn_from(self, candidate: Candidate, sittings: Sequence[Sitting], proof: Proof) -> None:
         race = self.search.race
+        self.search.go_on_from(candidate)
         for each in sittings:
             if each.level == LEARNED and each.has_failed and each.run.players not in proof.half_trained:
                 race.probes[each.run.players].add_level(replace(each.run, first=0), each.aims)
+            if each.level == LEARNED and each.run.players in proof.stalled:
+                race.probes[each.run.players].ask_for_an_end()
             race.hear(candidate.settings[each.run.players], each)
         for players, table in self.case.tables.items():
             exploits = [trial for count, trial in proof.exploits if count == players]
@@ -157,22 +160,21 @@ class Course:
         return sorted(self.hearings.values(), key=lambda each: self._mend(*each).standing())
 
     def run(self) -> list[Mend]:
-        may_repeat, is_heard = not 0 < self._strong < 2 * A_HUNT, False
+        may_repeat = not 0 < self._strong < 2 * A_HUNT
         for attempt in range(ATTEMPTS if may_repeat else 2):
-            reserve = self._strong * (SHORTEST_HEARING if is_heard else 1)
+            reserve = self._strong * (SHORTEST_HEARING if attempt else 1)
             if attempt and self._left < reserve + self.budget.seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
                 break
             if not (candidate := self._next()):
                 break
             proof = self._attempt(candidate, reserve).proof
-            is_heard |= proof.is_heard
             if proof.is_heard and not (may_repeat and proof.needs_other_rules):
                 break
         hearing = self._best_first()[0][1]
         if not hearing.proof.is_heard:
-            hearing.against_the_strongest(self._strong, self.budget)
+            hearing.against_the_strongest(min(self._strong, max(self._left, self._strong / 2)), self.budget)
         elif may_repeat and hearing.proof.needs_training and self._left >= self._strong * SHORTEST_HEARING:
-            hearing.against_the_strongest(min(0.9 * self._left, 1.5 * self._strong), self.budget)
+            hearing.against_the_strongest(min(0.6 * self._left, self._strong), self.budget)
         if not hearing.proof.is_mended:
             hearing.with_what_is_left(self.budget)
         return [self._mend(*each) for each in self._best_first()[:MOST_ROWS]]

@@ -17,6 +17,8 @@ MOST_EXPLOITS = 3
 TELLING_GAMES, MOST_GAMES = 80, 60_000
 GAMES_TO_FORCE = 500  # are plenty to see whether a result is forced
 A_RUN = 2.5e-3  # seconds, however few its games
+LONGEST = 2.5  # times the usual length, for a game that must have an end
+LEAST_EDGE = 0.15  # for skill; a smaller one is lost in the noise of a race
 QUICK = 3  # times the quickest table's cost; such tables play in every round
 
 
@@ -30,6 +32,10 @@ class Probe:
     usual: int | None = None  # the probe that has the same table without the trick
     is_yardstick: bool = False
 
+    @property
+    def kind(self) -> tuple[object, ...]:
+        return self.run.bots, self.is_level, self.is_yardstick
+
 
 class Probes(list[Probe]):
     """The quickest level comes first."""
@@ -41,10 +47,14 @@ class Probes(list[Probe]):
             self.add_level(runs[level], case.aims_at(players, level))
         if self._table.is_uneven_at_random:
             self._add_yardstick()
+        if self._table.edge > LEAST_EDGE:
+            self._ask_for_skill()
+        if self._table.is_stalled_by_the_best:
+            self.ask_for_an_end()
         self.heed([*self._table.spoilers, *self._table.exploits])
 
     def _add(self, probe: Probe) -> None:
-        if all((probe.run.bots, probe.is_level) != (each.run.bots, each.is_level) for each in self):
+        if all(probe.kind != each.kind for each in self):
             self.append(probe)
 
     def _add_yardstick(self) -> None:
@@ -55,6 +65,20 @@ class Probes(list[Probe]):
         run = table_of(self._table.run, "random")
         wanted = [aim for aim in self[0].aims if aim.topic == "target"]
         self._add(Probe(run, wanted, cost_of(run, self._budget), False, MOST_GAMES // 6, is_yardstick=True))
+
+    def _ask_for_skill(self) -> None:
+        """Enough luck makes any game fair. The first seat stands for all, so only a large loss is asked about."""
+        table = self._table
+        run = seated(table_of(table.run, "random"), table.levels[0][0], 0)
+        least = table.before[table.levels[0]].fair_share + aims.SKILL_KEPT * table.edge
+        aim = Aim("win_1", low=least, is_share=True, topic="skill")
+        self._add(Probe(run, [aim], cost_of(run, self._budget), False, GAMES_TO_FORCE, usual=0))
+
+    def ask_for_an_end(self) -> None:
+        """Learned bots that stall are too slow to race. Rules that end even random players' longest games stop them."""
+        usual, run = self._table.before[self._table.levels[0]].interval("length"), table_of(self._table.run, "random")
+        aim = Aim("length_p99", high=LONGEST * usual.estimate, topic="stalls")
+        self._add(Probe(run, [aim], cost_of(run, self._budget), False, GAMES_TO_FORCE, usual=0))
 
     def add_level(self, run: Run, wanted: Sequence[Aim]) -> None:
         self._add(Probe(run, wanted, cost_of(run, self._budget), True))

@@ -13,13 +13,13 @@ from balance.experiments.mending.tricks import A_HUNT, Trial, hunted, tried
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.learn import learned_bot
-from balance.learning.matches import affordable, cost_of, play_matches, seated, table_of
+from balance.learning.matches import CHOOSING, affordable, cost_of, play_matches, seated, table_of
 from balance.runs.spec import FRESH, Run
 from balance.stats.intervals import combined
 from sims.engine.runtime.bots import register
 
-PLAIN_TABLES = 0.9  # of the first stage's budget; the known tricks have the rest
-LEARNING, LEARNED_TABLES, HUNTING, TRYING, SKILL, RANKING = 0.42, 0.2, 0.25, 0.08, 0.02, 0.03  # of the second's
+PLAIN_TABLES, SKILL = 0.92, 0.04  # of the first stage's budget; the known tricks have the rest
+LEARNING, LEARNED_TABLES, HUNTING, TRYING, RANKING = 0.45, 0.19, 0.22, 0.07, 0.07  # of the second's
 GAMES_FOR_SKILL = 1000
 FAR = 0.5  # tolerances beyond the tolerance
 A_STAGE = FRESH // 64  # game numbers
@@ -30,7 +30,9 @@ class Proof:
     checks: list[Check] = field(default_factory=list)
     trials: dict[int, list[Trial]] = field(default_factory=dict)  # against the strongest bot, by player count
     learned: dict[int, LearnedBot] = field(default_factory=dict)
-    half_trained: set[int] = field(default_factory=set)  # the counts at which a plain bot beats the learned one
+    half_trained: set[int] = field(
+        default_factory=set
+    )  # the counts at which a plain bot does as well as the learned one in some seat
     spoilers: list[tuple[int, Trial]] = field(default_factory=list)  # known tricks that still spoil plain bots' games
     is_heard: bool = True  # or else it failed among plain bots, and no other was asked
     is_hunted: bool = True
@@ -54,16 +56,22 @@ class Proof:
         return bool(self.spoilers) or any(each.is_missed and each.level != LEARNED for each in self.checks)
 
     @property
+    def stalled(self) -> set[int]:
+        """The player counts at which too many games surely don't end."""
+        return {each.players for each in self.checks if each.aim.topic == "stalls" and each.aim.least_miss(each.seen)}
+
+    @property
     def needs_other_rules(self) -> bool:
         """Whether it has a fault that is too large, or too plain, to lie in a learned bot's short training."""
         trained = (each for each in self.checks if each.level != LEARNED or each.players not in self.half_trained)
         spoilt = any(trial.pays != "gain" or players in self.half_trained for players, trial in self.exploits)
-        return self.fails_plainly or spoilt or any(each.aim.least_miss(each.seen) > FAR for each in trained)
+        is_far = any(each.aim.least_miss(each.seen) > FAR for each in trained)
+        return self.fails_plainly or spoilt or is_far or bool(self.stalled)
 
     @property
     def needs_training(self) -> bool:
         """Whether all that is wrong may be the learned bots' own weakness."""
-        is_off = any(each.level == LEARNED and each.aim.miss(each.seen.estimate) for each in self.checks)
+        is_off = any(each.level == LEARNED and each.is_missed for each in self.checks)
         return bool(self.exploits or is_off) and not self.needs_other_rules
 
     @property
@@ -85,6 +93,13 @@ def _skill(table: Table, run: Run, first: int, budget: Budget) -> Iterator[Check
     if edges[0].low > 0:
         aim = Aim("skill", SKILL_KEPT * edges[0].estimate, is_share=True, topic="skill", before=edges[0].estimate)
         yield Check(run.players, (bot,), aim, edges[1])
+
+
+def _has_a_weak_seat(plain: Run, bot: LearnedBot, budget: Budget) -> bool:
+    """Whether in some seat it does no better than the plain bot. A table of it would then be uneven under any rules."""
+    games = affordable(budget.seconds / plain.players, 2 * cost_of(seated(plain, bot, 0), budget), 2000)
+    records = (play_matches(plain, [bot, plain.bots[0]], [k], games, CHOOSING, budget) for k in range(plain.players))
+    return any(own.share.estimate <= usual.share.estimate for own, usual in records)
 
 
 class Hearing:
@@ -112,10 +127,13 @@ class Hearing:
 
     def among_plain_bots(self, seconds: float, budget: Budget) -> None:
         """The cheap stage, which is enough to fault most. `budget` is charged what it takes of `seconds`."""
-        trying = Budget(seconds * (1 - PLAIN_TABLES) / len(self.runs), budget.workers)
+        trying = Budget(seconds * (1 - PLAIN_TABLES - SKILL) / len(self.runs), budget.workers)
         for players, run in self.runs.items():
             table = self.case.tables[players]
             self.plain += [self._sitting(level, at_level(run, level), budget) for level in table.levels]
+            if table.best:
+                self._skill += _skill(table, run, self._first, Budget(seconds * SKILL / len(self.runs), budget.workers))
+                budget.spend(seconds * SKILL / len(self.runs))
             for rival in dict.fromkeys(each.rival for each in table.spoilers):
                 tricks = list(dict.fromkeys(each.bot for each in table.spoilers if each.rival == rival))
                 trials = tried(table_of(run, rival), tricks, self._first, trying.part(1))
@@ -128,7 +146,7 @@ class Hearing:
         tables = {players: self.case.tables[players] for players in self.runs if self.case.tables[players].learned}
         proof, each = self._proof, Budget(seconds / max(len(tables), 1), budget.workers)
         self._first += A_STAGE
-        self.learned, self._skill = [], []
+        self.learned = []
         proof.trials, proof.half_trained, proof.is_heard = {}, set(), True
         for players, table in tables.items():
             run, old = self.runs[players], proof.learned.get(players, table.learned)
@@ -136,19 +154,19 @@ class Hearing:
             quick = learned_table(run, bot, each.seconds * LEARNED_TABLES, budget)
             self.learned.append(self._sitting(LEARNED, quick, budget))
             if table.best:
-                self._skill += _skill(table, run, self._first, each.part(SKILL))
-                best = strongest(run, [table.best, register(bot)], each.part(RANKING))
-                proof.half_trained |= {players} if best == table.best else set()
+                best = strongest(run, [table.best, register(bot)], each.part(RANKING / 2))
+                if best == table.best or _has_a_weak_seat(table_of(run, table.best), bot, each.part(RANKING / 2)):
+                    proof.half_trained.add(players)
                 self._strongest[players] = table_of(run, best)
-            budget.spend(each.seconds * (LEARNING + SKILL + RANKING))
+            budget.spend(each.seconds * (LEARNING + RANKING))
         self._settle(self.learned, seconds * LEARNED_TABLES, budget)
         self._seconds_a_table = each.seconds
-        self._hunt(each.seconds, budget)
+        self._try_tricks(self.proof.holds, budget)
 
-    def _hunt(self, seconds: float, budget: Budget) -> None:
-        """A hunt has a least cost, which a small budget pays only if nothing else stands in the way of a mend."""
-        proof, each = self._proof, Budget(seconds, budget.workers)
-        proof.is_hunted = seconds * HUNTING >= A_HUNT or self.proof.holds or not self._strongest
+    def _try_tricks(self, hunts: bool, budget: Budget) -> None:
+        """The known ones; and if it `hunts`, new ones too."""
+        proof, seconds = self._proof, self._seconds_a_table
+        proof.is_hunted, each = hunts or not self._strongest, Budget(seconds, budget.workers)
         for players, run in self._strongest.items():
             found = hunted(run, each.part(HUNTING)) if proof.is_hunted else []
             tricks = list(dict.fromkeys([*self.case.tables[players].tricks, *found]))
@@ -156,9 +174,17 @@ class Hearing:
             budget.spend(seconds * (HUNTING * proof.is_hunted + TRYING))
 
     def with_what_is_left(self, budget: Budget) -> None:
-        """More games, where too few are all that stands in the way."""
+        """More games where too few stand in the way, and then the hunt, if it was put off because they did.
+
+        A hunt has a least cost, which a small budget pays only if nothing else has faulted the changes.
+        """
         if not self.proof.fails_plainly:
             learned = [] if any(each.has_failed for each in self.learned) else self.learned
-            self._settle([*self.plain, *learned], budget.seconds - budget.spent, budget)
-        if self.proof.holds and not self._proof.is_hunted:
-            self._hunt(self._seconds_a_table, budget)
+            self._settle([*self.plain, *learned], budget.seconds - budget.spent - self.seconds_to_hunt, budget)
+        if not self._proof.is_hunted and (self.proof.holds or self._seconds_a_table * HUNTING >= A_HUNT):
+            self._try_tricks(True, budget)
+
+    @property
+    def seconds_to_hunt(self) -> float:
+        """That are still to be spent."""
+        return self._seconds_a_table * (HUNTING + TRYING) * len(self._strongest) * (not self._proof.is_hunted)

@@ -58,7 +58,9 @@ def _badness(aim: Aim, tally: Tally) -> float:
         return min(away.estimate / aim.unit, 2 * A_FAULT)
     likely = (away.estimate + away.low) / 2 if aim.topic == "target" else (away.estimate + 3 * away.low) / 4
     if aim.topic == "target":
-        return max(likely / aim.unit - (NEAR_ENOUGH if aim.slack else 0), 0)
+        # Two tables that are just within the tolerance are better than one that is even and one that is outside.
+        outside = min(max(5 * (likely / aim.unit - 0.9), 0), 1) if aim.slack else 0
+        return max(likely / aim.unit - (NEAR_ENOUGH if aim.slack else 0), 0) + outside
     drift = min(abs(seen.estimate / aim.before - 1), 1) * A_DRIFT if aim.topic == "length" and aim.before else 0
     return (
         drift

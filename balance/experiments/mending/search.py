@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -15,6 +16,7 @@ from balance.stats.verdicts import judge_seats
 
 MOST_CHANGES, BEAM = 3, 3
 FOR_VARIANTS, FOR_CARDS = 0.65, 0.15  # parts of the time for exploring
+NEAR = 0.6  # to the best standing; further behind, a set looks promising only for want of games
 AMPLE = 15.0  # seconds; with less, variants that do fairly well aren't compared with every other rule
 
 
@@ -28,6 +30,7 @@ class Search:
         self._settings: dict[tuple[int, str], Setting | None] = {}
         self.unchanged = Candidate({players: self._valid(players, [{}]) for players in case.tables})
         self._found, self._beam, self._depth = [self.unchanged], list[Candidate](), 0
+        self._failed = list[Candidate]()
 
     def _valid(self, players: int, tries: Iterable[Values]) -> list[Setting]:
         knobs, found = self.knobs[players], []
@@ -78,6 +81,10 @@ class Search:
                 helped = [new != was for new, was in zip(value, knob.now, strict=True)] if knob.is_by_seat else []
                 movable = helped if self.case.is_personal and helped else [True] * players
                 tries += [{**old.values, name: near} for near in knob.near(value, movable)]
+            # Two numbers may pull against each other, so that a step in either alone is a step back.
+            steps = {name: knobs[name].next_to(value) for name, value in old.values.items()}
+            for one, other in itertools.combinations(steps, 2):
+                tries += [{**old.values, one: a, other: b} for a in steps[one] for b in steps[other]]
             options[players] = self._valid(players, tries)
         return Candidate(options)
 
@@ -130,6 +137,13 @@ class Search:
             self.race.budget.spend(own.spent)
         self._climb(seconds, most)
 
+    def go_on_from(self, failed: Candidate) -> None:
+        """One more rule may be all that it lacks, or a step in those that it has."""
+        self._failed.append(failed)
+        if self._beam and 0 < len(failed.names) < MOST_CHANGES:
+            others = [each for each in self._beam if self._depth < MOST_CHANGES and each.key != failed.key]
+            self._beam, self._depth = [failed, *others[: BEAM - 1]], min(self._depth, MOST_CHANGES - 1)
+
     def explore(self, seconds: float) -> None:
         """Finds the best few of each number of changes. Called again, it goes on from where it stopped."""
         if self._beam:
@@ -153,9 +167,11 @@ class Search:
     def finalists(self, seconds: float) -> list[Candidate]:
         """With more games at the strong tables; the promising first, and of those the fewest changes."""
         best = self.race.best_of([Candidate(dict(each.options)) for each in self._found], seconds / 3, BEAM)
-        best = self.race.best_of([*best, *map(self._around, best)], seconds / 3, BEAM)
+        best = self.race.best_of([*best, *map(self._around, [*best, *self._failed[-1:]])], seconds / 3, BEAM)
         best = self.race.best_of(
             [*best, *(simpler for each in best for simpler in self._simpler(each))], seconds / 3, BEAM + 1
         )
         self._found += best
-        return sorted(best, key=lambda each: len(each.names) if self.race.is_promising(each) else math.inf)
+        near = [each for each in best if self.race.standing(each) < self.race.standing(best[0]) + NEAR]
+        first = [each for each in near if self.race.is_promising(each) and len(each.names) <= len(best[0].names)]
+        return sorted(best, key=lambda each: len(each.names) if each in first else math.inf)

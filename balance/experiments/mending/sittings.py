@@ -83,5 +83,7 @@ def settle(sittings: Sequence[Sitting], games: int | None, budget: Budget) -> No
                 each.play(games or max(more, FEWEST_GAMES), budget)
             elif more >= FEWEST_GAMES and not games:
                 each.play(more, budget)
+            if look and each.has_failed:
+                return
         if any(each.has_failed for each in sittings):
             return
