@@ -2,8 +2,6 @@ import io
 import json
 import math
 import pickle
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -125,13 +123,6 @@ def test_the_command_saves_a_bot_that_the_next_command_plays(tmp_path, capsys):
     assert not main(["learn", "pig", "--effort", "quick", "--save", str(tmp_path / "p.bot")])
     assert not main(["estimate", "pig", "--bots", f"{tmp_path / 'p.bot'},random", "--games", "50"])
     assert "Played by learned, random bots" in capsys.readouterr().out
-
-
-@pytest.mark.slow
-def test_a_bot_travels_to_another_process(pig):
-    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
-        far = balance.simulate("pig", bots=pig, games=40, executor=executor)
-    assert far.equals(balance.simulate("pig", bots=pig, games=40))
 
 
 @pytest.mark.slow

@@ -19,6 +19,7 @@ from distributed import Client, LocalCluster
 import balance
 from balance import BalanceError, GameError
 from balance.experiments.tallying import tallies
+from balance.learning.bots import load_bot
 from balance.runs.chunks import Chunk, chunks_of
 from balance.runs.frames import keep_lines
 from balance.runs.remote import executors, tasks
@@ -258,6 +259,13 @@ def test_a_run_that_is_called_off_frees_its_workers(remote, ending):
     else:
         later = [remote.submit(os.getpid)]
     assert all(future.result(PATIENCE) for future in later)
+
+
+@pytest.mark.slow
+def test_a_learned_bot_travels_to_workers_that_have_no_file_of_it(remote):
+    bot = load_bot(Path(__file__).parents[1] / "learning" / "samples" / "pig_format_1.bot")
+    far = balance.simulate("pig", bots=bot, games=40, executor=remote)
+    assert far.equals(balance.simulate("pig", bots=bot, games=40))
 
 
 def test_a_dask_worker_killed_in_mid_run_changes_no_result(dask, monkeypatch):

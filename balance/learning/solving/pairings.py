@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from balance.learning.solving.prove import prove
 from balance.learning.solving.solution import Solution, find_solution
 from balance.learning.solving.walker import Refusal
 from balance.runs.spec import Run
+from sims.engine.checked_play import with_room
 from sims.engine.runtime.bots import register
 
 MOST_CANDIDATES = 3
@@ -110,13 +110,16 @@ def _is_a_trick(tried: Tried, pilot: Played) -> bool:
     return leans_on_pairs and played.lost <= min(MOST_LOST, pilot.lost / 4)
 
 
-def find_pairings(run: Run, seat: int, work: float, workers: Any = None) -> list[PairingBot]:
+def find_pairings(run: Run, seat: int, work: float) -> list[PairingBot]:
     """Up to three pairings for `seat` (from 0) that hardly ever lose to random rivals, the best first.
 
     Each is registered, and has `strategy`. How it does against good players is for the caller to measure. `work` is
-    in core-seconds, counted and not timed, and most hunts need far less. It all runs on this thread, so `workers` is
-    unused.
+    in core-seconds, counted and not timed, and most hunts need far less. It all runs on this thread.
     """
+    return with_room(run.game, lambda: _pairings(run, seat, work))
+
+
+def _pairings(run: Run, seat: int, work: float) -> list[PairingBot]:
     has_rivals = run.players > 1 and not run.game.cooperative
     if not (has_rivals and run.game.has_decisions and (game := as_compiled(run.game, run.rules))):
         return []

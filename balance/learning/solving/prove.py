@@ -6,6 +6,7 @@ from balance.learning.solving.solution import values_of, walked
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.learning.solving.work import seconds_an_outcome
 from balance.runs.spec import Run
+from sims.engine.checked_play import with_room
 from sims.engine.kernel.records import CALLED
 from sims.engine.runtime.bots import Bot, bot_named, register
 
@@ -19,6 +20,10 @@ def prove(run: Run, seat: int, bot: Bot | str, work: float = 10.0) -> float | No
     on the position and the last move. Gives None if that takes more than about `work` core-seconds, if seats choose at
     the same time or have no rivals, or if the game's chance can't be listed.
     """
+    return with_room(run.game, lambda: _proved(run, seat, bot, work))
+
+
+def _proved(run: Run, seat: int, bot: Bot | str, work: float) -> float | None:
     game, player = as_compiled(run.game, run.rules), bot_named(run.game, bot if isinstance(bot, str) else register(bot))
     if game is None or game.cooperative or run.players == 1 or player.simulations:
         return None

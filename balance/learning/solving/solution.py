@@ -11,6 +11,7 @@ from balance.learning.solving.positions import Identity, as_compiled, as_written
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.runs.cost import round_down
 from balance.runs.progress import progress_bar
+from sims.engine.checked_play import with_room
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
 from sims.engine.kernel.solving.listed_steps import OPENING
@@ -138,6 +139,10 @@ def _solution_or_reason(game: Game | None, rules: Any, progress: bool | None) ->
 
 def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
     """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
+    return with_room(as_written(game), lambda: _solution_of(game, rules, progress))
+
+
+def _solution_of(game: Game, rules: Any, progress: bool | None) -> Solution:
     played = as_compiled(game, rules)
     # A lowered game's fingerprints hold only for one build of its code, whose addresses are in its packed rules.
     build = played.pack_rules(rules).tobytes() if isinstance(played, Lowered) else b""

@@ -29,7 +29,7 @@ def _played_out(run: Run, solution: Solution) -> tuple[float, float]:
 def _rows(run: Run, solution: Solution) -> list[dict[str, Any]]:
     extra: dict[str, float] = {}
     if solution.by_score:
-        extra = {"score": solution.sure_of[0]} if solution.has_points else {}
+        extra = {"score": float(f"{solution.sure_of[0]:.{DIGITS}g}")} if solution.has_points else {}
         shares = (NAN if solution.has_points else solution.sure_of[0],) * 2
     else:
         shares = _played_out(run, solution)

@@ -17,6 +17,7 @@ from sims.engine.kernel.solving.records import DONE, ENTRY, FRAME, GOING, LINKS,
 from sims.engine.kernel.solving.samples import SAMPLE, sample_positions
 from sims.engine.kernel.solving.walk import PLACES, SPARE, walk_on
 from sims.engine.kernel.steps import SHARES_WON
+from sims.engine.lowering import OutOfRoom
 from sims.engine.memory.records import Block
 from sims.engine.pieces.moves import MOVES
 from sims.engine.pieces.rng import branch
@@ -99,6 +100,8 @@ class Walker:
         enter = program(entry)
         try:
             return int(enter(self.walk.address, self.job.address, *words))
+        except OutOfRoom:
+            raise
         except Exception as error:
             self._fail_at_the_line()
             where = "It happened as every position was tried. `balance check` may find the line."

@@ -22,6 +22,19 @@ from tests.everyday.writing import script_of
 from tests.learning.solving.games import maze
 from tests.learning.solving.toys import run_of, toy
 
+STAIRS = """
+import sims
+PLAYERS = 1
+class State(sims.State):
+    steps: list[int]
+@sims.script
+def game(state, rules, rng):
+    while len(state.steps) < 400 and (yield sims.ask(0, [True, False])):
+        state.steps.append(len(state.steps))
+def score(state, rules, seat):
+    return len(state.steps)
+"""
+
 
 def shares(name, players=None, **rules):
     return list(balance.solve(toy(name), players=players, rules=rules)["win_share"])
@@ -247,6 +260,12 @@ def test_a_move_limit_that_matters_is_kept_and_a_games_own_perfect_wins(monkeypa
     assert list(balance.solve(game, rules={"top": 2, "floor": False})["win_share"]) == [1 / 4 + 2 / 16, 0]
 
     assert Plan.of(game, {"bots": "perfect"}).run(2, 1).seated() == ("perfect", "perfect")
+
+
+@pytest.mark.slow
+def test_a_list_may_grow_far_longer_than_in_any_random_game(tmp_path):
+    (tmp_path / "stairs.py").write_text(STAIRS)
+    assert balance.solve(tmp_path / "stairs.py")["score"][0] == 400
 
 
 @pytest.mark.slow

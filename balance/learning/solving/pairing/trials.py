@@ -15,6 +15,7 @@ from balance.runs.workers import stop_if_cancelled
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving.trials import ENDING, TRIALS, TURN, play_trials
+from sims.engine.lowering import OutOfRoom
 from sims.engine.memory.records import Block
 from sims.engine.runtime.jobs import Batch, compiled_job
 
@@ -87,6 +88,8 @@ class Arena:
         cost, first, enter = self.outcome if oracle else self.step, self._next, program(play_trials)
         try:
             count = enter(trials.address, self._job.address, first, games, int(min(seconds, _LONGEST_CALL) / cost))
+        except OutOfRoom:
+            raise
         except Exception as error:
             raise self.run.game.fault(error, "`balance check` may find the line.") from None
         self._next += count
