@@ -14,7 +14,7 @@ from balance.stats.moments import Moments, Values
 from balance.text.wording import hundredths, with_range
 from sims.engine.kernel.tracing.decisions import STAGES
 
-FULL_SECONDS = 4.0  # with fewer, the sets have fewer rows too
+FULL_SECONDS = 4.0  # with fewer, the weights are fitted on fewer rows too
 FEWEST_GAMES, MOST_GAMES = 60, 4000  # in each set
 SEAT_ROWS, MOST_TERMS = 40_000, 2_000_000  # in a set
 RIDGE = 3.0  # for each position that a game gives, as those share one result
@@ -57,12 +57,17 @@ class Chances:
         return np.concatenate([*(each[..., None] * stages for each in signs), seats], axis=-1)
 
     def log_odds(self, decisions: NDArray[np.void], standings: NDArray[np.void]) -> Values:
-        mixed = np.einsum("rsc,c->rs", self.columns(decisions, standings), self.mix)
-        return np.asarray(np.clip(mixed - mixed.mean(axis=1, keepdims=True), ODDS_KNOTS[0], ODDS_KNOTS[-1]))
+        """`columns` times `mix`, without making them."""
+        stage, knots = decisions["made"] / self.usual_length, np.linspace(0, 1, STAGES)
+        strength, lead = (np.interp(stage, knots, self.mix[at : at + STAGES])[:, None] for at in (0, STAGES))
+        mixed = strength * standings["strength"] + lead / self.lead_scale * _margins(standings) + self.mix[2 * STAGES :]
+        return np.asarray(np.clip(_centred(mixed), ODDS_KNOTS[0], ODDS_KNOTS[-1]))
 
     def of(self, decisions: NDArray[np.void], standings: NDArray[np.void]) -> Values:
         """Partners share their side's chance."""
         alone = softmax(np.interp(self.log_odds(decisions, standings), ODDS_KNOTS, self.curve))
+        if (standings["side"] == np.arange(standings.shape[1])).all():
+            return alone
         return np.asarray(np.minimum(np.einsum("rst,rt->rs", _partners(standings), alone), 1))
 
 
@@ -70,9 +75,12 @@ def _stages(decisions: NDArray[np.void], usual_length: float) -> Values:
     return hats(decisions["made"] / usual_length, np.linspace(0, 1, STAGES))
 
 
+def _centred(by_seat: Values) -> Values:
+    return np.asarray(by_seat - np.einsum("rs->r", by_seat)[:, None] / by_seat.shape[1])
+
+
 def _margins(standings: NDArray[np.void]) -> Values:
-    leads = np.nan_to_num(standings["lead"], posinf=0, neginf=0)
-    return np.asarray(leads - leads.mean(axis=1, keepdims=True))
+    return _centred(np.where(np.isfinite(standings["lead"]), standings["lead"], 0))
 
 
 def _partners(standings: NDArray[np.void]) -> NDArray[np.bool_]:
@@ -143,7 +151,7 @@ def _check(chances: Chances, parts: list[Traced]) -> Check | None:
 def fitted_chances(tracer: Tracer, seconds: float) -> tuple[Chances, Check | None] | None:
     """`seconds` are for playing all three sets. None if too few games finish."""
     run, blank = tracer.run, np.zeros((_rows(tracer), STAGES))
-    games = int(np.clip(seconds / 3 / seconds_a_game(run.game, run.rules, run.seated()), FEWEST_GAMES, MOST_GAMES))
+    games = int(np.clip(seconds / 2.5 / seconds_a_game(run.game, run.rules, run.seated()), FEWEST_GAMES, MOST_GAMES))
     probe = next(tracer.but(weights=blank, keeps_terms=True).parts(CHOOSING, 1))
     seat_rows = min(SEAT_ROWS, MOST_TERMS * probe.standings.size / max(len(probe.term_rows), 1)) or SEAT_ROWS
     seat_rows *= min(seconds / FULL_SECONDS, 1)
@@ -153,7 +161,9 @@ def fitted_chances(tracer: Tracer, seconds: float) -> tuple[Chances, Check | Non
     if len(np.unique(_finished(parts)[0]["game"])) < FEWEST_GAMES / 3:
         return None
     weights = _weights(tracer, parts, RIDGE * max(a_game, 1))
-    tracer = tracer.but(weights=weights)
+    # Without their terms rows are cheap, and the calibration needs many.
+    a_game = min(SEAT_ROWS / run.players / games, tracer.usual_length, 30)
+    tracer = tracer.but(weights=weights, noted_part=a_game / tracer.usual_length)
     decisions, standings, _ = _finished(list(tracer.parts(CHOOSING + games, games)))
     if not len(decisions):
         return None
@@ -162,4 +172,4 @@ def fitted_chances(tracer: Tracer, seconds: float) -> tuple[Chances, Check | Non
     chances = replace(chances, mix=fitted_mix(chances.columns(decisions, standings), shares, a_game / 4, usual))
     curve = fitted_mix(hats(chances.log_odds(decisions, standings), ODDS_KNOTS), shares, 2 * a_game, ODDS_KNOTS)
     chances = replace(chances, curve=np.maximum.accumulate(curve))
-    return chances, _check(chances, list(tracer.parts(CHOOSING + 2 * games, games)))
+    return chances, _check(chances, list(tracer.parts(CHOOSING + 2 * games, max(games // 2, FEWEST_GAMES))))

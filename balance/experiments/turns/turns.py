@@ -11,6 +11,7 @@ from balance.experiments.turns.chances import check_sentence
 from balance.experiments.turns.tracing import has_rivals
 from balance.experiments.turns.unfolding import tracer_for, unfolding_of
 from balance.experiments.turns.ways import ways_sentence
+from balance.runs.cost import seconds_a_game
 from balance.runs.limits import refuse_endless
 from balance.runs.memory import free_memory
 from balance.runs.progress import progress_bar
@@ -21,7 +22,7 @@ from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError
 
 USUAL_GAMES = 1000
-SECONDS = 7.0  # of one core, for all but the frame's own games
+SECONDS, FEWEST_SECONDS = 6.0, 3.0  # of one core. The frame's own games take from the first, down to the second
 
 
 def _refuse_too_many(run: Run, moves_a_game: float) -> None:
@@ -62,8 +63,9 @@ def turns(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     with Workers(**{**plan.means, "progress": False}) as workers:
         tracer = tracer_for(base, workers)
         _refuse_too_many(base, tracer.usual_length)
+        seconds = max(SECONDS - base.games * seconds_a_game(base.game, base.rules, base.seated()), FEWEST_SECONDS)
         with progress_bar(plan.means.get("progress"), total=base.games, unit=" games") as bar:
-            found = unfolding_of(tracer, SECONDS, run.get("bots") is None, bar.update)
+            found = unfolding_of(tracer, seconds, run.get("bots") is None, bar.update)
     frame = found.frame
     frame.attrs.update(plan.attrs(), notes=frame.attrs.get("notes", []))
     if found.causes:

@@ -19,8 +19,9 @@ from sims.engine.runtime.bots import register
 from sims.errors import BalanceError, GameError, listing
 
 MOST_KINDS = 6  # the commonest
-USUAL_MATCHES = 24
-FEWEST_GAMES, MOST_GAMES = 60, 1000  # in a match
+USUAL_MATCHES = 20
+FEWEST_GAMES, MOST_GAMES = 60, 400  # in a match
+GLANCE = 3  # a match that only chooses a bot has this many times fewer
 SEARCH = "mcts:30"
 LOST, HOLDS, BEATS = 0.5, 0.7, 1.25  # times a fair share
 Verdict = Literal["several", "one", "undecided"]
@@ -53,8 +54,11 @@ class _Contest:
             parts += play_matches(run, [bot], [seat], each, first + seat * each, self.budget)
         return sum(parts[1:], parts[0]).share
 
+    def glance(self, bot: str, barred: int | None = None) -> Interval:
+        return replace(self, games=self.games // GLANCE).share(bot, barred, CHOOSING)
+
     def best(self, bots: Sequence[str], barred: int | None = None) -> str:
-        return max(bots, key=lambda bot: self.share(bot, barred, CHOOSING).estimate)
+        return max(bots, key=lambda bot: self.glance(bot, barred).estimate)
 
     def specialist(self, *kinds: int) -> str:
         """It takes these kinds when it can, and otherwise whatever scores most at once."""
@@ -85,8 +89,9 @@ def _styles(contest: _Contest, kinds: Mapping[int, str], needed: Sequence[int], 
     """Those that hold their own on top of the needed kinds, unless those alone do."""
     if contest.share(contest.specialist(*needed)).high > HOLDS * fair:
         return []
-    free = [kind for kind in kinds if kind not in needed]
-    return [kinds[kind] for kind in free if contest.share(contest.specialist(*needed, kind)).low > HOLDS * fair]
+    bots = {name: contest.specialist(*needed, kind) for kind, name in kinds.items() if kind not in needed}
+    likely = (name for name, bot in bots.items() if contest.glance(bot).estimate > HOLDS * fair)
+    return [name for name in likely if contest.share(bots[name]).low > HOLDS * fair]
 
 
 def ways_of(run: Run, used: Sequence[int], leads: bool, budget: Budget) -> Ways | None:
