@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterator
+from typing import Any
 
 from balance.experiments.cards.pricing import coin_of
 from balance.experiments.cards.table import CardTable, CardValue
@@ -28,7 +29,7 @@ def _toward_the_others(table: CardTable, card: CardValue, column: str) -> Iterat
 
 def cells_of(table: CardTable, card: CardValue) -> dict[str, list[float]]:
     """One card's rules, its price first; for each, the likeliest value first."""
-    row, found = table.deck.cells[card.name], {}
+    row, found = table.deck.cells[card.name], dict[str, list[Any]]()
     for column in sorted(row.keys() & table.deck.numbers, key=lambda each: (each != table.column, each)):
         tries = _prices(table, card) if column == table.column else _toward_the_others(table, card, column)
         cell, now = row[column], table.deck.values(table.run, column)[card.name]

@@ -41,7 +41,7 @@ def _candidates(run: Run, card: str, column: str, known: Parameter) -> Iterator[
 def _other_values(run: Run, rule: Parameter) -> list[float]:
     """Far enough to matter, to each side."""
     now = float(run.setting.get(rule.name, rule.default_for(run.players)))  # type: ignore[arg-type]
-    ends = (rule.nearest_number(now + way * max(abs(now), 3)) for way in (1, -1))
+    ends = (float(rule.nearest_number(now + way * max(abs(now), 3))) for way in (1, -1))
     return sorted((end for end in ends if end != now), key=lambda end: -abs(end - now))
 
 

@@ -72,8 +72,8 @@ def arc_of(frame: pd.DataFrame) -> Arc:
         favourite = pd.Series(chances.argmax(axis=1), frame.index).groupby(frame["game"]).transform("last")
         is_open = chances[np.arange(len(frame)), favourite] < SURE
         settled = _median(((frame["move"] * is_open).groupby(frame["game"]).max() / games.max()).to_numpy(float))
-    forced = (frame["options"] == 1).groupby(frame["game"]).mean().to_numpy(float)
-    return Arc(games.ngroups, bounded(Moments.of(forced)), settled, _growth(frame))
+    forced = (frame["options"] == 1).groupby(frame["game"]).mean()
+    return Arc(games.ngroups, bounded(Moments.of(np.asarray(forced, float))), settled, _growth(frame))
 
 
 def settled_sentence(arc: Arc) -> str:
