@@ -72,7 +72,7 @@ def choices_among(options: Any, about: Any) -> Any:
         return list(options)
     if about is None or is_distinct(options):
         return options
-    if is_sure(size(options)) and (size(options) < 2 or (size(options) == 2 and options[0] != options[1])):
+    if size(options) < 2 or (size(options) == 2 and item_at(options, 0) != item_at(options, 1)):
         return options
     if holds_symbols(options) or holds_whole_numbers(options, or_none=True):
         return list_like(distinct_words(options, address_of(options, 0), 16 if holds_symbols(options) else 3), options)
