@@ -67,7 +67,7 @@ CLAIMS = {
         "about 48 games": "success(printed, players=4)",
         "in about 8": "success(printed, players=8)",
         "add about 25": "22 < success(bones, players=4, golden_bones=2) - success(bones, players=4) < 28",
-        "about 16 bones": "at(even, 'golden_bones', players=8)",
+        "about 16 bones": "even['rules'][0]['golden_bones']['8']",
         "still does worse": "success(groups, players=8, accuracy=0.6) < success(groups, players=4, accuracy=0.6) - 3",
         "one does better": "success(groups, players=8, accuracy=0.8) > success(groups, players=4, accuracy=0.8) + 3",
         "halves": "all(0.4 < success(by_level, level=n + 1) / success(by_level, level=n) < 0.6 for n in range(3))",
