@@ -22,7 +22,7 @@ from sims.engine.contract.loading import GameLike
 from sims.engine.runtime.bots import registered
 from sims.errors import BalanceError, players_text
 
-CARDS_AN_EFFORT = 20
+CARDS_AN_EFFORT = 40
 FEWEST_TRIALS = 200
 
 
@@ -74,7 +74,7 @@ def card_values(
     price : str, optional
         The column that holds the cost. Cards that stand out are then tried at other prices.
     effort : {"quick", "standard", "thorough"}
-        About 10, 60 or 600 seconds of one core for every 20 cards; with `price`, up to 7 times that.
+        About 10, 60 or 600 seconds of one core for every 40 cards; with `price`, up to 7 times that.
     **run
         As for `simulate`; ``games`` is for each card. Unless ``bots`` is given, a bot learns the game, and learns
         on at each new price.
