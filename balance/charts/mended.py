@@ -1,5 +1,6 @@
 """The chart of a mend: each table before and after."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -21,10 +22,10 @@ def _distance(check: dict[str, Any], when: str) -> float:
     return float(abs(check[when][0] - sum(ends) / len(ends))) if ends else 0.0
 
 
-def _shown(checks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _shown(checks: list[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
     """At each table, the measure that ends furthest from its target."""
     alike = [each for each in checks if each["measure"] == checks[0]["measure"] or each["measure"].startswith("win_")]
-    tables: dict[tuple[int, str], list[dict[str, Any]]] = {}
+    tables: dict[tuple[int, str], list[Mapping[str, Any]]] = {}
     for check in alike:
         tables.setdefault((check["players"], check["bots"]), []).append(check)
     furthest = [max(each, key=lambda check: round(_distance(check, "after"), 9)) for each in tables.values()]

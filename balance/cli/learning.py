@@ -26,4 +26,4 @@ def find_exploits(args: Namespace) -> None:
     strategies = [capital(f"{row['players']} players, seat {row['seat']}: {row['strategy']}") for row in rows]
     show(frame.drop(columns="strategy"), args, "find_exploits", strategies)
     if args.replay:
-        say(f"\n{ResultInfo.of(frame).replays[(frame['win_share'] - frame['usual_share']).argmax()]}")
+        say(f"\n{ResultInfo.of(frame).replays[int((frame['win_share'] - frame['usual_share']).argmax())]}")

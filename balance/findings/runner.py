@@ -51,7 +51,7 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort("quick", 12, 100_000, 16, learning=10, hunting=8, mending=10, hunted_counts=1, looking=4),
+    "quick": Effort("quick", 8, 100_000, 16, learning=5, hunting=5, mending=10, hunted_counts=1, looking=2),
     "standard": Effort(
         "standard", 150, 2_000_000, 60, learning=75, hunting=70, mending=330, hunted_counts=2, looking=30
     ),

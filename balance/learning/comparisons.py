@@ -29,6 +29,5 @@ def comparisons_in(keys: NDArray[np.int64], is_part: NDArray[np.bool_]) -> pd.Da
     by_size = (both[["value_x", "value_y"]] < SMALL).all(axis=1)
     relation = (both["sort_x"] * NAMED_VALUES + both["sort_y"]) * 3 + order
     found = pd.DataFrame({"part": both["slot_x"], "seen": both["slot_y"], "relation": relation})
-    return found[(order == 0) | (by_size & (by_size.sum() <= MOST_COMPARISONS))].sort_values(
-        ["part", "relation", "seen"]
-    )
+    kept: pd.DataFrame = found[(order == 0) | (by_size & (by_size.sum() <= MOST_COMPARISONS))]
+    return kept.sort_values(["part", "relation", "seen"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from balance.learning.bots import LearnedBot
-from balance.learning.brain import Brain, aligned, aligned_copy
+from balance.learning.brain import EVALUATIONS, Brain, aligned, aligned_copy
 from balance.learning.budget import Budget
 from balance.learning.lens import Lens
 from balance.learning.matches import CHOOSING, affordable, cost_of, play_matches, seated, table_of
@@ -28,6 +28,7 @@ STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
 ENOUGH_TO_CHOOSE = 1500
 LONG_GAME = 10  # moves for each seat
+GAMES_WORTH = 4000  # a bot can play so many games in the time that it trained for
 SHARP = 4.0
 CONTEST = 0.03  # of the budget, to choose between two methods
 
@@ -40,7 +41,7 @@ def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain 
     active = 2 * len(seen) / max(len(np.unique(seen["decision"])), 1) + 20 * by_value + 1
     weights = aligned(lens.rows, width)
     if old:
-        return replace(old, lens=lens, weights=lens.carried(old.lens, old.weights, weights))
+        return replace(old, lens=lens, weights=lens.carried(old.lens, old.weights, weights), evaluations=EVALUATIONS)
     weights[lens.input_rows] = random.normal(0, 0.5 / math.sqrt(active), (lens.input_rows.sum(), width))
     weights[BIAS_ROW, :2] = 1
     weights[WORTH_ROW] = random.normal(0, 0.02, width)
@@ -104,6 +105,11 @@ class _Course:
         seconds = CONTEST * self.budget.seconds / 2
         return one if self._merit(first, second, seconds) >= self._merit(second, first, seconds) else other
 
+    def _affordable(self, brain: Brain) -> Brain:
+        """A small effort is asked for in a hurry, so its bot looks less far ahead."""
+        part = self.budget.seconds / (GAMES_WORTH * self.survey.moves_a_game * brain.seconds_a_move)
+        return brain.hasty(int(part * brain.evaluations)) if brain.by_value and part < 1 else brain
+
     def stages(self, old: Brain | None) -> Iterator[tuple[Brain, int]]:
         run, seconds = self.run, self.budget.seconds
         self.key = stream_key(run.seed, 2, self.seats or 0, bool(old))
@@ -126,4 +132,4 @@ class _Course:
             if trainer is not plain and stage < 1:
                 trainer = self._better(plain, trainer, stage)
             brain = self._practise(trainer, stage)
-            yield brain, self.games
+            yield self._affordable(brain), self.games

@@ -29,7 +29,7 @@ LARGEST_PART = 2**PART_BITS
 
 
 def is_same_fact(key: int, other: int) -> bool:
-    return (key ^ other) & LARGEST_PART - 1 == 0
+    return bool((key ^ other) & LARGEST_PART - 1 == 0)
 
 
 class Whole(Record):
