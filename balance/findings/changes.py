@@ -64,11 +64,17 @@ def proved(
     strategies: Sequence[Strategy],
     cards: Sequence[Worth],
 ) -> Change | None:
-    """None if the proposal makes no game at some player count."""
+    """None if the proposal makes no game at some player count, or a surely less fair one."""
     if not all(runner.tried(base, proposal.rules) for base in runner.bases.values()):
         return None
     after = survey(runner, PART, proposal.rules, FRESH, trained_on(runner, proposal.rules, proposal.learned))
     assert after
+    if (
+        runner.is_contest
+        and after.sides.status == "unfair"
+        and after.sides.worst.edge.low > before.sides.worst.edge.high
+    ):
+        return None
     now, worths = exploits_in(runner, after, strategies), []
     for card in cards:
         run = after.at(runner.main, card.finding.run.bots[:1]).run
