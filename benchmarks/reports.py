@@ -8,7 +8,7 @@ import balance
 from benchmarks.measuring import hardware
 
 GAMES = ("catrina", "campo4", "fiesta", "big_bazar")
-LIMITS = {"quick": 20, "standard": 180}  # seconds, on two cores
+LIMITS = {"quick": 30, "standard": 480}  # seconds on two cores, the mend included
 
 
 def main(effort: str = "quick") -> None:

@@ -24,7 +24,7 @@ from sims.engine.runtime.results import outputs
 from sims.errors import BalanceError, GameError, listing, players_text
 
 COLUMNS = ["rules", "wording", "changes", "worst", "low", "high", "exploit_gain", "mended", "catch"]
-SECONDS = {"quick": 45.0, "standard": 360.0, "thorough": 2400.0}
+SECONDS = {"quick": 45.0, "standard": 300.0, "thorough": 2400.0}
 MOST_COUNTS = 8
 
 
@@ -127,7 +127,7 @@ def mend(
         As for `tune`. By default every seat and role wins a fair share; or, without rivals, every table does as well
         as the first.
     effort : {"quick", "standard", "thorough"}
-        Work that is counted as at most 45, 360 or 2,400 seconds of one core. Compiling comes on top.
+        Work that is counted as at most 45, 300 or 2,400 seconds of one core. Compiling comes on top.
     **run
         As for `simulate`. ``players`` is every count, unless it is given. ``bots`` adds a level of skill; a list of
         different bots is the only table. ``games`` is how many fresh games judge each table.
