@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from balance.charts.canvas import BLUE, GREY, VERMILION, finish, needing
 from balance.charts.marks import INTERVALS, Dot, dots
 from balance.experiments.result_info import ResultInfo
-from balance.text.wording import hundredths, measure_name, number, sentences
+from balance.text.wording import capital, hundredths, measure_name, number, sentences
 from sims.errors import BalanceError, players_text
 
 MOST_ROWS = 16
 
 
-def _distance(check: dict[str, Any], when: str) -> float:
+def _distance(check: Mapping[str, Any], when: str) -> float:
     """From the middle of what is wanted; or from its end, if it has only one."""
     ends = [end for end in check["wanted"] if end is not None]
     return float(abs(check[when][0] - sum(ends) / len(ends))) if ends else 0.0
@@ -58,7 +58,7 @@ def mend(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
         mark = sum(band) / 2 if band else low if high is None else high
         rows.append(Dot(label, *check["after"], BLUE if is_met else VERMILION, remark, mark, band))  # type: ignore[call-arg]
     what, scale = measure_name(checks[0]["measure"]) if is_one else "win share", 100 if is_share else 1
-    ax = dots(ax, rows, what[:1].upper() + what[1:] + " (games in 100)" * is_share, scale)
+    ax = dots(ax, rows, capital(what.replace("_", " ")) + " (games in 100)" * is_share, scale)
     before = [scale * each["before"][0] for each in checks]
     ax.plot(before, range(len(rows)), "o", color=GREY, markerfacecolor="white", markersize=7, zorder=1.5)
     finding = best["wording"] if best["mended"] else f"The nearest, which is no full mend: {best['wording']}"
