@@ -35,6 +35,7 @@ class Moves:
     rows: list[dict[str, Any]] = field(default_factory=list)  # as of `move_values`
     worths: list[Worth] = field(default_factory=list)
     next_best: float = 0.0  # of the kinds that aren't dominant
+    next_most: float = 0.0  # the most that any of those may be worth
     unused: list[str] = field(default_factory=list)
     untried: int = 0
     refusal: str = ""
@@ -92,6 +93,7 @@ def moves(runner: Runner, faults: Sequence[Worth] = (), sound: Container[str] = 
     dead = [row for row in rows if row["verdict"] == "dead weight"][-MOST_DEAD_WEIGHTS:]
     top = strong if strong or faults else [row | {"verdict": "best"} for row in rows[:1] if row not in dead]
     found = Moves(rows, list(faults), max((row["worth"] for row in rows if row not in strong), default=0.0))
+    found.next_most = max((row["high"] for row in rows if row not in strong), default=0.0)
     found.unused = [name for name in numbers if all(row["kind"] != name for row in rows)]
     found.untried = len(every) - len(kinds)
     for row in (row for row in top + dead if numbers[row["kind"]] not in known):

@@ -79,7 +79,7 @@ class Answers:
         moves = [each.finding for each in self.moves.dominant[:1] if each not in self.cards]
         people = [finding for each in self.people if each.disagrees for finding in each.findings]
         cards = [finding for _, finding in self.costing.doubts[:MOST_CARDS]] if self.costing else []
-        return people[:2] + cards + [worth for worth in moves if worth.interval.low > 2 * self.moves.next_best]
+        return people[:2] + cards + [worth for worth in moves if worth.interval.low > 2 * self.moves.next_most]
 
     @property
     def grounds(self) -> list[Finding]:

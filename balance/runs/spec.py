@@ -72,6 +72,8 @@ class Run:
 
     @cached_property
     def rules(self) -> Any:
+        if "derive" in self.game.hooks:  # it may read a file that has changed
+            return self.game.make_rules(self.players, self.setting)
         return _rules_of(self.game, self.players, tuple(self.setting.items()))
 
     @cached_property

@@ -111,7 +111,8 @@ def test_a_notebook_runs_and_its_prose_agrees_with_its_numbers(path):
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_stored_notebook_has_its_pictures_and_is_small(path):
     text = path.read_text(encoding="utf-8")
-    assert all(cell.outputs for cell in nbformat.reads(text, as_version=4).cells if cell.cell_type == "code")
+    code = [cell for cell in nbformat.reads(text, as_version=4).cells if cell.cell_type == "code"]
+    assert all(cell.outputs or cell.source.startswith("%%game") for cell in code)  # a sound game's cell says nothing
     assert "image/png" in text and len(text) < 250_000
     assert "jupyter.widget" not in text and str(FOLDER.parent) not in text
 

@@ -59,7 +59,7 @@ class _Repairs:
         filename, line, _ = problem.where
         around = [
             node
-            for node in ast.walk(self.trees.get(filename, ast.Pass()))
+            for node in ast.walk(self.trees.get(filename, ast.Module([], [])))
             if isinstance(node, ast.stmt) and node.lineno <= (line or 0) <= (node.end_lineno or 0)
         ]
         return max(around, key=lambda node: (node.lineno, -node.col_offset), default=None)

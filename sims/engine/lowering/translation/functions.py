@@ -158,6 +158,8 @@ def call_function(t: Writer, function: FunctionType, arguments: Arguments) -> Va
     if in_place or not all(map(t.has_word, arguments.values())):
         return inline(t, function, arguments)
     unit, words = t.program.unit(function), [t.word(arguments[name]) for name in parameters(node)]
+    if function.__code__.co_filename not in t.program.trees:
+        unit.called_at = t.place
     for place, word in enumerate(words):
         t.facts.widen(word.kinds, unit, place)
     t.program.update(unit)

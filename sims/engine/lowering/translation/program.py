@@ -26,6 +26,7 @@ class Unit:
     name: str
     code: Code | None = None
     is_open: bool = False
+    called_at: tuple[str, int] | None = None  # the game's line, for a function that isn't the game's own
     calls: dict[Unit, None] = field(default_factory=dict)
     routines: dict[Routine, None] = field(default_factory=dict)
 

@@ -62,7 +62,7 @@ class Writer:
         self.live: set[int] = set()  # the numbers of frames whose variables may yet be read
         self.carried: list[Variable] = []  # what the consumers of the running generators assign
         self.node: ast.AST | None = None
-        self.place = unit.function.__code__.co_filename, unit.function.__code__.co_firstlineno
+        self.place = unit.called_at or (unit.function.__code__.co_filename, unit.function.__code__.co_firstlineno)
         self.locals: list[tuple[Block, list[Any]]] = []  # at each pause
         self.effects = 0
         self.none = self.constant(None)
