@@ -37,12 +37,12 @@ def final_verdict(page, call):
     """The verdict and the chart, once they are the last for the settings that `call` ends with."""
     page.wait_for_function(
         """call => document.querySelector('.tb-call')?.textContent.endsWith(call)
-            && document.querySelector('.tb-finding') && document.querySelector('.tb-chart')
+            && document.querySelector('.tb-finding') && document.querySelector('.tb-chart')?.offsetParent
+            && document.querySelector('.tb-chart').alt === document.querySelector('.tb-finding').innerText
             && ![...document.querySelectorAll('.tb-provisional, .tb-outdated')].some(each => each.offsetParent)""",
         arg=call,
     )
     chart = page.locator(".tb-chart").first
-    assert chart.is_visible() and chart.get_attribute("alt") == page.locator(".tb-finding").first.inner_text()
     return chart.get_attribute("alt"), chart.get_attribute("src")
 
 
