@@ -68,7 +68,7 @@ def test_a_progress_bar_leaves_nothing_in_a_saved_notebook(page, folder):
     run(page, "bar")
     page.get_by_text("3 of 9 games").wait_for()
     page.locator(".jp-Stdin-input").press("Enter")
-    page.locator(".jp-OutputArea").get_by_text("42").wait_for()
+    page.locator(".jp-OutputArea").get_by_text("42").click()  # the answered prompt took the focus with it
     with page.expect_response(lambda answer: answer.request.method == "PUT" and "trial.ipynb" in answer.url):
         page.keyboard.press("Control+s")
     saved = str(nbformat.read(folder / "trial.ipynb", 4).cells[list(CELLS).index("bar")].outputs)
