@@ -16,7 +16,7 @@ from sims.engine.contract.game import Game
 from sims.errors import listing, players_text
 
 NO_CHANGE = "Change nothing."
-HALF_TRAINED = "It holds among good players, but no stronger bot was trained in time to confirm it."
+HALF_TRAINED = "No stronger bot was trained in time to confirm it."
 NOT_HUNTED = "It holds as far as it was tested, but there was no time to hunt for new tricks."
 
 

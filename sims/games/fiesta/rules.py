@@ -15,7 +15,7 @@ NO_SKULL = -1
 class Columns(sims.Columns):
     found: int = sims.column("Games found, after the golden bones are spent")
     found_share: float = sims.column("The share of the games that were found", share=True)
-    all_found: bool = sims.column("Whether every game was found, which is the table's goal")
+    all_found: bool = sims.column("Whether the table found everything, which is its goal")
     bones_won: int = sims.column("Golden bones earned during the game")
     bones_spent: int = sims.column("Golden bones used to close skulls")
     right_share: float = sims.column("The share of all answers that were right", share=True)
