@@ -115,14 +115,15 @@ class _Course:
         self.key = stream_key(run.seed, 2, self.seats or 0, bool(old))
         by_value = old.by_value if old else self.seats is None and self.survey.allows_lookahead
         is_long = self.survey.moves_a_game >= LONG_GAME * run.players
-        method = BY_VALUE if by_value else BY_LATE_RESULTS if is_long else BY_RESULTS
+        # An answer to a fixed table gains nothing from loose play.
+        method = BY_VALUE if by_value else BY_LATE_RESULTS if is_long and self.seats is None else BY_RESULTS
         brain = new_brain(lens_from(self.survey, run, old.lens if old else None), self.survey, run.seed, by_value, old)
         brain = self._practise(self._trainer(brain, method), STAGES[0])
         yield brain, self.games
         # Better players reach other positions, and larger numbers.
         self.survey = _surveyed(table_of(run, self._bot(brain)), self.budget.workers, seconds)
         brain = new_brain(lens_from(self.survey, run, brain.lens), self.survey, run.seed, by_value, brain)
-        is_short_of_games = method is BY_LATE_RESULTS and ENOUGH_TO_CHOOSE < self.games / STAGES[0] < FEW_GAMES
+        is_short_of_games = is_long and not by_value and ENOUGH_TO_CHOOSE < self.games / STAGES[0] < FEW_GAMES
         trainer = plain = self._trainer(brain, method)
         if is_short_of_games:
             start = brain if not brain.sees_changes else new_brain(brain.lens, self.survey, run.seed, False)
