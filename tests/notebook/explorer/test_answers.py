@@ -79,7 +79,7 @@ def test_unfinished_games_are_read_first(opened):
 def test_a_cooperative_game_has_a_rate_of_success_and_its_caveat(opened):
     page = opened("fiesta")
     rate = round(100 * page.explorer.frame["all_found"].mean())
-    assert f"was found in {rate} games in 100 (" in page.text("verdict") and "all_found" not in page.text("verdict")
+    assert f"found everything in {rate} games in 100 (" in page.text("verdict") and "all_found" not in page.text("verdict")
     assert "Fair" not in page.text("verdict")
     assert page.explorer.frame.attrs["caveat"] in page.text("verdict")
 
@@ -91,7 +91,7 @@ def test_a_bad_combination_shows_its_message_and_no_old_result(opened):
     with pytest.raises(balance.BalanceError, match="can't make a game"):
         _ = page.explorer.frame
     page["level"] = 1
-    assert "was found in " in page.text("verdict") and page.charts()
+    assert "found everything in " in page.text("verdict") and page.charts()
 
 
 def test_a_pin_gives_the_paired_comparison_until_it_is_taken_out(opened):
