@@ -124,6 +124,25 @@ def test_options_that_are_equal_count_once_and_the_first_is_kept():
         assert [len(fast.moves) for fast, _ in in_step(both, choose)] == [1, 2, 1, 1, 1, 5, 1, 5, 1, 5, 0]
 
 
+def test_a_list_that_is_made_from_keys_can_still_come_to_repeat():
+    body = """
+prices, n = {"a": rng.roll(1), "b": 1, "c": 2}, rng.roll(1)
+for_sale, more = [name for name, price in prices.items() if price], [name for name in prices]
+alias = more
+alias.append("a")
+yield sims.ask(0, for_sale + [None])
+yield sims.ask(0, for_sale + [None] + [None])
+yield sims.ask(0, more + [None])
+yield sims.ask(0, [name for name in more])
+yield sims.ask(0, [price for name, price in prices.items()])
+yield sims.ask(0, [n for name in prices])
+yield sims.ask(0, [(n, "a"), None, (2, "a"), (1, "a"), None])
+yield sims.ask(0, [(n, "a"), ("a", n), (2, "b")])
+"""
+    both = tables(script_of("said: list", body.strip()))
+    assert [len(fast.moves) for fast, _ in in_step(both, min)] == [4, 4, 4, 3, 2, 1, 3, 3, 0]
+
+
 def test_rows_do_not_depend_on_the_room_in_the_state():
     batch, twin = Batch(hoard.make_rules(1, {"size": 2000}), ("random",), count=3), lower(hoard)
     with pytest.raises(Crash) as caught:

@@ -19,7 +19,7 @@ from sims.engine.memory.layout import SEATS, USED, Field, Layout
 if TYPE_CHECKING:
     from sims.engine.lowering.building import Build
 
-CAPACITIES = (32 << 10, 128 << 10, 512 << 10)  # bytes; several states live on a thread's stack
+CAPACITIES = (64 << 10, 256 << 10, 512 << 10)  # bytes; several states live on a thread's stack
 _NUMBERS = (SEATS, "players", "_start", "_constants", "_capacity", "_watched", *(f"_{name}" for name in ENTRIES))
 _RULES = Layout("Rules", tuple(Field(name, int) for name in _NUMBERS), read_only=True)
 

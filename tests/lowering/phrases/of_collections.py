@@ -2,6 +2,13 @@
 """Lists, tuples, dicts, sets and their kin."""
 
 
+def say_removing_and_joining(n):
+    pairs, numbers, long = [(k % 3, "x") for k in range(n + 5)], [n, 1, True, 2, 1], [k % 7 for k in range(20)]
+    pairs.remove((1, "x")), numbers.remove(1), numbers.remove(2), long.remove(3)
+    joined = [k for k in numbers] + numbers + [n] + long
+    return pairs, numbers, long, joined, numbers + long + numbers, [n] * 2 + numbers, [n] + [n + 1]
+
+
 def say_lists(n):
     a = list(range(n + 3))
     b = a

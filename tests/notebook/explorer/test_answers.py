@@ -79,7 +79,9 @@ def test_unfinished_games_are_read_first(opened):
 def test_a_cooperative_game_has_a_rate_of_success_and_its_caveat(opened):
     page = opened("fiesta")
     rate = round(100 * page.explorer.frame["all_found"].mean())
-    assert f"found everything in {rate} games in 100 (" in page.text("verdict") and "all_found" not in page.text("verdict")
+    assert f"found everything in {rate} games in 100 (" in page.text("verdict") and "all_found" not in page.text(
+        "verdict"
+    )
     assert "Fair" not in page.text("verdict")
     assert page.explorer.frame.attrs["caveat"] in page.text("verdict")
 

@@ -7,7 +7,7 @@ from sims.engine.lowering.library.chance import GAME, RNG, is_watched
 from sims.engine.lowering.library.questions import run_script
 from sims.engine.lowering.library.sequences import gathered
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.machine.arena import save_arena, tidy
+from sims.engine.lowering.machine.arena import put_off_collecting, save_arena, tidy
 from sims.engine.lowering.machine.codes import value_code
 from sims.engine.lowering.machine.hooks import (
     give_move,
@@ -71,6 +71,8 @@ def setup() -> None:
     run_script()
     if is_watched():
         note_question()
+    else:
+        put_off_collecting()
 
 
 def moves() -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sims.engine.lowering.library.registry import MISSING, methods_of
 from sims.engine.lowering.library.sequences import (
+    MOST_SWEPT,
     Sequence,
     add_to_end,
     clamped,
@@ -16,9 +17,11 @@ from sims.engine.lowering.library.sequences import (
     sliced,
     sort_by,
     splice,
+    sweep_out,
     take_out,
 )
 from sims.engine.lowering.machine.runs import copy_items
+from sims.engine.lowering.translation.comparisons import is_quickly_compared
 from sims.engine.lowering.translation.iteration import has_places
 from sims.engine.lowering.translation.reflection import refuse
 from sims.engine.lowering.translation.storage import (
@@ -76,7 +79,10 @@ class Changeable(Sequence):
 
     def remove(self, item: Any) -> None:
         changing(self)
-        take_out(self, self.index(item))
+        if is_quickly_compared(self, item) and size(self) <= MOST_SWEPT:
+            sweep_out(self, item)
+        else:
+            take_out(self, self.index(item))
 
     def clear(self) -> None:
         changing(self)

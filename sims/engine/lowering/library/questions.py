@@ -13,11 +13,11 @@ from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.hooks import luck
 from sims.engine.lowering.machine.numbers import draw_for_seat
 from sims.engine.lowering.machine.primitives import outlined
-from sims.engine.lowering.machine.repeats import distinct, distinct_words
+from sims.engine.lowering.machine.repeats import distinct, distinct_words, may_repeat
 from sims.engine.lowering.translation.driving import drive, pause, read_header, table, write_header
 from sims.engine.lowering.translation.iteration import sequence
 from sims.engine.lowering.translation.reflection import is_sure
-from sims.engine.lowering.translation.shortcuts import holds_symbols, holds_whole_numbers, is_distinct
+from sims.engine.lowering.translation.shortcuts import holds_symbols, holds_whole_numbers, is_distinct, small_parts
 from sims.engine.lowering.translation.storage import (
     address_of,
     item_at,
@@ -76,6 +76,8 @@ def choices_among(options: Any, about: Any) -> Any:
         return options
     if holds_symbols(options) or holds_whole_numbers(options, or_none=True):
         return list_like(distinct_words(options, address_of(options, 0), 16 if holds_symbols(options) else 3), options)
+    if small_parts(options) and not may_repeat(address_of(options, 0), size(options), small_parts(options)):
+        return options
     return list_like(distinct(options), options)
 
 

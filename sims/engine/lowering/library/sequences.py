@@ -11,7 +11,7 @@ from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
 from sims.engine.lowering.translation.reflection import is_sure
-from sims.engine.lowering.translation.shortcuts import has_only_one_form, holds_whole_numbers
+from sims.engine.lowering.translation.shortcuts import has_only_one_form, holds_whole_numbers, note_joining
 from sims.engine.lowering.translation.storage import (
     address_of,
     append,
@@ -30,6 +30,7 @@ from sims.engine.pieces.seats import Seats
 
 MOST_ITEMS = LONGEST // 8
 MOST_COUNTED = 8
+MOST_SWEPT = 16
 
 
 def part_of(items: Any, start: int, count: int, spare: int = 4, cls: Any = list) -> Any:
@@ -145,10 +146,23 @@ def take_out(items: Any, place: int, count: int = 1) -> None:
     resize(items, last)
 
 
+def sweep_out(items: Any, wanted: Any) -> None:
+    """Remove the first item that equals `wanted`, with no branch on where it is."""
+    found, kept = False, 0
+    for item in items:
+        put_item(items, kept, item)
+        equal = item == wanted
+        kept += found | (not equal)
+        found |= equal
+    assert found
+    resize(items, kept)
+
+
 @stands_for("joined")
 def joined(left: Any, right: Any) -> Any:
     made = part_of(left, 0, size(left), size(right) + 4)
     add_to_end(made, right)
+    note_joining(made, left, right)
     return made
 
 
@@ -167,7 +181,7 @@ def repeated(items: Any, times: int) -> Any:
 def sort_by(items: Any, keys: Any, reverse: Any) -> None:
     """A stable insertion sort: a game's lists are short. `keys` may be None, for the items themselves."""
     assert keys is None or size(keys) == size(items)
-    if holds_whole_numbers(items if keys is None else keys) and size(items) <= MOST_COUNTED:
+    if holds_whole_numbers(items if keys is None else keys) and 2 < size(items) <= MOST_COUNTED:
         return sort_numbers(items, items if keys is None else keys, bool(reverse))
     for last in range(1, size(items)):
         item, place = item_at(items, last), last

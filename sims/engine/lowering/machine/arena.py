@@ -165,6 +165,12 @@ def tidy(always: int) -> bool:
     return not get(w.ERROR)
 
 
+def put_off_collecting() -> None:
+    """Until the state next grows. A game that is played straight to its end is then never collected."""
+    used = get(w.TOP) - here()
+    put(w.TIDY_AT, pick(used > get(w.TIDY_AT), used, get(w.TIDY_AT)))
+
+
 def close_state(keep_small: int) -> None:
     """Leave a state whose first USED bytes are all of it. One that may be copied is kept small."""
     used = get(w.TOP) - here()

@@ -20,7 +20,7 @@ from sims.engine.lowering.machine.primitives import (
 from sims.engine.lowering.machine.words import Size, Word
 
 UNHASHABLE = -1
-_SPREAD = 0x2545F4914F6CDD1D
+SPREAD = 0x2545F4914F6CDD1D
 
 
 def family_of(value: Word) -> int:
@@ -200,7 +200,7 @@ def _loose_hash(value: Word) -> int:
         part = hash_of(peek(parts, at))
         if part == UNHASHABLE:
             return UNHASHABLE
-        total = pick(family == w.SET, total + part * _SPREAD, (total + part) * _SPREAD)
+        total = pick(family == w.SET, total + part * SPREAD, (total + part) * SPREAD)
     total = shift_down(total, 40) | 1 << 24
     if family != w.SET:
         poke(value, w.HASH, total << 3)

@@ -2,7 +2,7 @@
 
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.arena import fail
-from sims.engine.lowering.machine.comparing import UNHASHABLE, equal, hash_of, items_of
+from sims.engine.lowering.machine.comparing import SPREAD, UNHASHABLE, equal, hash_of, items_of
 from sims.engine.lowering.machine.containers import make_list
 from sims.engine.lowering.machine.primitives import (
     count_ones,
@@ -59,6 +59,22 @@ def distinct_words(options: Word, items: Size, shift: int) -> Word:
         return distinct(options)
     poke32(result, w.LENGTH, kept)
     return result
+
+
+@inlined
+def may_repeat(items: Size, count: Size, parts: Size) -> bool:
+    """A Bloom filter, for None and for values whose first `parts` words decide equality."""
+    first, second, third, doubt = 0, 0, 0, 0
+    for at in range(0, count, 8):
+        item, mixed = peek(items, at), 0
+        if item != w.NONE:
+            for place in range(0, parts, 8):
+                mixed = (mixed + peek(item + w.PARTS, place)) * SPREAD
+        mixed = (mixed ^ mixed >> 32) * SPREAD
+        one, two, three = mixed >> 58 & 63, mixed >> 52 & 63, mixed >> 46 & 63
+        doubt |= first >> one & second >> two & third >> three
+        first, second, third = first | 1 << one, second | 1 << two, third | 1 << three
+    return doubt & 1 != 0
 
 
 @outlined

@@ -32,6 +32,7 @@ class Kind:
 Kinds = frozenset[Kind]
 NOTHING: Kinds = frozenset()
 ITEMS, VALUES, IS_CONSTANT, FIELDS = "items", "values", "is constant", "fields"
+NEVER_REPEATS = "never repeats"  # {True} for lists that are made without equal items and stay so
 
 
 def in_order(kinds: Iterable[Kind]) -> list[Kind]:

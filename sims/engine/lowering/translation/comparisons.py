@@ -7,7 +7,7 @@ from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
-from sims.engine.lowering.model.kinds import Kind
+from sims.engine.lowering.model.kinds import Kind, Kinds
 from sims.engine.lowering.model.shapes import Shape
 from sims.engine.lowering.translation.arithmetic import number_sort
 from sims.engine.lowering.translation.calls import attribute, call, call_method, helper
@@ -72,27 +72,33 @@ def _as_plain_text(t: Writer, value: Value) -> Value:
     return split(t, value, is_text_member, lambda part, is_member: attribute(t, part, "value") if is_member else part)
 
 
-def _opened(t: Writer, left: Value, right: Value, ordering: bool = False) -> tuple[Value, Value]:
-    """Small tuples or dataclasses of plain parts as groups, which are compared with no call."""
-    kinds = t.kinds(left) | t.kinds(right)
+def small_form(t: Writer, kinds: Kinds) -> Shape | int | None:
+    """The one dataclass, or the one length of tuple, that they all have, if its parts are few and need no object."""
     forms = {kind.shape if kind.shape.family == w.VALUE else kind.length for kind in kinds}
     form = forms.pop() if len(forms) == 1 else None
     count = form.compared if isinstance(form, Shape) else form or 0
     if not 0 < count <= MOST_OPENED or any(is_library_record(kind.shape.cls) for kind in kinds):
-        return left, right
-    if isinstance(form, Shape) and (ordering or not form.certain.issuperset(form.fields[:count])):
+        return None
+    if isinstance(form, Shape) and not form.certain.issuperset(form.fields[:count]):
+        return None
+    is_nested = any(part.shape.family for kind in kinds for at in range(count) for part in t.facts.read(kind, at))
+    return None if is_nested else form
+
+
+def parts_of(t: Writer, value: Value, form: Shape | int) -> Group:
+    if isinstance(form, Shape):
+        return t.group([read_field(t, value, t.facts.kind(form), name) for name in form.fields[: form.compared]])
+    return value if is_tuple(value) else t.group([item_at(t, value, t.constant(at)) for at in range(form)])
+
+
+def _opened(t: Writer, left: Value, right: Value, ordering: bool = False) -> tuple[Value, Value]:
+    """Small tuples or dataclasses of plain parts as groups, which are compared with no call."""
+    form = small_form(t, kinds := t.kinds(left) | t.kinds(right))
+    if form is None or (ordering and isinstance(form, Shape)):
         return left, right
     if any(class_member(t, kind, "__lt__") is not UNSET for kind in kinds if ordering):
         return left, right
-    if any(part.shape.family for kind in kinds for at in range(count) for part in t.facts.read(kind, at)):
-        return left, right
-
-    def parts(value: Value) -> Value:
-        if isinstance(form, Shape):
-            return t.group([read_field(t, value, t.facts.kind(form), name) for name in form.fields[:count]])
-        return value if is_tuple(value) else t.group([item_at(t, value, t.constant(at)) for at in range(count)])
-
-    return parts(left), parts(right)
+    return parts_of(t, left, form), parts_of(t, right, form)
 
 
 def _equal_or_none(t: Writer, left: Value, right: Value) -> Bit:
@@ -159,6 +165,15 @@ def _ordered_numbers(t: Writer, how: str, left: list[Value], right: list[Value])
 def is_one_word(t: Writer, value: Value) -> Value:
     """Whether it is sure to need no object, so that it is quick to compare."""
     return t.constant(t.has_word(value) and not any(kind.shape.family for kind in t.kinds(value)))
+
+
+@Instruction
+def is_quickly_compared(t: Writer, items: Value, wanted: Value) -> Value:
+    """Whether to compare `wanted` with one of the items takes a few instructions, and can't fail."""
+    if not t.has_word(wanted):
+        return t.constant(False)
+    kinds = t.facts.items(t.kinds(items)) | t.kinds(wanted)
+    return t.constant(not any(kind.shape.family for kind in kinds) or bool(small_form(t, kinds - t.facts.none)))
 
 
 def ordered(t: Writer, how: str, left: Value, right: Value) -> Bit:

@@ -14,8 +14,9 @@ from sims.engine.lowering.translation.dispatch import is_library_record, whole
 from sims.engine.lowering.translation.displays import SPARE_ROOM, for_reading
 from sims.engine.lowering.translation.functions import lazy
 from sims.engine.lowering.translation.iteration import for_each
+from sims.engine.lowering.translation.shortcuts import is_distinct
 from sims.engine.lowering.translation.sources import bound_names
-from sims.engine.lowering.translation.storage import append, new_list, put_item, resize, table_of
+from sims.engine.lowering.translation.storage import append, new_list, note_repeats, put_item, resize, table_of
 from sims.engine.lowering.translation.values import Consumer, Frame, Value, Word
 from sims.engine.lowering.translation.variables import assign, variable_of
 from sims.engine.lowering.translation.writer import EXPRESSIONS, Writer, translates
@@ -97,6 +98,18 @@ def _most_items(t: Writer, node: ast.ListComp, first: Value) -> Word | None:
     return most
 
 
+def _picks_keys(t: Writer, node: ast.ListComp, first: Value) -> bool:
+    """Whether it gives some of a table's keys, or some of a list's items that are all different."""
+    if len(node.generators) > 1 or not isinstance(node.elt, ast.Name) or not t.has_word(first):
+        return False
+    target, classes = node.generators[0].target, {kind.shape.cls for kind in t.kinds(first)}
+    if isinstance(target, ast.Tuple):
+        is_key = [ast.unparse(part) == node.elt.id for part in target.elts] == [True, False]
+        return is_key and all(is_library_record(cls) and cls.__name__ == "Items" for cls in classes)
+    is_table = classes <= {dict, set, frozenset, Counter}
+    return ast.unparse(target) == node.elt.id and (is_table or is_distinct(t, first).known)
+
+
 @translates(EXPRESSIONS, ast.ListComp)
 def _list_comprehension(t: Writer, node: ast.ListComp) -> Value:
     first = for_reading(t, node.generators[0].iter)
@@ -119,7 +132,7 @@ def _list_comprehension(t: Writer, node: ast.ListComp) -> Value:
         else:
             append(t, made, item, counts)
 
-    outer, t.carried = t.carried, [*t.carried, counter]
+    outer, effects, t.carried = t.carried, t.effects, [*t.carried, counter]
     try:
         _loops(t, node, t.frame, first, add, is_counted)
     finally:
@@ -128,6 +141,7 @@ def _list_comprehension(t: Writer, node: ast.ListComp) -> Value:
     if most:
         resize(t, made, t.settled(t.scope[counter]))
     t.scope.pop(counter, None)
+    note_repeats(t, made, never=t.effects == effects and _picks_keys(t, node, first))
     return made
 
 

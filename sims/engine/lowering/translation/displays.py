@@ -28,10 +28,13 @@ def for_reading(t: Writer, node: ast.expr, sets_too: bool = False) -> Value:
     return t.evaluate(node)
 
 
+def is_plain_list(value: Value) -> bool:
+    return isinstance(value, Word) and all(kind.shape.cls is list for kind in value.kinds)
+
+
 def is_added_to_list(t: Writer, left: Value, how: ast.operator, right: ast.expr) -> bool:
     """As in `cards + [None]`, where the second list need never be made."""
-    is_written_out = isinstance(how, ast.Add) and isinstance(right, ast.List)
-    return is_written_out and isinstance(left, Word) and all(kind.shape.cls is list for kind in left.kinds)
+    return isinstance(how, ast.Add) and isinstance(right, ast.List) and is_plain_list(left)
 
 
 def looked_up(t: Writer, table: ast.expr, args: list[ast.expr], default: Value | None) -> Value | None:

@@ -11,7 +11,7 @@ from sims.engine.lowering.translation.arithmetic import NAMES, binary, unary
 from sims.engine.lowering.translation.calls import attribute, call, call_method, guard, helper, with_callee
 from sims.engine.lowering.translation.comparisons import contains, equal, identical, negated, ordered, truth
 from sims.engine.lowering.translation.conditions import either
-from sims.engine.lowering.translation.displays import for_reading, is_added_to_list, looked_up
+from sims.engine.lowering.translation.displays import for_reading, is_added_to_list, is_plain_list, looked_up
 from sims.engine.lowering.translation.iteration import iterate, sequence
 from sims.engine.lowering.translation.keywords import spread_keywords
 from sims.engine.lowering.translation.storage import Instruction, item_at, size
@@ -51,10 +51,21 @@ def _named(t: Writer, node: ast.NamedExpr) -> Value:
 
 @translates(EXPRESSIONS, ast.BinOp)
 def _binary(t: Writer, node: ast.BinOp) -> Value:
-    left = t.evaluate(node.left)
-    if is_added_to_list(t, left, node.op, node.right):
-        return helper(t, "joined", left, for_reading(t, node.right))
-    return binary(t, NAMES[type(node.op)], left, t.evaluate(node.right))
+    return _combined(t, node)[0]
+
+
+def _combined(t: Writer, node: ast.BinOp) -> tuple[Value, bool]:
+    """Its value, and whether that is a new list. Nothing else holds one, so more can be added to it in place."""
+    if isinstance(node.left, ast.BinOp):
+        t.node = node.left
+        (left, is_new), t.node = _combined(t, node.left), node
+    else:
+        left, is_new = t.evaluate(node.left), isinstance(node.left, ast.List | ast.ListComp)
+    is_written_out = is_added_to_list(t, left, node.op, node.right)
+    right = for_reading(t, node.right) if is_written_out else t.evaluate(node.right)
+    if is_written_out or (isinstance(node.op, ast.Add) and is_plain_list(left) and is_plain_list(right)):
+        return binary(t, "add", left, right, in_place=True) if is_new else helper(t, "joined", left, right), True
+    return binary(t, NAMES[type(node.op)], left, right), False
 
 
 @translates(EXPRESSIONS, ast.UnaryOp)

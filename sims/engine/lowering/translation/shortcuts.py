@@ -2,9 +2,18 @@
 
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import UNSET
-from sims.engine.lowering.model.kinds import NOTHING, VALUES
-from sims.engine.lowering.translation.storage import COPIES_CONSTANTS, Instruction, column, is_symbol, is_text_member
-from sims.engine.lowering.translation.values import Value
+from sims.engine.lowering.model.kinds import NEVER_REPEATS, NOTHING, VALUES, Kind
+from sims.engine.lowering.model.shapes import Shape
+from sims.engine.lowering.translation.comparisons import small_form
+from sims.engine.lowering.translation.storage import (
+    COPIES_CONSTANTS,
+    Instruction,
+    column,
+    is_symbol,
+    is_text_member,
+    note_repeats,
+)
+from sims.engine.lowering.translation.values import Value, is_tuple
 from sims.engine.lowering.translation.writer import Writer
 
 
@@ -28,9 +37,21 @@ def tabled_value(t: Writer, table: Value, key: Value) -> Value:
 
 @Instruction
 def is_distinct(t: Writer, options: Value) -> Value:
-    """Whether it is sure to be a constant without equal items."""
+    """Whether it is sure to have no equal items."""
     lists_stay = not t.facts.read(COPIES_CONSTANTS)  # a deep copy is of the constant's kind, and can change
-    return t.constant(all(kind.distinct and (lists_stay or kind.shape.frozen) for kind in t.kinds(options)))
+
+    def is_sure(kind: Kind) -> bool:
+        return (kind.distinct and (lists_stay or kind.shape.frozen)) or t.facts.read(kind, NEVER_REPEATS) == {True}
+
+    return t.constant(all(map(is_sure, t.kinds(options))))
+
+
+@Instruction
+def note_joining(t: Writer, made: Value, left: Value, right: Value) -> None:
+    """For `options + [None]`."""
+    adds_none = is_tuple(right) and [item.known for item in right.items] == [None]
+    is_new = adds_none and not t.facts.items(t.kinds(left)) & t.facts.none
+    note_repeats(t, made, never=is_new and is_distinct(t, left).known)
 
 
 @Instruction
@@ -43,6 +64,15 @@ def holds_symbols(t: Writer, items: Value) -> Value:
     """Whether two of its items are equal only if they are one symbol."""
     kinds = t.facts.items(t.kinds(items))
     return t.constant(all(is_symbol(kind) and not is_text_member(kind) for kind in kinds))
+
+
+@Instruction
+def small_parts(t: Writer, items: Value) -> Value:
+    """How many parts each has, if they are small values that are equal only where those are the same words. Else 0."""
+    form = small_form(t, kinds := t.facts.items(t.kinds(items)) - t.facts.none)
+    count = form.compared if isinstance(form, Shape) else form or 0
+    parts = {part for kind in kinds for at in range(count) for part in t.facts.read(kind, at)} - t.facts.int
+    return t.constant(count if all(is_symbol(kind) and not is_text_member(kind) for kind in parts) else 0)
 
 
 @Instruction

@@ -8,7 +8,7 @@ from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing, containers
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import Singleton
-from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, VALUES, Kind
+from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, NEVER_REPEATS, VALUES, Kind
 from sims.engine.lowering.translation.code import UNLIKELY
 from sims.engine.lowering.translation.dispatch import whole
 from sims.engine.lowering.translation.values import UNKNOWN, Bit, Group, Join, Value, Word
@@ -122,11 +122,17 @@ def may_hold(t: Writer, target: Value, source: Value) -> None:
         t.facts.widen(t.facts.values(given), kind, VALUES)
 
 
+def note_repeats(t: Writer, container: Value, never: bool) -> None:
+    for kind in t.kinds(container):
+        t.facts.widen([never], kind, NEVER_REPEATS)
+
+
 @Instruction
 def changing(t: Writer, container: Value) -> None:
     """Fail if it is one of the file's constants, which every game shares."""
     owner = t.word(container)
     t.note_effect()
+    note_repeats(t, owner, never=False)
     if any([t.facts.read(kind, IS_CONSTANT) for kind in owner.kinds]):  # noqa: C419
         flags = t.code.load(owner.ir, w.FLAGS, "head", 16)
         t.require(t.compare("eq", t.op(f"and i64 {flags}, {w.CONSTANT}"), 0))
