@@ -61,7 +61,7 @@ def _moves_of(game: Game, rules: Any, bot: str) -> float:
 
 
 def _seconds_of_secrets(game: Game, rules: Any) -> float:
-    piles = len(game.secrecy.places.survey(game.new_state(rules))) if game.secrecy else 0
+    piles = len(game.secrecy.places.survey(game.new_state(rules.players))) if game.secrecy else 0
     return piles * SECONDS_A_PILE * (SECONDS_A_PYTHON_LINE / SECONDS_AN_EVERYDAY_LINE if is_interpreted(game) else 1)
 
 

@@ -127,11 +127,11 @@ class Game:
         twin._makers = {name: everyday.maker_of(field) for name, field in self.fields.items()}
         return twin
 
-    def new_state(self, rules: Any) -> Any:
+    def new_state(self, players: int) -> Any:
         """An everyday game's State, before its setup."""
         state: Any = object.__new__(self.state_class)
         for name, make in self._makers.items():
-            setattr(state, name, make(rules.players))
+            setattr(state, name, make(players))
         own = "__post_init__" if dataclasses.is_dataclass(self.state_class) else "__init__"
         if inspect.isfunction(getattr(self.state_class, own, None)):
             getattr(state, own)()
@@ -145,13 +145,18 @@ class Game:
             vars(rules)["_read"] = reading.read_out(rules, self.rules_class, self.parameters)
         return vars(rules)["_read"]
 
-    def for_rules(self, rules: Any) -> "Game":
-        """This game; or, if `rules` change a number in one of its tables, the file run again with that change."""
-        if not self.tables:
-            return self
-        if "_table_cells" not in vars(rules):
+    def changed_cells(self, rules: Any) -> tuple[Any, ...]:
+        """The numbers in its tables that `rules` change."""
+        if self.tables and "_table_cells" not in vars(rules):
             vars(rules)["_table_cells"] = tuple(each for table in self.tables.values() for each in table.changes(rules))
-        return _variant(self, vars(rules)["_table_cells"]) if vars(rules)["_table_cells"] else self
+        return vars(rules)["_table_cells"] if self.tables else ()
+
+    def with_cells(self, cells: tuple[Any, ...]) -> "Game":
+        """The file run again with those changes, if there are any."""
+        return _variant(self, cells) if cells else self
+
+    def for_rules(self, rules: Any) -> "Game":
+        return self.with_cells(self.changed_cells(rules))
 
     def move_name(self, state: Any, rules: Any, move: int) -> str:
         """The best name for a move that a game without `describe_move` offers."""
@@ -239,7 +244,8 @@ class Game:
             else:
                 setattr(rules, name, parameter.inside(value))
         try:
-            hooks, read = self.for_rules(rules).hooks, self.as_read(rules)
+            is_judged = self.hooks.keys() & {"conflict", "derive"}
+            hooks, read = self.for_rules(rules).hooks if is_judged else {}, self.as_read(rules)
             conflict = hooks["conflict"](read) if "conflict" in hooks else None
             if not conflict and "derive" in hooks:
                 hooks["derive"](read)

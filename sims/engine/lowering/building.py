@@ -4,7 +4,7 @@ import ctypes
 import re
 import sys
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -40,6 +40,7 @@ from sims.engine.lowering.linking import Entry
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.model.constants import attributes
 from sims.engine.lowering.model.images import Image, constants_image
+from sims.engine.lowering.model.variants import Renumbering
 from sims.engine.lowering.translation import catching, comprehensions, patterns, statements
 from sims.engine.lowering.translation.driving import Table
 from sims.engine.lowering.translation.functions import write_unit
@@ -129,16 +130,20 @@ class Build:
             sys.setrecursionlimit(limit)
         text = linking.module_text(self.program, entries)
         addresses = linking.load(text, ["finish", *(f"hook.{name}" for name in entries)])
-        constants = constants_image(self.program.constants).placed(partial(_finish, addresses["finish"], 0))
-        self._loaded.append(_Loaded(addresses, constants, self._extent()))
+        self._loaded.append(_Loaded(addresses, self._placed_constants(addresses, {}), self._extent()))
         return self._loaded[-1]
 
-    def _pack(self, rules: Any, read: ReadRules) -> tuple[Any, ...]:
-        first = Table(self.game.new_state(rules), read)
+    def _placed_constants(self, addresses: dict[str, int], copies: dict[int, Any]) -> Any:
+        return constants_image(self.program.constants, copies).placed(partial(_finish, addresses["finish"], 0))
+
+    def _pack(self, rules: Any, read: ReadRules, changes: Renumbering | None) -> tuple[Any, ...]:
+        first = Table(changes.state if changes else self.game.new_state(rules.players), read)
         self._note(first)
-        loaded, constants = self._load(), self.program.constants
+        loaded, constants, copies = self._load(), self.program.constants, changes.copies if changes else {}
+        if copies:
+            loaded = replace(loaded, constants=self._placed_constants(loaded.addresses, copies))
         finish = partial(_finish, loaded.addresses["finish"], loaded.constants.ctypes.data)
-        fixed, start = Image(constants), Image(constants, flags=0, reserved=w.ARENA // 8)
+        fixed, start = Image(constants, {}), Image(constants, copies, flags=0, reserved=w.ARENA // 8)
         fixed.add(read)
         rules_words, first.rules = fixed.placed(finish), None
         start.add(first)
@@ -147,10 +152,10 @@ class Build:
         state[[w.USED // 8, w.HOME // 8, w.TIDY_AT // 8]] = state.nbytes, state.ctypes.data, 2 * state.nbytes + 2048
         return loaded, state, rules_words
 
-    def _try_to_pack(self, key: bytes, rules: Any, read: ReadRules) -> None:
+    def _try_to_pack(self, key: bytes, rules: Any, read: ReadRules, changes: Renumbering | None) -> None:
         place = self.game.source.filename, 0
         try:
-            self._packed[key] = self._pack(rules, read)
+            self._packed[key] = self._pack(rules, read, changes)
         except CannotLower as refusal:
             self._refusal = refusal
         except Unsupported as error:
@@ -160,12 +165,14 @@ class Build:
             self._refusal = CannotLower(*place, reason, "That is a fault in tabletop-balance.")
             self._refusal.__cause__ = error
 
-    def record(self, rules: Any, read: ReadRules, capacity: int) -> NDArray[np.uint8] | None:
+    def record(
+        self, rules: Any, read: ReadRules, capacity: int, changes: Renumbering | None
+    ) -> NDArray[np.uint8] | None:
         """What the kernel takes as `rules`; None if the first position doesn't fit. Raises `CannotLower`."""
         if (key := plain.pack(rules).tobytes()) not in self._packed:
             with _translating:
                 if key not in self._packed and not self._refusal:
-                    self._try_to_pack(key, rules, read)
+                    self._try_to_pack(key, rules, read, changes)
             if self._refusal and key not in self._packed:
                 raise self._refusal
         loaded, state, _ = self._packed[key]

@@ -18,6 +18,7 @@ from sims.engine.memory.layout import SEATS, USED, Field, Layout
 
 if TYPE_CHECKING:
     from sims.engine.lowering.building import Build
+    from sims.engine.lowering.model.variants import Renumbering
 
 CAPACITIES = (64 << 10, 256 << 10, 512 << 10)  # bytes; several states live on a thread's stack
 _NUMBERS = (SEATS, "players", "_start", "_constants", "_capacity", "_watched", *(f"_{name}" for name in ENTRIES))
@@ -36,6 +37,13 @@ def _build(game: Game, watched: bool) -> Build:
     return Build(game, watched)
 
 
+@lru_cache(maxsize=32 * MOST_VARIANTS)
+def _renumbering(game: Game, cells: tuple[Any, ...], players: int) -> Renumbering | None:
+    from sims.engine.lowering.model.variants import renumbering
+
+    return renumbering(game, game.with_cells(cells), players)
+
+
 class Lowered(Game):
     """Its rules are the written game's, which the kernel is given by `pack_rules`."""
 
@@ -49,8 +57,10 @@ class Lowered(Game):
     def pack_rules(self, rules: Any, watched: bool = True) -> NDArray[np.uint8]:
         """Only `watched` rules can re-deal or observe. Raises `CannotLower` or `OutOfRoom`."""
         with interrupts_held():  # half a translation could not be taken up again
-            build = _build(self.written.for_rules(rules), watched)
-            record = build.record(rules, self.written.as_read(rules), self.capacity)
+            cells = self.written.changed_cells(rules)
+            changes = _renumbering(self.written, cells, rules.players) if cells else None
+            build = _build(self.written if changes else self.written.for_rules(rules), watched)
+            record = build.record(rules, self.written.as_read(rules), self.capacity, changes)
         vars(rules).setdefault("_builds", {})[id(build)] = build  # which owns all that the record points to
         if record is None:
             raise OutOfRoom

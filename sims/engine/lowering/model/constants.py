@@ -22,6 +22,7 @@ _STATIC = (
     *(types.MethodDescriptorType, types.WrapperDescriptorType, types.GenericAlias),
     *(functools.partial, operator.itemgetter, operator.attrgetter, type(functools.cache(len))),
 )
+Column = Callable[[Any], Any] | dict[Any, Any]  # gives each symbol's entry
 
 
 class Singleton:
@@ -79,7 +80,7 @@ class Constants:
         self.inference = inference
         self.symbols: list[Any] = [None]
         self.objects: list[Any] = []
-        self.columns: dict[int, Callable[[Any], Any]] = {}  # by place in `objects`
+        self.columns: dict[int, Column] = {}  # by place in `objects`
         self._words: dict[Any, int] = {}
         self._places: dict[Hashable, int] = {}
         self._seen: dict[int, tuple[Any, Kind]] = {}
@@ -128,7 +129,7 @@ class Constants:
     def at(self, offset: int) -> Any:
         return self.objects[(offset - w.FIRST_FREE_CONSTANT) // 8]
 
-    def column(self, key: Hashable, entry: Callable[[Any], Any]) -> int:
+    def column(self, key: Hashable, entry: Column) -> int:
         offset = self.place(("column", key), None)
         self.columns.setdefault(self._places["column", key], entry)
         return offset

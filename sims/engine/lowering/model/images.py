@@ -2,7 +2,7 @@
 
 import enum
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.arena import OVERRUN
-from sims.engine.lowering.model.constants import UNSET, Constants, attributes, plain
+from sims.engine.lowering.model.constants import UNSET, Column, Constants, attributes, plain
 from sims.engine.pieces.options import rank, value_code
 
 
@@ -19,10 +19,15 @@ class Spelling(tuple[int, ...]):
 
 
 class Image:
-    """Objects side by side in one buffer. `unfinished` are those whose index or hash compiled code must work out."""
+    """Objects side by side in one buffer. `unfinished` are those whose index or hash compiled code must work out.
 
-    def __init__(self, constants: Constants, flags: int = w.CONSTANT, reserved: int = 0) -> None:
-        self.constants, self.flags = constants, flags
+    `copies` are written in place of the objects whose identities are their keys.
+    """
+
+    def __init__(
+        self, constants: Constants, copies: Mapping[int, Any], flags: int = w.CONSTANT, reserved: int = 0
+    ) -> None:
+        self.constants, self.copies, self.flags = constants, copies, flags
         self.words = [0] * reserved
         self.unfinished: list[int] = []
         self._addresses: list[int] = []
@@ -50,7 +55,7 @@ class Image:
         """Write an object, and give the place of its first word."""
         if id(given) in self._written:
             return self._written[id(given)][1]
-        value, start = plain(given), len(self.words)
+        value, start = plain(self.copies.get(id(given), given)), len(self.words)
         self._written[id(given)] = given, start
         shapes = self.constants.inference.shapes
         shape = shapes["built text"] if isinstance(value, Spelling) else self.constants.shape_of(value)
@@ -90,13 +95,13 @@ def _rank(symbol: Any) -> tuple[Any, ...]:
     return rank(symbol) if symbol is None or isinstance(symbol, str | enum.Enum) else (9,)
 
 
-def constants_image(constants: Constants) -> Image:
+def constants_image(constants: Constants, copies: Mapping[int, Any]) -> Image:
     first = w.FIRST_FREE_CONSTANT // 8
-    image, symbols = Image(constants, reserved=first + len(constants.objects)), constants.symbols
+    image, symbols = Image(constants, copies, reserved=first + len(constants.objects)), constants.symbols
     image.fill(first, constants.objects)
     ranks = {id(each): place for place, each in enumerate(sorted(symbols, key=_rank))}
     spellings = {id(each): Spelling(map(ord, str.__str__(each))) for each in symbols if isinstance(each, str)}
-    columns = {
+    columns: dict[int, Column] = {
         w.RANKS // 8: lambda symbol: ranks[id(symbol)],
         w.SPELLINGS // 8: lambda symbol: spellings.get(id(symbol), 0),
         w.CODES // 8: _code,
@@ -105,7 +110,10 @@ def constants_image(constants: Constants) -> Image:
     for place, entry in columns.items():
         start = image.reserve(len(symbols))
         image.point(place, start, tag=0)
-        image.fill(start, [entry(symbol) for symbol in symbols])
+        if isinstance(entry, dict):
+            image.fill(start, [dict.get(copies.get(id(entry), entry), symbol, UNSET) for symbol in symbols])
+        else:
+            image.fill(start, [entry(symbol) for symbol in symbols])
     classes = {shape.mark: shape.cls for shape in constants.inference.shapes.values() if shape.is_record}
     names = [classes.get(mark) for mark in range(max(classes, default=0) + 1)]
     image.point(w.CLASS_CODES // 8, start := image.reserve(len(names)), tag=0)

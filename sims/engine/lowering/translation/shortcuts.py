@@ -1,7 +1,6 @@
 """The library's questions about what a container is sure to hold, where that allows a quicker way."""
 
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.model.constants import UNSET
 from sims.engine.lowering.model.kinds import NEVER_REPEATS, NOTHING, VALUES, Kind
 from sims.engine.lowering.model.shapes import Shape
 from sims.engine.lowering.translation.comparisons import small_form
@@ -29,8 +28,7 @@ def is_tabled_key(t: Writer, table: Value, key: Value) -> Value:
 @Instruction
 def tabled_value(t: Writer, table: Value, key: Value) -> Value:
     """It fails if the key isn't there."""
-    known = table.known
-    value = column(t, t.word(key), (id(known), VALUES), lambda symbol: dict.get(known, symbol, UNSET))
+    value = column(t, t.word(key), (id(table.known), VALUES), table.known)
     t.require(t.compare("ne", value, w.UNSET))
     return t.typed(value, t.facts.values(t.kinds(table)))
 

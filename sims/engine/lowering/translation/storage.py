@@ -7,7 +7,7 @@ from typing import Any
 from sims.engine.lowering.errors import Unsupported
 from sims.engine.lowering.machine import comparing, containers
 from sims.engine.lowering.machine import words as w
-from sims.engine.lowering.model.constants import Singleton
+from sims.engine.lowering.model.constants import Column, Singleton
 from sims.engine.lowering.model.kinds import IS_CONSTANT, ITEMS, NEVER_REPEATS, VALUES, Kind
 from sims.engine.lowering.translation.code import UNLIKELY
 from sims.engine.lowering.translation.dispatch import whole
@@ -231,8 +231,8 @@ def add_key(t: Writer, table: Value, key: Value) -> Value:
     return Word(t.routine(containers.add_key, owner.ir, word.ir), t.facts.int)
 
 
-def column(t: Writer, symbol: Word, key: Any, entry: Callable[[Any], Any]) -> str:
-    """The word of `entry(symbol)`, from a table that is worked out for all symbols."""
+def column(t: Writer, symbol: Word, key: Any, entry: Column) -> str:
+    """The word of a symbol's entry, from a table that is worked out for all symbols."""
     start = t.read_constant(t.constants.column(key, entry))
     return t.code.load_constant(start, t.op(f"and i64 {t.op(f'lshr i64 {symbol.ir}, 13')}, {2**31 - 8}"))
 

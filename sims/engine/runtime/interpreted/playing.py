@@ -32,7 +32,7 @@ class Play:
     def __init__(self, game: Game, rules: Any) -> None:
         self.game = oracle_of(game.for_rules(rules))
         self.hooks, self.rules, self.rng = self.game.hooks, game.as_read(rules), Chance(0)
-        self.state = self.game.new_state(rules)
+        self.state = self.game.new_state(rules.players)
         if _has_sets(self.game):
             vars(self.state).update(order_sets(vars(self.state)))
         self.question: Question | None = None
