@@ -3,6 +3,7 @@
 import sims
 
 from .cards import BENCH, CARD_NAMES, KINDS, whole_bundle
+from .clockwise import offer_clockwise
 from .notation import (
     ALLOW,
     BENCH_PLAYS,
@@ -24,7 +25,7 @@ from .notation import (
     offer_discards,
     play_of,
 )
-from .parameters import Rules
+from .parameters import NO_DECIDER, Rules
 from .sets import balls_at, has, only, when
 from .table import State, rivals_of
 
@@ -69,8 +70,12 @@ def may_pass(rules: Rules, other_options: int) -> bool:
 def moves(state: State, rules: Rules, legal: sims.Moves) -> None:
     by_card, by_bench = legal_plays(state, rules)
     whole = whole_bundle(state.hand[mover(state), :])  # here, it shares its reads with legal_plays
-    offer(by_card, 0, legal)
-    offer(by_bench, WITH_BENCH, legal)
+    if rules.decider == NO_DECIDER:  # in the order that recorded games were played in
+        offer(by_card, 0, legal)
+        offer(by_bench, WITH_BENCH, legal)
+    else:
+        offer_clockwise(by_card, 0, rules.players, state.seat, legal)
+        offer_clockwise(by_bench, WITH_BENCH, rules.players, state.seat, legal)
     if not state.answering:
         offer_discards(whole, legal)
         if may_pass(rules, by_card | by_bench | whole):

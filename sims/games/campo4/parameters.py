@@ -157,13 +157,21 @@ class Rules(sims.Rules):
         doc="Rounds that may follow the one in which the first goal is completed; 0 is any number",
         wording="Once a goal is complete, finish the round and play at most {value} more.",
     )
+    whistle: int = sims.variant(
+        0,
+        low=0,
+        high=60,
+        plausible=(15, 20, 30),
+        doc="The round from whose end a die is rolled after every turn, until a six ends the game; 0 is never",
+        wording="Roll a die after round {value}, and after every later turn: a six ends the game.",
+    )
     goal_prize: int = sims.variant(
         0,
         low=0,
         high=3,
         plausible=(1, 2),
-        doc="Balls of their own colour that the first player to complete a goal takes from the ball deck",
-        wording="Whoever completes their goal first takes {value} of their colour from the ball deck, and shuffles it.",
+        doc="Balls of their own colour that every player who completes their own goal takes from the ball deck",
+        wording="Whoever completes their own goal takes {value} of their colour from the ball deck, and shuffles it.",
     )
 
 

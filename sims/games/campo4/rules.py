@@ -23,6 +23,8 @@ from .parameters import ALWAYS, IMMEDIATE, LAST_BALL, NEVER, PENALTIES, REMOVED,
 from .sets import COLOURS, has, minus, only, plus
 from .table import State, discard, discard_bundle, everyone, gain_ball, lose_ball, note_cards_held, turn_part
 
+DIE = 6
+
 
 def setup(state: State, rules: Rules, rng: sims.Rng) -> None:
     for card, copies in enumerate(deck_mix(rules)):
@@ -116,9 +118,8 @@ def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
         state.deck.discard(card)  # the three above stay on the table or in a hand
         holder, colour = target // COLOURS, target % COLOURS
         if action == BUILD:
-            is_open = state.complete == 0
             turn_part(state, rules, target)
-            if rules.goal_prize and is_open and state.complete:
+            if rules.goal_prize and target == seat and has(state.complete, seat):
                 take_prize(state, rules)
         elif action == TAKE_BALL:
             win_ball(state, rules, state.ball_deck.draw(rng))
@@ -136,7 +137,9 @@ def draw_up(state: State, rules: Rules, rng: sims.Rng) -> None:
     note_cards_held(state, state.seat, held)
 
 
-def time_is_up(state: State, rules: Rules) -> bool:
+def time_is_up(state: State, rules: Rules, rng: sims.Rng) -> bool:
+    if 0 < rules.whistle * rules.players <= state.turns and rng.below(DIE) == 0:
+        return True
     at_full_time = rules.full_time > 0 and state.turns >= rules.full_time * rules.players
     return at_full_time or (rules.added_time > 0 and 0 < state.last_round * rules.players <= state.turns)
 
@@ -148,14 +151,14 @@ def take_penalties(state: State, rules: Rules, rng: sims.Rng) -> None:
         state.claim[seat], state.claim[other] = state.claim[other], seat + 1
 
 
-def end_turn(state: State, rules: Rules) -> None:
+def end_turn(state: State, rules: Rules, rng: sims.Rng) -> None:
     """Hand on to the next seat that has a choice. Its barrier comes down, and a referee costs it the turn."""
     while True:
         state.turns += 1
         state.foul_locked = minus(state.foul_locked, state.seat)
         last_seat = state.seat == rules.players - 1
         all_built = state.complete == everyone(rules) and (last_seat or rules.ending == IMMEDIATE)
-        if all_built or time_is_up(state, rules):
+        if all_built or time_is_up(state, rules, rng):
             state.over = True
             return
         if state.turns >= rules.max_turns:
@@ -182,6 +185,6 @@ def play(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
             return
     if state.complete != everyone(rules) or rules.ending != IMMEDIATE:
         draw_up(state, rules, rng)
-    end_turn(state, rules)
+    end_turn(state, rules, rng)
     if rules.decider == PENALTIES and state.over:
         take_penalties(state, rules, rng)

@@ -52,7 +52,7 @@ def play_in_words(before: State, after: State, rules: Rules, move: int) -> str:
     if action == BUILD:
         whose = "its own" if target == seat else f"seat {target + 1}'s"
         won = after.balls[seat, seat] - before.balls[seat, seat]
-        prize = f", and takes {won} of its colour from the ball deck for the first goal" if won else ""
+        prize = f", and takes {won} of its colour from the ball deck as the prize" if won else ""
         return f"turns part {after.parts[target]} of {rules.goal_parts} of {whose} goal with {card}{prize}"
     if action == TAKE_BALL:
         colour = next(each for each in range(COLOURS) if after.balls[seat, each] > before.balls[seat, each])
