@@ -70,39 +70,51 @@ def _speed(runner: Runner) -> Section:
     return section
 
 
-def _child(runner: Runner, adults: Run, slowness: float, cards: int, fresh: bool = False) -> list[Estimate]:
-    """The child's wins in each seat, the one furthest from a fair share first."""
+def _child(runner: Runner, adults: Run, slowness: float, cards: float, fresh: bool = False) -> list[Estimate]:
+    """The child's wins in each seat, the one furthest from a fair share first. Half a card only wins ties."""
     seats = range(1, adults.players + 1)
-    runs = [varied(adults, fresh, **{f"slowness_{seat}": slowness, f"head_start_{seat}": cards}) for seat in seats]
+    child = {"slowness": slowness, "head_start": int(cards), "wins_ties": cards % 1 > 0}
+    runs = [varied(adults, fresh, **{f"{name}_{seat}": value for name, value in child.items()}) for seat in seats]
     wins = [runner.measure(run, f"win_{seat}") for seat, run in zip(seats, runs, strict=True)]
     return sorted(wins, key=lambda each: -abs(each.value - 1 / adults.players))
 
 
-def _head_start(runner: Runner, adults: Run, slowness: float) -> int:
-    """The one that is fairest whichever seat the child has."""
+def _head_start(runner: Runner, adults: Run, slowness: float) -> float:
+    """The one that is fairest whichever seat the child has: in whole cards, unless they may leave some seat unfair."""
     fair = 1 / adults.players
+
+    def miss(cards: float) -> float:
+        wins = _child(runner, adults, slowness, cards)[0].interval
+        return max(wins.high - fair, fair - wins.low)
+
     first = runner.best_value(varied(adults, slowness_1=slowness), "head_start_1", range(41), "win_1", fair)
-    near = range(max(first - 1, 0), first + 2)
-    return min(near, key=lambda cards: abs(_child(runner, adults, slowness, cards)[0].value - fair))
+    whole = min(range(max(first - 1, 0), first + 2), key=miss)
+    return whole if miss(whole) <= TOLERANCE else min(whole, abs(whole - 0.5), whole + 0.5, key=miss)
+
+
+def _cards(cards: float) -> str:
+    return f"{int(cards) or ''}½" if cards % 1 else str(cards)
 
 
 def questions(answers: Answers) -> Study:
     runner, children = answers.runner, Section("children", "A child among adults")
-    adults = {n: varied(runner.run(0.001, n), slowness=1, head_start=0) for n in runner.counts}
+    adults = {n: varied(runner.run(0.001, n), slowness=1, head_start=0, wins_ties=False) for n in runner.counts}
     cards = {age: {n: _head_start(runner, run, slow) for n, run in adults.items()} for age, slow in CHILDREN.items()}
     helped = {
         (age, n): _child(runner, adults[n], CHILDREN[age], cards[age][n], True)[0] for age in cards for n in adults
     }
-    rows = [[str(n), *(f"{cards[age][n]} cards: {figures(helped[age, n])}" for age in cards)] for n in adults]
+    rows = [[str(n), *(f"{_cards(cards[age][n])} cards: {figures(helped[age, n])}" for age in cards)] for n in adults]
     caption = "The fairest head start, and the child's wins with it in the seat where they are furthest from even"
     children.tables.append(Table(caption, ["Players", *(f"A child of {age}" for age in cards)], rows))
+    if any(count % 1 for each in cards.values() for count in each.values()):
+        children.notes.append("Half a card only settles ties. To simulate it, set wins_ties for the child's seat.")
     players, fair = runner.main, 1 / runner.main
     for age, slowness in CHILDREN.items():
         alone, after = _child(runner, adults[players], slowness, 0)[-1], helped[age, players]
         children.say(
             runner.find("child", after),
             f"At a table of {players}, a child of {age} ({slowness} times as slow) wins at most",
-            f"{figures(alone, GAMES)} among adults. A head start of {cards[age][players]} cards",
+            f"{figures(alone, GAMES)} among adults. A head start of {_cards(cards[age][players])} cards",
             "makes it fair" if abs(after.value - fair) <= TOLERANCE else "comes nearest to fair",
             f"in every seat: at worst {figures(after)}, where a fair share is {hundredths(fair)}.",
         )
@@ -116,18 +128,22 @@ def questions(answers: Answers) -> Study:
     )
     if alone.interval.high >= fair - TOLERANCE:
         study.answer = Statement(answer, study.answer.finding)
-    elif not {"slowness", "head_start"} & runner.bases[players].setting.keys():
-        older, younger = (listing(each.values(), "or") for each in cards.values())
+    elif not {"slowness", "head_start", "wins_ties"} & runner.bases[players].setting.keys():
+        older, younger = (listing(map(_cards, each.values()), "or") for each in cards.values())
         study.verdict = "The game is fair between equals, but a child needs a head start."
-        title = f"A child of {age} needs {cards[age][players]} cards at a table of {players}."
+        title = f"A child of {age} needs {_cards(cards[age][players])} cards at a table of {players}."
         study.picture = replace(children.charts[0], title=title, info=ResultInfo())
         study.rulebook = (
             f"With {listing(adults, 'or')} players, a child of about 10 adds {younger} to their count of cards. "
         )
         study.rulebook += f"A child of about 12 adds {older}."
-        study.effect = f"That child goes from {rounded(alone)} {GAMES} to {rounded(after)}, in the least even seat."
+        study.effect = (
+            f"The child of {age} goes from {rounded(alone)} {GAMES} to {rounded(after)}, in the least even seat."
+        )
         (age, players), wins = max(helped.items(), key=lambda each: abs(each[1].value - 1 / each[0][1]))
         if abs(wins.value - 1 / players) > TOLERANCE:
             study.catch = f"No one number is fair in every seat. At a table of {players}, a child of {age} wins "
             study.catch += f"{rounded(wins)} {GAMES} in the least even; a fair share is {hundredths(1 / players)}."
+        else:
+            study.effect += " At every table, it is fair wherever the child sits."
     return study

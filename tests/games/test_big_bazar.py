@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import balance
 from sims import OVER
 from sims.engine.contract.loading import load_game
 from sims.engine.memory import plain
@@ -289,3 +290,12 @@ def test_a_replay_tells_each_flip_and_duel():
         "Seat 3: score 3, showing nothing",
         "Flips to go: 22",
     ]
+
+
+def test_a_seat_that_wins_ties_gains_those_and_no_other_games():
+    shared, settled = (
+        balance.simulate("big_bazar", players=3, games=500, rules={"wins_ties_2": wins})["win_2"]
+        for wins in (False, True)
+    )
+    assert shared.between(0, 1, "neither").any()
+    assert (settled == (shared > 0)).all()

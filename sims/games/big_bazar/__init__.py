@@ -13,6 +13,7 @@ from .rules import (
     play,
     score,
     setup,
+    tie_break,
     turn,
 )
 from .text import describe_move, describe_state
@@ -33,5 +34,6 @@ __all__ = [
     "play",
     "score",
     "setup",
+    "tie_break",
     "turn",
 ]

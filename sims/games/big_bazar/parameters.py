@@ -63,6 +63,11 @@ class Rules(sims.Rules):
         doc="Cards added to a seat's score",
         wording="The player in seat {seat} adds {value} to their count of cards.",
     )
+    wins_ties: sims.PerSeat[bool] = sims.variant(
+        False,
+        doc="Whether a seat wins a tie alone, which is worth half a card",
+        wording={True: "The player in seat {seat} wins any tie that they are in."},
+    )
     slowness: sims.PerSeat[float] = sims.assumed(
         1,
         low=0.5,

@@ -194,6 +194,10 @@ def score(state: State, rules: Rules, seat: int) -> int:
     return state.won[seat] + rules.bomb_points * state.bombs[seat] + rules.head_start[seat]
 
 
+def tie_break(state: State, rules: Rules, seat: int) -> int:
+    return 1 if rules.wins_ties[seat] else 0
+
+
 def length(state: State, rules: Rules) -> int:
     return state.flips
 
@@ -202,7 +206,7 @@ def winners_without(state: State, rules: Rules, cards: sims.PerSeat[int], points
     """The set of seats that would win if `cards` were taken off the scores."""
     best, winners = -1, 0
     for seat in range(rules.players):
-        points = score(state, rules, seat) - points_each * cards[seat]
+        points = 2 * (score(state, rules, seat) - points_each * cards[seat]) + tie_break(state, rules, seat)
         if points > best:
             best, winners = points, 0
         winners |= (points == best) << seat
