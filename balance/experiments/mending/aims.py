@@ -17,8 +17,9 @@ LENGTH_ROOM = 0.25
 MORE_TIES, MOST_TIES = 0.1, 0.5
 SKILL_KEPT = 0.6  # of a good player's edge over random ones
 NEARLY_FORCED = 0.9
-Topic = Literal["target", "stalls", "forces", "gain", "length", "ties", "skill"]
-EXPLOITS: tuple[Topic, ...] = ("stalls", "forces", "gain")
+DRAGGED = 2  # times as long
+Topic = Literal["target", "stalls", "forces", "gain", "drags", "length", "ties", "skill"]
+EXPLOITS: tuple[Topic, ...] = ("stalls", "forces", "gain", "drags")
 
 
 @dataclass(frozen=True)
@@ -71,18 +72,29 @@ def ending() -> Aim:
     return Aim(UNFINISHED, high=STALL_RATE, is_share=True, topic="stalls")
 
 
-def staying_itself(before: Tally, target: Mapping[str, Any]) -> Iterator[Aim]:
-    """All but what the target itself asks to change. A game that didn't end has no length to keep."""
+def staying_itself(before: Tally, target: Mapping[str, Any], usual: float = math.inf) -> Iterator[Aim]:
+    """All but what the target itself asks to change. A game that didn't end has no length to keep.
+
+    A level that dawdles may be hurried, as far as the `usual` length may.
+    """
     asked = {before.schema.measure(name).column for name in target}
     if not {UNFINISHED, "finished"} & asked:
         yield ending()
     length = before.interval("length").estimate
     if "length" not in asked and not judge_stalls(before).is_suspected:
-        yield Aim("length", length * (1 - LENGTH_ROOM), length * (1 + LENGTH_ROOM), topic="length", before=length)
+        least, most = min(length, usual) * (1 - LENGTH_ROOM), length * (1 + LENGTH_ROOM)
+        yield Aim("length", least, most, topic="length", before=length)
     if before.schema.is_contest and "tie" not in asked:
         ties = before.interval(TIES).estimate
         most = min(MOST_TIES, ties + MORE_TIES) if not target else ties + MORE_TIES
         yield Aim(TIES.name, high=MOST_TIES if math.isnan(ties) else most, is_share=True, topic="ties", before=ties)
+
+
+def no_drag(own: float, usual: float) -> Aim:
+    """For a whole table of one strategy, whose games took `own`. It holds even if other games get a quarter shorter."""
+    most = DRAGGED * usual * (1 - LENGTH_ROOM)
+    kept = own * (1 + LENGTH_ROOM) if own <= DRAGGED * usual else 0
+    return Aim("length", high=max(most, kept), topic="drags", before=usual)
 
 
 def no_gain(win: str, usual: float) -> Aim:

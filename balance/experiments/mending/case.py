@@ -9,7 +9,15 @@ from typing import Any
 from balance.experiments.cards.table import CardTable
 from balance.experiments.mending import aims
 from balance.experiments.mending.aims import Aim
-from balance.experiments.mending.levels import LEARNED, Level, at_level, plain_levels, strongest
+from balance.experiments.mending.levels import (
+    LEARNED,
+    Level,
+    at_level,
+    is_a_strategy,
+    own_levels,
+    plain_levels,
+    strongest,
+)
 from balance.experiments.mending.tricks import A_HUNT, Trial, hunted, tried
 from balance.experiments.tallying import tallies
 from balance.learning.bots import LearnedBot
@@ -45,9 +53,10 @@ class Table:
     """One player count."""
 
     run: Run
-    levels: list[Level]  # the plain ones, the weakest first
+    levels: list[Level]  # the plain ones, the weakest first, and then the game's own strategies
     before: dict[Level, Tally] = field(default_factory=dict)
     learned: LearnedBot | None = None
+    learned_run: Run | None = None  # its table, as it played
     best: str = ""  # the strongest of the plain bots, where tricks are looked for
     tricks: list[str] = field(default_factory=list)
     exploits: list[Trial] = field(default_factory=list)  # those that pay against the strongest bot of all
@@ -55,6 +64,11 @@ class Table:
     edge: float = 0.0  # that the weakest level surely wins among random players, beyond a fair share
     is_uneven_at_random: bool = False
     is_stalled_by_the_best: bool = False  # by the learned bot, where no plain one beats it
+
+    @property
+    def usual(self) -> Level:
+        """The level whose games say how long the game is."""
+        return ("heuristic",) if ("heuristic",) in self.levels else self.levels[0]
 
 
 @dataclass
@@ -79,13 +93,22 @@ class Case:
         ]
         return all(checks) and not any(table.exploits or table.spoilers for table in self.tables.values())
 
+    def sure_miss(self, players: int, level: Level) -> float:
+        """Of the target, as the game is, in tolerances."""
+        before, wanted = self.tables[players].before[level], self.aims_at(players, level)
+        return max((aim.least_miss(before.interval(aim.measure)) for aim in wanted if aim.slack), default=0.0)
+
     def aims_at(self, players: int, level: Level) -> list[Aim]:
-        before = self.tables[players].before[level]
+        table = self.tables[players]
+        before = table.before[level]
         standard = self.standard.before.get(level, before)
         wanted = list(aims.targeted(self.target, before, standard)) if self.target else aims.fairness(before)
-        kept = list(aims.staying_itself(before, self.target))
+        usual = table.before[table.usual].interval("length").estimate
+        kept = list(aims.staying_itself(before, self.target, usual))
         if level == LEARNED:  # how long it plays depends more on its training than on the rules
             return [*wanted * self.at_all_levels, *(aim for aim in kept if aim.topic != "length")]
+        if is_a_strategy(table.run, level) and level != table.usual:  # a mend may well be meant to hurry it
+            kept = [aims.no_drag(aim.before, usual) if aim.topic == "length" else aim for aim in kept]
         return [*wanted, *kept]
 
     @property
@@ -103,11 +126,14 @@ def _is_personal(plan: Plan, runs: Sequence[Run]) -> bool:
     return unlike or len(set(plan.bots)) > 1
 
 
-def _levels(plan: Plan, run: Run, given: bool, known: Known, seconds: float) -> list[Level]:
+def _levels(plan: Plan, run: Run, given: bool, known: Known, seconds: float, budget: Budget) -> list[Level]:
     asked = [plan.bots if len(set(plan.bots)) > 1 else plan.bots[:1]] if given else []
     if asked and len(asked[0]) > 1:
         return asked
     usual = plain_levels(run, seconds, known.levels or ())
+    if known.levels is None and has_rivals(run) and run.game.has_decisions:
+        usual += own_levels(run, budget)
+    usual.sort(key=lambda level: is_a_strategy(run, level))
     return list(dict.fromkeys([*usual, *(each for each in asked if each != LEARNED)]))
 
 
@@ -148,7 +174,7 @@ def _examine(table: Table, known: Known, measures: Sequence[str | Measure], lear
         is_known = known.learned and run.players in known.learned.brains
         table.learned = known.learned if is_known else learned_bot([run], budget.part(LEARNING), explained=False)
         assert table.learned
-        runs[LEARNED] = learned_table(run, table.learned, 10 * seconds, budget)
+        runs[LEARNED] = table.learned_run = learned_table(run, table.learned, 10 * seconds, budget)
     sized = [
         replace(each, games=affordable(seconds, cost_of(each, budget), MOST_GAMES), first=BEFORE)
         for each in runs.values()
@@ -180,7 +206,8 @@ def examined(
     at_all_levels = is_about_wins or all(isinstance(wanted, str) for wanted in target.values())
     tables = {}
     for players, run in examined.items():
-        levels = _levels(plan, run if has_rivals(run) else runs[-1], given_bots, known, judging / len(runs))
+        judged, trying = run if has_rivals(run) else runs[-1], budget.part(TRYING / 4 / len(runs))
+        levels = _levels(plan, judged, given_bots, known, judging / len(runs), trying)
         tables[players] = Table(run, levels if at_all_levels else levels[-1:] if given_bots else levels[:1])
     mended = {run.players: tables[run.players] for run in runs}
     case = Case(plan, target, mended, tables[first], is_levelling, _is_personal(plan, runs), at_all_levels, known.cards)

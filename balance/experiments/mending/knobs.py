@@ -12,6 +12,7 @@ import numpy as np
 from balance.experiments.cards.edits import cells_to_try
 from balance.experiments.cards.table import card_table
 from balance.experiments.grid import whole_range
+from balance.experiments.mending.aims import DRAGGED
 from balance.experiments.mending.case import Case, Table
 from balance.experiments.mending.levels import at_level
 from balance.experiments.sensitivity import under
@@ -50,6 +51,9 @@ class Knob:
 
     def _place(self, value: Any) -> int:
         return int(np.abs(np.array(self.values) - value).argmin())
+
+    def nearest(self, number: float) -> Any:
+        return self.values[self._place(number)]
 
     def _moved(self, value: Any, steps: float) -> Any:
         place = min(max(self._place(value) + round(steps), 0), len(self.values) - 1)
@@ -130,7 +134,9 @@ def _repair_values(case: Case, table: Table, repair: Parameter) -> list[Any]:
     if repair.name == repairs.RANDOM_MOVES and is_contest:
         return list(range(min(int(length / 4), 12) + 1))
     stalls = any(each.interval("unfinished").estimate > 0 for each in table.before.values())
-    is_wanted = stalls or any(each.pays == "stalls" for each in table.exploits) or "length" in " ".join(case.target)
+    stalls |= any(each.pays == "stalls" for each in table.exploits)
+    drags = any(table.before[level].interval("length").estimate > DRAGGED * length for level in table.levels)
+    is_wanted = stalls or drags or "length" in " ".join(case.target)
     if repair.name == repairs.LIMIT and is_wanted:
         rounds = max(usual.interval("length_p50").estimate / table.run.players, 1)
         limits = {int(float(f"{each:.2g}")) * table.run.players for each in np.geomspace(rounds / 8, 3 * rounds, 24)}

@@ -38,6 +38,22 @@ def plain_levels(run: Run, seconds: float, known: Sequence[str] = ()) -> list[Le
     return list(dict.fromkeys([*beginner, *own, *deep[-3:-2], *deep[-1:]]))
 
 
+def is_a_strategy(run: Run, level: Level) -> bool:
+    """One of the game's own bots, other than its ordinary player."""
+    return len(level) == 1 and level[0] in run.game.bots and level[0] != "heuristic"
+
+
+def own_levels(run: Run, budget: Budget) -> list[Level]:
+    """The game's own strategies that try to win: those that surely beat random players."""
+    names = [name for name in run.game.bots if is_a_strategy(run, (name,))]
+    if not names:
+        return []
+    table = table_of(run, "random")
+    games = affordable(budget.seconds, sum(cost_of(seated(table, name, 0), budget) for name in names), 1000)
+    usual, *records = play_matches(table, ["random", *names], range(run.players), games, CHOOSING, budget)
+    return [(name,) for name, record in zip(names, records, strict=True) if record.share.low > usual.share.high]
+
+
 def strongest(run: Run, bots: Sequence[str], budget: Budget) -> str:
     """Each bot in turn takes on a table of the best so far, and replaces it unless it does worse."""
     best, *others = bots

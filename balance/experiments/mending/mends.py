@@ -26,7 +26,9 @@ EXAMINING, EXPLORING = 0.11, 0.16  # parts of the budget
 CHOOSING, PLAIN, STRONG = 0.05, 0.15, 0.26  # the most that an attempt takes: to choose, and for each stage of a hearing
 SLOWEST = 0.6  # of the plain stage, for its slowest level
 SHORTEST_HEARING = 0.6  # of the strong stage's usual time
-ATTEMPTS, MOST_ROWS = 4, 2
+# Second opinions may take so much of the budget on top of it, and leave so much for the tables that are then in doubt.
+ON_TOP, KEPT_BACK = 0.3, 0.04
+ATTEMPTS, MOST_ROWS = 6, 2
 HOPELESS = 1.0  # so far behind one that failed, a candidate isn't worth confirming
 NOTHING_KNOWN = Known()
 
@@ -79,7 +81,7 @@ class Mend:
         broken = {trial.pays for _, trial in self.proof.exploits} | {each.aim.topic for each in missed}
         at_plain_levels = any(each.level != LEARNED for each in missed)
         worst = math.inf if math.isnan(self.worst.estimate) else self.worst.estimate
-        grave = len(broken & set(EXPLOITS[:2]))
+        grave = len(broken & set(EXPLOITS) - {"gain"})
         # Two sets may share their furthest miss, and then the other tables decide.
         others = statistics.fmean(each.aim.distance(each.seen).estimate for each in self.proof.targets)
         miss = worst + (0 if math.isnan(others) else others)
@@ -112,6 +114,7 @@ class Course:
         self.case, self.budget, self.search = case, budget, Search(case, axes, budget)
         self.hearings: dict[tuple[int, ...], tuple[Candidate, Hearing]] = {}
         self._strong = budget.seconds * STRONG * any(table.learned for table in case.tables.values())
+        self._may_repeat, self._on_top = not 0 < self._strong < 2 * A_HUNT, budget.seconds * ON_TOP
 
     @property
     def _left(self) -> float:
@@ -146,13 +149,20 @@ class Course:
             table.tricks = list(dict.fromkeys([*table.tricks, *(trial.bot for trial in exploits)]))
             race.probes[players].heed(exploits)
 
+    def _hear(self, hearing: Hearing, seconds: float) -> None:
+        hearing.against_the_strongest(seconds, self.budget)
+        kept, before = hearing.seconds_to_hunt + self.budget.seconds * KEPT_BACK, self.budget.spent
+        hearing.with_second_opinions(self._left + self._on_top - kept, self.budget)
+        granted = min(self.budget.spent - before, self._on_top)
+        self.budget.seconds, self._on_top = self.budget.seconds + granted, self._on_top - granted
+
     def _attempt(self, candidate: Candidate, reserve: float) -> Hearing:
         runs = {players: setting.run for players, setting in candidate.settings.items()}
         hearing = Hearing(self.case, runs, len(self.hearings))
         self.hearings[candidate.key] = candidate, hearing
-        hearing.among_plain_bots(min(self.budget.seconds * PLAIN, self._left - reserve), self.budget)
-        if not hearing.proof.fails_plainly:
-            hearing.against_the_strongest(min(self._strong, max(self._left, reserve)), self.budget)
+        hearing.among_plain_bots(min(self.budget.seconds * PLAIN, self._left - reserve), self._may_repeat, self.budget)
+        if not (hearing.proof.is_unpromising if self._may_repeat else hearing.proof.fails_plainly):
+            self._hear(hearing, min(self._strong, max(self._left, reserve)))
         self._learn_from(candidate, [*hearing.plain, *hearing.learned], hearing.proof)
         return hearing
 
@@ -160,7 +170,7 @@ class Course:
         return sorted(self.hearings.values(), key=lambda each: self._mend(*each).standing())
 
     def run(self) -> list[Mend]:
-        may_repeat = not 0 < self._strong < 2 * A_HUNT
+        may_repeat = self._may_repeat
         for attempt in range(ATTEMPTS if may_repeat else 2):
             reserve = self._strong * (SHORTEST_HEARING if attempt else 1)
             if attempt and self._left < reserve + self.budget.seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
@@ -172,7 +182,7 @@ class Course:
                 break
         hearing = self._best_first()[0][1]
         if not hearing.proof.is_heard:
-            hearing.against_the_strongest(min(self._strong, max(self._left, self._strong / 2)), self.budget)
+            self._hear(hearing, min(self._strong, max(self._left, self._strong / 2)))
         elif may_repeat and hearing.proof.needs_training and self._left >= self._strong * SHORTEST_HEARING:
             hearing.against_the_strongest(min(0.6 * self._left, self._strong), self.budget)
         if not hearing.proof.is_mended:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from balance.experiments.mending import aims
 from balance.experiments.mending.aims import EXPLOITS, Aim
 from balance.experiments.mending.case import Case
-from balance.experiments.mending.levels import at_level
+from balance.experiments.mending.levels import LEARNED, at_level
 from balance.experiments.mending.tricks import Trial
 from balance.learning.budget import Budget
 from balance.learning.matches import FEWEST_GAMES, cost_of, seated, table_of
@@ -19,6 +19,7 @@ GAMES_TO_FORCE = 500  # are plenty to see whether a result is forced
 A_RUN = 2.5e-3  # seconds, however few its games
 LONGEST = 2.5  # times the usual length, for a game that must have an end
 LEAST_EDGE = 0.15  # for skill; a smaller one is lost in the noise of a race
+GLARING = 4  # tolerances, and times what any plain level shows; no habit of a learned bot's is so large
 QUICK = 3  # times the quickest table's cost; such tables play in every round
 
 
@@ -45,6 +46,10 @@ class Probes(list[Probe]):
         runs = {level: at_level(self._table.run, level) for level in self._table.levels}
         for level in sorted(runs, key=lambda level: cost_of(runs[level], budget)):
             self.add_level(runs[level], case.aims_at(players, level))
+        plainest = max(1, *(case.sure_miss(players, level) for level in runs))
+        if self._table.learned_run and case.sure_miss(players, LEARNED) > GLARING * plainest:
+            # It is a weak judge of other rules, but the only one that sees the fault.
+            self.add_level(self._table.learned_run, case.aims_at(players, LEARNED))
         if self._table.is_uneven_at_random:
             self._add_yardstick()
         if self._table.edge > LEAST_EDGE:

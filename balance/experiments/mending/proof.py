@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from balance.experiments.mending.aims import SKILL_KEPT, Aim
 from balance.experiments.mending.case import Case, Table, learned_table
 from balance.experiments.mending.levels import LEARNED, Level, at_level, strongest
+from balance.experiments.mending.panels import may_be_a_habit, second_opinions
 from balance.experiments.mending.sittings import Check, Sitting, settle
 from balance.experiments.mending.tricks import A_HUNT, Trial, hunted, tried
 from balance.learning.bots import LearnedBot
@@ -20,6 +21,7 @@ from sims.engine.runtime.bots import register
 
 PLAIN_TABLES, SKILL = 0.92, 0.04  # of the first stage's budget; the known tricks have the rest
 LEARNING, LEARNED_TABLES, HUNTING, TRYING, RANKING = 0.45, 0.19, 0.22, 0.07, 0.07  # of the second's
+SECOND_OPINION = 0.4  # of the first bot's training
 GAMES_FOR_SKILL = 1000
 FAR = 0.5  # tolerances beyond the tolerance
 A_STAGE = FRESH // 64  # game numbers
@@ -30,10 +32,10 @@ class Proof:
     checks: list[Check] = field(default_factory=list)
     trials: dict[int, list[Trial]] = field(default_factory=dict)  # against the strongest bot, by player count
     learned: dict[int, LearnedBot] = field(default_factory=dict)
-    half_trained: set[int] = field(
-        default_factory=set
-    )  # the counts at which a plain bot does as well as the learned one in some seat
+    # The counts at which a plain bot does as well as the learned one in some seat.
+    half_trained: set[int] = field(default_factory=set)
     spoilers: list[tuple[int, Trial]] = field(default_factory=list)  # known tricks that still spoil plain bots' games
+    sittings: list[Sitting] = field(default_factory=list)  # where most of `checks` come from
     is_heard: bool = True  # or else it failed among plain bots, and no other was asked
     is_hunted: bool = True
 
@@ -54,6 +56,11 @@ class Proof:
     @property
     def fails_plainly(self) -> bool:
         return bool(self.spoilers) or any(each.is_missed and each.level != LEARNED for each in self.checks)
+
+    @property
+    def is_unpromising(self) -> bool:
+        """Whether plain bots fault it, or leave it at the limit."""
+        return self.fails_plainly or any(each.is_at_the_limit and each.level != LEARNED for each in self.checks)
 
     @property
     def stalled(self) -> set[int]:
@@ -113,19 +120,20 @@ class Hearing:
 
     @property
     def proof(self) -> Proof:
-        checks = [check for each in (*self.plain, *self.learned) for check in each.checks()]
-        return replace(self._proof, checks=[*checks, *self._skill])
+        sittings = [*self.plain, *self.learned]
+        checks = [check for each in sittings for check in each.checks()]
+        return replace(self._proof, checks=[*checks, *self._skill], sittings=sittings)
 
     def _sitting(self, level: Level, run: Run, budget: Budget) -> Sitting:
         aims = self.case.aims_at(run.players, level)
         return Sitting(level, replace(run, first=self._first), aims, cost_of(run, budget))
 
-    def _settle(self, sittings: list[Sitting], seconds: float, budget: Budget) -> None:
+    def _settle(self, sittings: list[Sitting], seconds: float, budget: Budget, gives_up: bool = False) -> None:
         own = Budget(seconds, budget.workers)
-        settle(sittings, self.case.plan.games, own)
+        settle(sittings, self.case.plan.games, own, gives_up)
         budget.spend(own.spent)
 
-    def among_plain_bots(self, seconds: float, budget: Budget) -> None:
+    def among_plain_bots(self, seconds: float, gives_up: bool, budget: Budget) -> None:
         """The cheap stage, which is enough to fault most. `budget` is charged what it takes of `seconds`."""
         trying = Budget(seconds * (1 - PLAIN_TABLES - SKILL) / len(self.runs), budget.workers)
         for players, run in self.runs.items():
@@ -137,17 +145,21 @@ class Hearing:
             for rival in dict.fromkeys(each.rival for each in table.spoilers):
                 tricks = list(dict.fromkeys(each.bot for each in table.spoilers if each.rival == rival))
                 trials = tried(table_of(run, rival), tricks, self._first, trying.part(1))
-                self._proof.spoilers += [(players, each) for each in trials if each.spoils]
+                # What a hunt found may go on beating a plain bot by skill. The game's own strategy may not.
+                paying = (each for each in trials if each.spoils or (each.pays and each.bot in run.game.bots))
+                self._proof.spoilers += [(players, each) for each in paying]
                 budget.spend(trying.seconds)
-        self._settle(self.plain, seconds * PLAIN_TABLES, budget)
+        self._settle(self.plain, seconds * PLAIN_TABLES, budget, gives_up)
 
     def against_the_strongest(self, seconds: float, budget: Budget) -> None:
-        """Called again, it trains the learned bots further, and judges and hunts them anew."""
+        """Called again, it trains further the learned bots that were faulted, and judges and hunts them anew."""
         tables = {players: self.case.tables[players] for players in self.runs if self.case.tables[players].learned}
         proof, each = self._proof, Budget(seconds / max(len(tables), 1), budget.workers)
         self._first += A_STAGE
-        self.learned = []
-        proof.trials, proof.half_trained, proof.is_heard = {}, set(), True
+        faulted = {n for n, _ in proof.exploits} | {check.players for check in self.proof.checks if check.is_missed}
+        self.learned = [sitting for sitting in self.learned if sitting.run.players not in faulted]
+        tables = {players: table for players, table in tables.items() if players in faulted or not proof.is_heard}
+        proof.trials, proof.half_trained, proof.is_heard = {}, proof.half_trained - set(tables), True
         for players, table in tables.items():
             run, old = self.runs[players], proof.learned.get(players, table.learned)
             proof.learned[players] = bot = learned_bot([run], each.part(LEARNING), old, explained=False)
@@ -162,6 +174,21 @@ class Hearing:
         self._settle(self.learned, seconds * LEARNED_TABLES, budget)
         self._seconds_a_table = each.seconds
         self._try_tricks(self.proof.holds, budget)
+
+    def with_second_opinions(self, seconds: float, budget: Budget) -> None:
+        """For the learned bots' tables that may be uneven by habit, if nothing else is plainly wrong."""
+        proof, doubted = self.proof, [each for each in self.learned if may_be_a_habit(each)]
+        doubted = [each for each in doubted if each.run.players in self._strongest]
+        counts = {each.run.players for each in doubted}
+        rest = replace(proof, checks=[c for c in proof.checks if c.level != LEARNED or c.players not in counts])
+        if not doubted or rest.needs_other_rules or self.case.plan.games:
+            return
+        own, plain = Budget(seconds, budget.workers), {n: self.case.tables[n].best for n in counts}
+        panels = second_opinions(doubted, plain, self._seconds_a_table * LEARNING * SECOND_OPINION, own)
+        by_count = {panel.run.players: panel for panel in panels}
+        self.learned = [by_count.get(each.run.players, each) for each in self.learned]
+        self._proof.half_trained -= set(by_count)
+        budget.spend(own.spent)
 
     def _try_tricks(self, hunts: bool, budget: Budget) -> None:
         """The known ones; and if it `hunts`, new ones too."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from balance.experiments.mending import aims
 from balance.experiments.mending.aims import EXPLOITS, Aim
@@ -24,11 +24,18 @@ from balance.stats.tally import Tally
 NEAR_ENOUGH = 0.3  # of the tolerance
 ROOM_TO_SPARE, TELLING = 0.6, 400  # a promising setting is within that part of the tolerance, in so many games
 # Badness is in tolerances. These are the prices of a change, of a value for each count, and of a fault beside its size.
-A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.2, 3.0
+A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.4, 3.0
 A_WHIM = 1.5  # the most that random players count against a setting
 A_DRIFT = 1.0  # for doubling the length; it keeps the choice away from the edge of what is allowed
 TOO_LONG = 1.7  # times the game's length; slow bots don't play such a setting
+FEWEST_VALUES = 4  # of a candidate at one player count, however small the budget
 Values = Mapping[str, Any]
+T = TypeVar("T")
+
+
+def thinned(tries: list[T], most: int) -> list[T]:
+    """The first, and others at even steps."""
+    return tries if len(tries) <= most else [tries[place * len(tries) // most] for place in range(most)]
 
 
 @dataclass(eq=False)
@@ -174,6 +181,9 @@ class Race:
 
     def best_of(self, field: Sequence[Candidate], seconds: float, keep: int) -> list[Candidate]:
         """Each round keeps the best third of the candidates, and of each one's values. The best comes first."""
+        part = 2 * seconds / sum(map(self.least_cost, field))
+        for options in (candidate.options for candidate in field if part < 1):
+            options |= {n: thinned(each, max(int(part * len(each)), FEWEST_VALUES)) for n, each in options.items()}
         widest = max(len(each) for candidate in field for each in candidate.options.values())
         rounds = 1 + math.ceil(math.log(max(len(field) / keep, widest, 1), 3))
         for _ in range(rounds):

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import itertools
 import math
+import statistics
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from balance.experiments.mending.case import Case
 from balance.experiments.mending.knobs import first_knobs, further_knobs, has_apt_rule
-from balance.experiments.mending.racing import Candidate, Race, Setting, Values
+from balance.experiments.mending.racing import Candidate, Race, Setting, Values, thinned
 from balance.experiments.sensitivity import under
 from balance.learning.budget import Budget
+from balance.runs.rules import find_parameter
 from balance.stats.verdicts import judge_seats
 
 MOST_CHANGES, BEAM = 3, 3
 FOR_VARIANTS, FOR_CARDS = 0.65, 0.15  # parts of the time for exploring
+MOST_OF_ALL = 0.6  # of the whole budget; once that is spent, no more rules are added
 NEAR = 0.6  # to the best standing; further behind, a set looks promising only for want of games
 AMPLE = 15.0  # seconds; with less, variants that do fairly well aren't compared with every other rule
+A_NEW_TABLE = 0.04  # seconds to run an everyday game's file again, with other numbers in its cards
+FOR_TABLES, A_SHARE = 0.25, 1 / 30  # the most of the budget for that; and of what is left, for one rule's values
 
 
 class Search:
@@ -27,21 +32,32 @@ class Search:
         self.case, self.race = case, Race(case, budget)
         self.knobs = {players: first_knobs(case, table, axes) for players, table in case.tables.items()}
         self._can_widen = axes is None and not has_apt_rule(case)
+        self._for_tables = budget.seconds * FOR_TABLES
         self._settings: dict[tuple[int, str], Setting | None] = {}
         self.unchanged = Candidate({players: self._valid(players, [{}]) for players in case.tables})
         self._found, self._beam, self._depth = [self.unchanged], list[Candidate](), 0
         self._failed = list[Candidate]()
 
+    def _is_dear(self, values: Values) -> bool:
+        game = self.case.plan.game
+        return bool(game.everyday) and any(find_parameter(game, name)[0].cell for name in values)
+
     def _valid(self, players: int, tries: Iterable[Values]) -> list[Setting]:
+        """Those that make a game; but of new ones that are dear to make, only as many as the budget allows."""
         knobs, found = self.knobs[players], []
-        for given in tries:
-            values = {name: value for name, value in given.items() if name in knobs and value != knobs[name].now}
-            if (key := (players, repr(sorted(values.items())))) not in self._settings:
+        changes = ({k: value for k, value in each.items() if k in knobs and value != knobs[k].now} for each in tries)
+        keyed = {(players, repr(sorted(values.items()))): values for values in changes}
+        dear = [values for key, values in keyed.items() if key not in self._settings and self._is_dear(values)]
+        bought = thinned(dear, max(int(self._for_tables * A_SHARE / A_NEW_TABLE), 2)) if self._for_tables > 0 else []
+        self._for_tables -= A_NEW_TABLE * len(bought)
+        self.race.budget.spend(A_NEW_TABLE * len(bought))
+        for key, values in keyed.items():
+            if key not in self._settings and (values in bought or values not in dear):
                 run = under(self.case.tables[players].run, values)
                 size = sum(knobs[name].size(value) + knobs[name].reluctance for name, value in values.items())
                 self._settings[key] = Setting(values, run, size) if run else None
-            found.append(self._settings[key])
-        return list(dict.fromkeys(filter(None, found)))
+            found.append(self._settings.get(key))
+        return list(filter(None, found))
 
     def _needs(self, setting: Setting) -> list[float]:
         """How far each seat is behind, from 0 to 1."""
@@ -92,9 +108,10 @@ class Search:
         """Without one of its rules, or with one value of it for every player count."""
         settings = candidate.settings
         for name in candidate.names:
-            values = [
-                each.values[name] for each in settings.values() if not isinstance(each.values.get(name, ()), tuple)
-            ]
+            given = (each.values.get(name, ()) for each in settings.values())
+            values = [each for each in given if not isinstance(each, tuple)]
+            knob = next(knobs[name] for knobs in self.knobs.values() if name in knobs)
+            values += [knob.nearest(statistics.fmean(values))] if values and knob.is_number else []
             for change in [{}, *({name: value} for value in values if len(settings) > 1)]:
                 options = {
                     players: self._valid(
@@ -105,21 +122,29 @@ class Search:
                 if all(options.values()):
                     yield Candidate(options)
 
-    def _affordable(self, field: list[Candidate], seconds: float) -> list[Candidate]:
+    def _affordable(self, field: Iterable[Candidate], seconds: float) -> list[Candidate]:
         """The first so many. Each costs a few games at the least, which a small budget can't give to all."""
-        kept, left = list[Candidate](), 2 * seconds
+        kept, left, for_refining = list[Candidate](), 2 * seconds, self._for_tables / 2
         for candidate in field:
             left -= self.race.least_cost(candidate)
-            if left > 0 or len(kept) < 2 * BEAM:
-                kept.append(candidate)
+            if left <= 0 and len(kept) >= 2 * BEAM:
+                break
+            kept.append(candidate)
+            if for_refining > max(self._for_tables, 0):
+                break
         return kept
+
+    @property
+    def _is_overdrawn(self) -> bool:
+        """Where games are slow, even the fewest for each setting may use up a small budget."""
+        return self.race.budget.spent > MOST_OF_ALL * self.race.budget.seconds
 
     def _grow(self, seconds: float) -> None:
         """Each of the best sets so far gains a rule."""
         self._depth += 1
-        if field := self._affordable([child for parent in self._beam for child in self._grown(parent)], seconds / 2):
+        if field := self._affordable((child for parent in self._beam for child in self._grown(parent)), seconds / 2):
             self._beam = self.race.best_of(field, seconds / 2, BEAM + 1)
-            for _ in range(2):
+            for _ in range(1 if self._is_overdrawn else 2):
                 self._beam = self.race.best_of(list(map(self._around, self._beam)), seconds / 4, BEAM)
             self._found += self._beam
 
@@ -128,6 +153,8 @@ class Search:
         self._beam, self._depth = self.race.best_of([self.unchanged], seconds / 50, 1), 0
         while self._depth < most and not (self._depth and self.race.is_promising(self._beam[0])):
             self._grow(seconds / MOST_CHANGES)
+            if self._is_overdrawn:
+                break
 
     def _widen(self, seconds: float, most: int = MOST_CHANGES) -> None:
         self._can_widen = False
@@ -167,7 +194,8 @@ class Search:
     def finalists(self, seconds: float) -> list[Candidate]:
         """With more games at the strong tables; the promising first, and of those the fewest changes."""
         best = self.race.best_of([Candidate(dict(each.options)) for each in self._found], seconds / 3, BEAM)
-        best = self.race.best_of([*best, *map(self._around, [*best, *self._failed[-1:]])], seconds / 3, BEAM)
+        refined = [*self._failed[-1:], *best][: 2 if self._is_overdrawn else None]
+        best = self.race.best_of([*best, *map(self._around, refined)], seconds / 3, BEAM)
         best = self.race.best_of(
             [*best, *(simpler for each in best for simpler in self._simpler(each))], seconds / 3, BEAM + 1
         )

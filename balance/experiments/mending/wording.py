@@ -1,6 +1,7 @@
 """A mend in a designer's words: the sentences for the rulebook, and the catch."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -39,8 +40,11 @@ def _by_count(game: Game, name: str, values: Mapping[int, Any]) -> Iterator[str]
         counts.setdefault(_sentence(game, name, value), []).append(players)
     is_plain = all(isinstance(each, int | float) and not isinstance(each, bool) for each in values.values())
     if len(counts) > 1 and is_plain and isinstance(parameter.wording, str):
-        sentence = _sentence(game, name, listing(map(written, values.values()), "or")).rstrip(".")
-        yield f"{sentence}, for {listing(values, 'or')} players."
+        numbers, tables = listing(map(written, values.values()), "or"), f"for {listing(values, 'or')} players"
+        if re.search(r"[,:;]|\. ", parameter.wording.partition("{value}")[2]):  # its end is too far from the numbers
+            yield _sentence(game, name, f"{numbers} ({tables})")
+        else:
+            yield f"{_sentence(game, name, numbers).rstrip('.')}, {tables}."
         return
     for sentence, those in counts.items():
         table = players_text(those[0]) if len(those) == 1 else f"{listing(those, 'or')} players"
@@ -83,6 +87,8 @@ def _miss(case: Case, check: Check) -> str:
     aim, value = check.aim, check.seen.estimate
     if aim.topic == "stalls" or math.isnan(value):
         return f"{hundredths(value)} games in 100 never end" if value > 0 else "no game ends"
+    if aim.topic == "drags":
+        return f"a game takes {number(value, 0)} {case.plan.game.length_unit} if all use one trick"
     if aim.topic == "length":
         return f"the game lasts {number(value)} {case.plan.game.length_unit}, not {number(aim.before)}"
     if aim.topic == "ties":
@@ -111,7 +117,7 @@ def catch_of(case: Case, proof: Proof) -> str:
     gravest = sorted(proof.exploits, key=lambda each: (each[1].pays == "gain", -each[1].gain.estimate))
     faults = [_said(_where(case, players), _exploit(trial)) for players, trial in gravest[:1]]
     for check in (next(each for each in missed if each.aim.topic == topic) for topic in topics):
-        where = _where(case, check.players, None if check.aim.topic == "skill" else check)
+        where = _where(case, check.players, None if check.aim.topic in ("skill", "drags") else check)
         faults.append(_said(where, _miss(case, check)))
     doubts = [each for each in checks if not each.is_earned]
     if not (doubts or faults or proof.is_mended):

@@ -121,3 +121,8 @@ def test_a_repair_has_its_rulebook_sentence():
         "With 2 players: The player in seat 2 adds 4.5 to their final score. "
         "Make the first 2 moves of the game at random."
     )
+
+
+def test_values_by_player_count_stay_beside_their_counts_in_a_long_sentence():
+    sentence = sentence_for(load_game("campo4"), {"whistle": {2: 25, 3: 20, 4: 15}})
+    assert sentence.startswith("Roll a die after round 25, 20 or 15 (for 2, 3 or 4 players), and after every")

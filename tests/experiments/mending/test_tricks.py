@@ -45,3 +45,17 @@ def test_a_trick_pays_if_it_stalls_forces_a_result_or_gains(results, pays):
 def test_a_mended_game_must_stay_itself(after, broken):
     kept = aims.staying_itself(tally(wins=700, ties=50, losses=250), {})
     assert {aim.topic for aim in kept if not aim.is_earned(tally(**after).interval(aim.measure))} == broken
+
+
+@pytest.mark.parametrize(("length", "is_kept"), [(14, False), (16, True), (49, True), (51, False)])
+def test_a_level_that_dawdles_may_be_hurried_to_the_usual_length(length, is_kept):
+    kept = aims.staying_itself(tally(wins=500, losses=500, length=40), {}, usual=20)
+    after = tally(wins=500, losses=500, length=length)
+    assert all(aim.is_earned(after.interval(aim.measure)) for aim in kept) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_kept"), [(80, 80, False), (80, 31, False), (80, 29, True), (36, 40, True)]
+)
+def test_a_strategy_that_dragged_the_game_out_must_stop(before, after, is_kept):
+    assert aims.no_drag(before, usual=20).is_earned(tally(wins=9, length=after).interval("length")) == is_kept
