@@ -1,8 +1,9 @@
 """The one change that a report recommends, and what it does on fresh games."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from balance.experiments.mending.levels import LEARNED
 from balance.findings.difficulty import Difficulty, difficulty, goal_of
 from balance.findings.exploits import Exploit, Exploits, Fate, Strategy, exploits_in
 from balance.findings.fairness import Judged, judged, too_many_ties
@@ -56,6 +57,16 @@ def _shifts(runner: Runner, before: Survey, after: Survey, players: int) -> Iter
             yield was, now
 
 
+def _best_played(runner: Runner, cell: Cell, proposal: Proposal) -> Cell:
+    """With the search's own fresh games at that table, where they are more, or are those of several learned bots."""
+    level = LEARNED if cell.level == runner.levels.taught else cell.level
+    for each in proposal.sittings:
+        if each.tally and (each.run.players, each.level) == (cell.run.players, level):
+            is_larger = each.run.bots == cell.run.bots and each.games > cell.tally.games
+            return replace(cell, tally=each.tally) if is_larger or each.others else cell
+    return cell
+
+
 def proved(
     runner: Runner,
     proposal: Proposal,
@@ -69,6 +80,8 @@ def proved(
         return None
     after = survey(runner, PART, proposal.rules, FRESH, trained_on(runner, proposal.rules, proposal.learned))
     assert after
+    if runner.is_contest:
+        after = Survey([_best_played(runner, cell, proposal) for cell in after.cells])
     if (
         runner.is_contest
         and after.sides.status == "unfair"

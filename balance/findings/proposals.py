@@ -8,6 +8,7 @@ from typing import Any
 from balance.experiments.cards.table import CardTable
 from balance.experiments.mending.case import Known
 from balance.experiments.mending.mends import find_mends
+from balance.experiments.mending.sittings import Sitting
 from balance.experiments.mending.wording import sentence_for
 from balance.experiments.sensitivity import under
 from balance.findings.exploits import Strategy
@@ -32,6 +33,7 @@ class Proposal:
     is_even: bool = True  # whether the search's own games showed every table to be
     side_catch: str = ""  # the catch, leaving uneven tables aside
     half_trained: Collection[int] = ()  # the counts at which `learned` is weak in some seat
+    sittings: Sequence[Sitting] = ()  # the fresh games on which the search judged it
 
 
 def _edits(runner: Runner, card: str) -> Iterator[dict[str, Any]]:
@@ -88,6 +90,7 @@ def proposals(
             all(each.is_earned for each in mend.proof.targets),
             mend.side_catch,
             mend.proof.half_trained,
+            mend.proof.sittings,
         )
         for mend in mends[:MOST_PROPOSALS]
         if mend.changes or edits

@@ -162,7 +162,7 @@ def replays_of(answers: Answers) -> dict[str, Replay]:
     samples, count = answers.pace.samples, f"{len(answers.pace.games):,}"
     odd = f"Another game: none of {count} stands out"
     if samples.column:
-        reason = f"{name_of(answers.pace.cell.run, samples.column)} is {number(samples.value)}"
+        reason = f"{number(samples.value)} for {name_of(answers.pace.cell.run, samples.column)}"
         odd = f"The most extreme of {count} games: {reason}, where {number(samples.median)} is typical"
     shown = {"The first fault at work": answers.trick_replay, "A typical game": samples.typical, odd: samples.extreme}
     return {title: replay for title, replay in shown.items() if replay is not None}

@@ -192,6 +192,10 @@ def _is_uneven(change: Change) -> bool:
     return change.status == "unfair" or (change.status == "undecided" and not change.proposal.is_even)
 
 
+def _is_far(found: Difficulty) -> bool:
+    return found.worst.gap is not None and abs(found.worst.gap.value) > 2 * found.worst.room
+
+
 def _is_half_trained(answers: Answers, change: Change, outcome: Judged) -> bool:
     is_learned = outcome.cell.run.bots[:1] in answers.runner.levels.learned
     return is_learned and outcome.cell.run.players in change.proposal.half_trained
@@ -206,6 +210,9 @@ def _catches(answers: Answers, change: Change) -> Iterator[str]:
             else _sizes(answers, outcome)
         )
         lead = "Not every table comes out even." if change.status == "unfair" else "One table may not be even."
+        if isinstance(outcome, Difficulty):
+            lead = "The tables still differ." if _is_far(outcome) else "The tables may not be quite alike."
+            left = f"{left} Nothing that we tried comes nearer."
         if isinstance(outcome, Judged) and _is_half_trained(answers, change, outcome):
             lead, left = "One table may not be even.", f"{left} That may be these players' fault, and not the game's."
         yield f"{lead} {left}"

@@ -33,9 +33,9 @@ def _span(chances: Iterable[Estimate]) -> str:
     return " to ".join(dict.fromkeys([rounded(least), rounded(most)]))
 
 
-def _groups(runner: Runner, tables: list[Run], section: Section) -> list[str]:
+def _groups(runner: Runner, tables: list[Run], bones: str, section: Section) -> str:
     """How the bones at `tables` hold for weaker and stronger groups. Gives the same in a few words."""
-    rows, short = [["Bones", *(str(run.rules.golden_bones) for run in tables)]], []
+    rows, short, gap = [["Bones", *(str(run.rules.golden_bones) for run in tables)]], [], 0.0
     for group, accuracy in GROUPS.items():
         chances = [runner.measure(run, GOAL) for each in tables if (run := under(each, {"accuracy": accuracy}))]
         if len(chances) < len(tables):
@@ -49,10 +49,12 @@ def _groups(runner: Runner, tables: list[Run], section: Section) -> list[str]:
             f"{figures(chances[0], GAMES)} {among(chances[0].run)}; furthest from that is {figures(furthest)}",
             f"{among(furthest.run)}.",
         )
+        gap = max(gap, abs(furthest.value - chances[0].value))
         short.append(f"{group} groups win {_span(chances)}")
     header = ["Group", *(f"{run.players} players" for run in tables)]
     section.tables.append(Table("Games in which everything is found", header, rows))
-    return short
+    verdict = "Yes" if gap <= TOLERANCE else "Not equally"
+    return f"{verdict}. With {bones}, {listing(short)} {GAMES}, depending on the table's size." if short else ""
 
 
 def _exact_note(runner: Runner) -> str:
@@ -105,9 +107,8 @@ def questions(answers: Answers) -> Study:
     answer, rules = _each_bone(runner, bones), answers.change.proposal.rules if answers.change else {}
     if len(runner.counts) > 1:
         tables = [run for players in runner.counts if (run := under(runner.run(0.002, players), rules))]
-        if short := _groups(runner, tables, bones):
-            lead = "With the change that we recommend" if rules else "With these bones"
-            answer = Statement(f"{lead}, {listing(short)} {GAMES}, by table size.", bones.statements[-1].finding)
+        if short := _groups(runner, tables, "the change below" if rules else "these bones", bones):
+            answer = Statement(short, bones.statements[-1].finding)
         bones.notes.append(_exact_note(runner))
     bones.charts.append(view(plan_for(runner, 0.04, len(runner.game.players) * len(BONES)), runner.workers))
     return Study([bones, _levels(runner)], "Do the golden bones suit every group?", answer)

@@ -67,11 +67,23 @@ def plainly_among(levels: Levels, run: Run) -> str:
     return sentences(len(run.game.players) > 1 and f"at a table of {run.players}", who)
 
 
+def _meaning(run: Run, name: str) -> str:
+    """The first clause of what a game says of its own column."""
+    doc = next((column.doc for column in run.game.columns if column.name == name), "")
+    return mid_sentence(doc).partition(",")[0].rstrip(".")
+
+
+def event_of(run: Run, measure: str | Measure) -> str:
+    """What happened, where a game's own column says whether it did."""
+    meaning = _meaning(run, measure if isinstance(measure, str) else measure.name)
+    return meaning.removeprefix("whether ") if meaning.startswith("whether ") else ""
+
+
 def name_of(run: Run, measure: str | Measure) -> str:
-    """A game's own column is named by its sentence. A lone player has no seat to speak of."""
+    """A game's own column is named by its meaning. A lone player has no seat to speak of."""
     name = measure if isinstance(measure, str) else measure.name
-    if doc := next((column.doc for column in run.game.columns if column.name == name), ""):
-        return f"{name} ({mid_sentence(doc).rstrip('.')})"
+    if meaning := _meaning(run, name):
+        return f"how often {event}" if (event := event_of(run, name)) else meaning
     return "the score" if name == "score" or (name, run.players) == ("score_1", 1) else measure_name(measure)
 
 
@@ -86,8 +98,7 @@ def result_clause(run: Run, measure: Measure, value: str, is_share: bool) -> str
         return f"a game takes {value} {game.length_unit}"
     if measure == TIES:
         return f"{value} {GAMES} are tied"
-    doc = mid_sentence(next((each.doc for each in game.columns if each.name == measure.name), "")).partition(",")[0]
-    name = doc.rstrip(".") or name_of(run, measure).replace("_", " ")
+    name = _meaning(run, measure.name) or name_of(run, measure).replace("_", " ")
     if not is_share:
         return f"{name} is {value}"
     return f"{name.removeprefix('whether ')} in {value} {GAMES}"
@@ -95,7 +106,7 @@ def result_clause(run: Run, measure: Measure, value: str, is_share: bool) -> str
 
 def described(formula: Formula) -> str:
     first, last = formula.terms[0], formula.terms[-1]
-    name, run = measure_name(first.measure), first.run
+    name, run = name_of(first.run, first.measure), first.run
     if run.players != last.run.players:
         return f"the change in {name} from {last.run.players} to {run.players} players"
     if len(formula.terms) > 1:

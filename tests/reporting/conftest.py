@@ -8,6 +8,7 @@ import pytest
 
 import balance
 from balance.experiments.mending.mends import find_mends
+from balance.experiments.mending.proof import Proof
 from balance.experiments.mending.wording import sentence_for
 from balance.findings.runner import EFFORTS
 
@@ -57,7 +58,7 @@ def without_learning(monkeypatch):
             return find_mends(plan, budget, known=known)
         changes = CHANGES.get(plan.game.name, {})
         wording = sentence_for(plan.game, changes)
-        rest = {"catch": "", "side_catch": "", "learned": None, "proof": SimpleNamespace(targets=[], half_trained=())}
+        rest = {"catch": "", "side_catch": "", "learned": None, "proof": Proof()}
         return [SimpleNamespace(changes=changes, wording=wording, mended=True, **rest)]
 
     monkeypatch.setattr("balance.findings.proposals.find_mends", handed)

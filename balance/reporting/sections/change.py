@@ -9,9 +9,10 @@ from balance.findings.questions import Answers
 from balance.reporting.sections.difficulty import difficulty_sentence, results_table
 from balance.reporting.sections.exploits import exploit_sentence, strategy_name
 from balance.reporting.sections.fairness import judged_sentence, seats_table
-from balance.studies.phrases import GAMES, among, figures
+from balance.studies.phrases import GAMES, among, figures, name_of
 from balance.studies.sections import Section, Table
-from balance.text.wording import capital, measure_name, sentences, setting_text
+from balance.text.wording import capital, sentences, setting_text
+from sims.errors import listing, players_text
 
 _FATES = {"remains": "does not stop", "undecided": "isn't shown to stop", "stopped": "stops"}
 
@@ -24,13 +25,13 @@ def side_effects(change: Change) -> Iterator[str]:
     if change.ties:
         yield f"Most games then end in a tie: {figures(change.ties, GAMES)} {among(change.ties.run)}."
     for was, now in change.shifts:
-        name = capital(measure_name(was.formula.terms[0].measure))
+        name = capital(name_of(was.run, was.formula.terms[0].measure))
         yield f"{name} goes from {figures(was)} to {figures(now)} {among(now.run)}."
 
 
 def change_section(answers: Answers, change: Change) -> Section:
     section, outcome, cells = Section("changes", "What the change does"), change.outcome, change.after.cells
-    lead = f"With {setting_text(change.proposal.rules)}, on fresh games:"
+    lead = "With the change, on fresh games:"
     section.say(
         outcome.finding, lead, judged_sentence(outcome) if isinstance(outcome, Judged) else difficulty_sentence(outcome)
     )
@@ -39,6 +40,12 @@ def change_section(answers: Answers, change: Change) -> Section:
         section.say(worth, text, f"and {figures(worth)} after, {among(worth.run)}.")
     catch = change.proposal.catch and f"The search, on games of its own, found a catch. {change.proposal.catch}"
     section.notes += filter(None, [sentences(*side_effects(change), catch)])
+    section.notes.append(f"To simulate the change, set these rules: {setting_text(change.proposal.rules)}.")
+    if panels := [each for each in change.proposal.sittings if each.others]:
+        bots = listing(f"{each.bots} with {players_text(each.run.players)}" for each in panels)
+        section.notes.append(
+            f"One learned bot may take to picking on one seat, so several that trained apart shared the games: {bots}."
+        )
     if isinstance(outcome, Judged):
         section.tables.append(seats_table("Games won in 100, after the change", cells, max(answers.runner.counts)))
     else:

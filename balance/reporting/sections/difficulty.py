@@ -9,9 +9,9 @@ from balance.findings.difficulty import Difficulty, TableSize, goal_of, own_resu
 from balance.findings.questions import Answers
 from balance.findings.survey import Cell
 from balance.stats.intervals import UNFAIR, is_beyond
-from balance.studies.phrases import among, figures, level_name, name_of
+from balance.studies.phrases import GAMES, among, event_of, figures, level_name, name_of
 from balance.studies.sections import Section, Table
-from balance.text.wording import capital, hundredths, measure_name, number, sentences
+from balance.text.wording import capital, hundredths, number, sentences
 from sims.errors import players_text
 
 _LABELS = {"favoured": "Higher", "handicapped": "Lower", "fair": "About the same", "undecided": "Undecided"}
@@ -20,6 +20,8 @@ _LABELS = {"favoured": "Higher", "handicapped": "Lower", "fair": "About the same
 def difficulty_sentence(found: Difficulty) -> str:
     worst, goal = found.worst, found.worst.result.formula.terms[0].measure
     result = f"{name_of(worst.cell.run, goal)} is {figures(worst.standard)} {among(worst.standard.run)}"
+    if event := event_of(worst.cell.run, goal):
+        result = f"{event} in {figures(worst.standard, GAMES)} {among(worst.standard.run)}"
     if not worst.gap:
         return f"{capital(result)}. With no rivals and one table size, there is no fairness to judge."
     hard = "long" if goal.name == "length" else "hard"  # the game gives no other result
@@ -31,7 +33,8 @@ def difficulty_sentence(found: Difficulty) -> str:
         lead = "Table size makes some difference, but it is undecided whether by much"
     else:
         lead = "The evidence doesn't decide whether table size matters"
-    return f"{lead}: {result}, and {figures(worst.result)} with {players_text(worst.cell.run.players)}."
+    other = sentences(event and "in", figures(worst.result))
+    return f"{lead}: {result}, and {other} with {players_text(worst.cell.run.players)}."
 
 
 def grid_cell(found: Difficulty, size: TableSize) -> tuple[str, str, str]:
@@ -68,7 +71,12 @@ def difficulty_section(answers: Answers, found: Difficulty) -> Section:
         marks.append(Dot(label, *size.result.interval[:3], remark=_LABELS.get(size.verdict, "").lower(), mark=mark))
     if len(marks) > 1:
         is_share = found.worst.result.is_share
-        ax = dots(None, marks, sentences(capital(measure_name(goal)), is_share and "(in 100)"), 100 if is_share else 1)
+        ax = dots(
+            None,
+            marks,
+            sentences(capital(name_of(found.worst.cell.run, goal)), is_share and "(in 100)"),
+            100 if is_share else 1,
+        )
         key = sentences(INTERVALS, compares and "The dashes mark the first table size.")
         section.charts.append(finish(ax, text, ResultInfo(), key))
     if names := own_results(answers.runner):
