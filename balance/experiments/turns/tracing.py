@@ -15,8 +15,9 @@ from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from sims.engine.checked_play import is_interpreted, stepped, with_room
 from sims.engine.compiler.programs import program
+from sims.engine.kernel.learning.records import View
 from sims.engine.kernel.records import Streams
-from sims.engine.kernel.tracing.decisions import STAGES, Decision, Standing, Trace, trace_games
+from sims.engine.kernel.tracing.decisions import STAGES, Decision, Sight, Standing, Trace, trace_games
 from sims.engine.memory.records import Block, layout_of
 
 ROWS_A_PART, GAMES_A_PART = 20_000, 500
@@ -56,18 +57,22 @@ class Tracer:
     keeps_terms: bool = False
 
     def _blank(self, first: int, room: int, term_room: int) -> Block:
-        game = stepped(self.run.game)
+        game, slots, views = stepped(self.run.game), len(self.lens.slots), as_block(View, 2 * self.run.players)
+        for view in range(2 * self.run.players):
+            views.set(view, active=np.empty(slots, np.int64), values=np.zeros(slots))
         return as_block(
             Trace,
             job=job_for(self.run, self.workers),
             mind=Brain.blank(self.lens).mind(game),
-            position=blank_position(game),
+            **{name: blank_position(game) for name in ("position", "last_noted", "blank")},
             streams=as_block(Streams),
             sampler=stream_key(self.run.seed, 2, first),
             noted_part=self.noted_part,
             looks=self.weights is not None,
             weights=np.zeros(STAGES) if self.weights is None else np.ascontiguousarray(self.weights),
             usual_length=self.usual_length,
+            views=views,
+            sights=as_block(Sight, self.run.players),
             decisions=np.zeros(room, layout_of(Decision).dtype),
             standings=np.zeros((room, self.run.players), layout_of(Standing).dtype),
             room=room,

@@ -95,7 +95,7 @@ def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) 
             else:
                 own_after, rival_after = leads_in(mind, job, mind.after, seat)
             if mind.sees_changes and not lens.observes:
-                add_cell_changes(terms, lens, mind.world, mind.after, seat)
+                add_cell_changes(terms, lens, mind.world, mind.after, seat, False)
                 mind.work.facts += lens.number_count // 4
             if own_after != own:
                 terms.add(GAIN_ROW, bounded((own_after - own) * lens.lead_scale))

@@ -85,6 +85,12 @@ def note_sides(mind: Mind, job: Job, position: Address) -> None:
         mind.sides[seat] = ask_game(job, steps.SIDE, position, seat)
 
 
+def add_leads(facts: Facts, seat: int, own: float, rival: float) -> None:
+    facts.add(SEAT_FACT + seat, 1.0)
+    facts.add(LEAD_FACT, own)
+    facts.add(MARGIN_FACT, own - rival)
+
+
 @never_inline
 def gather(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, float]:
     """Fill `job.facts` from a position that holds none of the others' secrets. Gives `leads_in` it."""
@@ -94,9 +100,7 @@ def gather(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, f
     else:
         read_cells(lens, facts, position, seat, 0)
     own, rival = leads_in(mind, job, position, seat)
-    facts.add(SEAT_FACT + seat, 1.0)
-    facts.add(LEAD_FACT, own)
-    facts.add(MARGIN_FACT, own - rival)
+    add_leads(facts, seat, own, rival)
     mind.work.facts += facts.count + lens.number_count // 4
     return own, rival
 
@@ -220,12 +224,12 @@ def add_cell_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, ex
 
 
 @never_inline
-def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int) -> None:
+def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int, exactly: bool) -> None:
     """`add_changes` for a flat state's numbers, which is much quicker than making a view of them."""
     for index in range(seat * lens.cell_count, seat * lens.cell_count + lens.number_count):
         cell = lens.cells[index]
         if words_at(old + cell.offset).whole != words_at(new + cell.offset).whole:
-            add_cell_change(terms, lens, cell, old + cell.offset, new + cell.offset, False)
+            add_cell_change(terms, lens, cell, old + cell.offset, new + cell.offset, exactly)
 
 
 @never_inline

@@ -1,15 +1,26 @@
 """Plays a run's own games, and writes down each decision with how every seat stood before it."""
 
 import math
+from typing import Annotated
 
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.inlining import never_inline
 from sims.engine.compiler.instructions import is_raised, lowest_bit
 from sims.engine.kernel import steps
-from sims.engine.kernel.calls import ask_game, choice_of, play_move, start_position
+from sims.engine.kernel.calls import ask_game, choice_of, copy_position, play_move, start_position
 from sims.engine.kernel.hooks import OVER
-from sims.engine.kernel.learning.records import Mind
-from sims.engine.kernel.learning.senses import add_view, fill_view, gather, note_sides
+from sims.engine.kernel.learning.records import Mind, View
+from sims.engine.kernel.learning.senses import (
+    add_cell_changes,
+    add_changes,
+    add_leads,
+    add_view,
+    fill_view,
+    gather,
+    note_sides,
+    read_cells,
+    standing,
+)
 from sims.engine.kernel.loop import CHANCE_STREAM
 from sims.engine.kernel.records import Job, Streams
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
@@ -37,10 +48,17 @@ class Standing(Record):
     terms_end: int
 
 
+class Sight(Record):
+    latest: int  # which of the seat's two views is the last that it saw
+    sums: Annotated[list[float], 2 * STAGES]  # of that view's terms, by whether it is to move and the stage
+
+
 class Trace(Record):
     job: Link[Job]
     mind: Link[Mind]
     position: Address
+    last_noted: Address
+    blank: Address
     chance: Rng
     streams: Link[Streams]
     sampler: Rng
@@ -48,6 +66,8 @@ class Trace(Record):
     looks: bool  # at what each seat sees
     weights: Many[float]  # by the lens's row, the seat, whether it is to move, and the stage
     usual_length: float
+    views: Many[View]
+    sights: Many[Sight]
     decisions: Many[Decision]
     standings: Many[Standing]
     count: int
@@ -61,38 +81,68 @@ class Trace(Record):
 trace_at = finder(layout_of(Trace))
 
 
-def strength_of(trace: Trace, made: int, viewpoint: int) -> float:
-    """From the terms in `mind.inputs`."""
-    terms, stage = trace.mind.inputs, min(made / trace.usual_length, 1.0) * (STAGES - 1)
-    early = min(int(stage), STAGES - 2)
-    late, total = stage - early, 0.0
+def keep_terms(trace: Trace, seat: int, is_to_move: bool) -> None:
+    mind, terms = trace.mind, trace.mind.inputs
+    gather(mind, trace.job, trace.position, seat)
+    fill_view(mind.before, mind.lens, trace.job.facts)
+    terms.count = 0
+    add_view(terms, mind.lens, mind.before)
+    for index in range(min(terms.count, trace.term_room - trace.terms)):
+        trace.term_rows[trace.terms] = 2 * (terms.rows[index] * mind.lens.players + seat) + is_to_move
+        trace.term_sizes[trace.terms] = terms.weights[index]
+        trace.terms += 1
+
+
+def follow(trace: Trace, seat: int, own: float, rival: float, is_first: bool) -> None:
+    """Bring a seat's sums up to date. A move changes few of their terms."""
+    job, lens, terms, sight = trace.job, trace.mind.lens, trace.mind.inputs, trace.sights[seat]
+    old, new = trace.views[2 * seat + sight.latest], trace.views[2 * seat + 1 - sight.latest]
+    terms.count, sight.latest = 0, 1 - sight.latest
+    if is_first:
+        job.facts.count = 0
+        fill_view(old, lens, job.facts)
+        for place in range(2 * STAGES):
+            sight.sums[place] = 0.0
+    if lens.observes:
+        ask_game(job, steps.OBSERVE, trace.position, seat)
+    else:
+        add_cell_changes(terms, lens, trace.blank if is_first else trace.last_noted, trace.position, seat, True)
+        read_cells(lens, job.facts, trace.position, seat, lens.number_count)
+    add_leads(job.facts, seat, own, rival)
+    fill_view(new, lens, job.facts)
+    add_changes(terms, lens, old, new, True)
     for index in range(terms.count):
-        row, size = terms.rows[index] * 2 * trace.mind.lens.players + viewpoint, terms.weights[index]
-        at = row * STAGES + early
-        total += size * (trace.weights[at] * (1 - late) + trace.weights[at + 1] * late)
-        if trace.terms < trace.term_room:
-            trace.term_rows[trace.terms], trace.term_sizes[trace.terms] = row, size
-            trace.terms += 1
-    return total
+        first = (terms.rows[index] * lens.players + seat) * 2 * STAGES
+        for place in range(2 * STAGES):
+            sight.sums[place] += terms.weights[index] * trace.weights[first + place]
+
+
+def strength_of(trace: Trace, made: int, seat: int, is_to_move: bool) -> float:
+    stage, sums = min(made / trace.usual_length, 1.0) * (STAGES - 1), trace.sights[seat].sums
+    early = min(int(stage), STAGES - 2)
+    late, at = stage - early, is_to_move * STAGES + early
+    return sums[at] * (1 - late) + sums[at + 1] * late
 
 
 @never_inline
-def note_standings(trace: Trace, made: int, mover: int) -> None:
+def note_standings(trace: Trace, made: int, mover: int, is_first: bool) -> None:
     mind, job = trace.mind, trace.job
-    players = mind.lens.players
+    players, leads = mind.lens.players, mind.lens.leads
     note_sides(mind, job, trace.position)
+    if leads:
+        ask_game(job, steps.LEADS, trace.position, 0)
     for seat in range(players):
-        standing = trace.standings[trace.count * players + seat]
-        if trace.looks:
-            gather(mind, job, trace.position, seat)
-            fill_view(mind.before, mind.lens, job.facts)
-            mind.inputs.count = 0
-            add_view(mind.inputs, mind.lens, mind.before)
-            standing.strength = strength_of(trace, made, 2 * seat + (seat == mover))
-        elif mind.lens.leads and seat == 0:
-            ask_game(job, steps.LEADS, trace.position, 0)
-        standing.lead = job.numbers[seat] if mind.lens.leads else math.nan
-        standing.side, standing.terms_end, standing.share = lowest_bit(mind.sides[seat]), trace.terms, math.nan
+        noted = trace.standings[trace.count * players + seat]
+        if trace.term_room:
+            keep_terms(trace, seat, seat == mover)
+        elif trace.looks:
+            own, rival = standing(mind, job, seat) if leads else (0.0, 0.0)
+            follow(trace, seat, own, rival, is_first)
+            noted.strength = strength_of(trace, made, seat, seat == mover)
+        noted.lead = job.numbers[seat] if leads else math.nan
+        noted.side, noted.terms_end, noted.share = lowest_bit(mind.sides[seat]), trace.terms, math.nan
+    if trace.looks and not mind.lens.observes:
+        copy_position(job, trace.last_noted, trace.position)
 
 
 def trace_game(trace: Trace, number: int) -> None:
@@ -110,7 +160,7 @@ def trace_game(trace: Trace, number: int) -> None:
                 decision.game, decision.made, decision.seat, decision.move = number, made, seat, move
                 decision.kind = ask_game(job, steps.KIND, position, move)
                 decision.options = ask_game(job, steps.OPTIONS, position, 0)
-                note_standings(trace, made, seat)
+                note_standings(trace, made, seat, trace.count == first)
             trace.count += 1
         seat = play_move(job, position, move, trace.chance)
         made += 1
