@@ -4,6 +4,7 @@ Work is counted and not timed, and each lane of a batch has streams and a gradie
 brain on any number of workers.
 """
 
+import math
 from collections import deque
 from dataclasses import replace
 from functools import partial
@@ -71,7 +72,7 @@ class Trainer:
         self.run, self.brain, self.workers, self.self_play = run, brain, workers, seats is None
         self.method, self.games, self.batches = method, 0, 0
         self._batch = BATCH // 16 if is_interpreted(run.game) else BATCH
-        count = int(min(max(self._batch / moves_a_game / 2, 2), MOST_LANES))
+        count = 2 ** round(math.log2(np.clip(self._batch / moves_a_game / 2, 2, MOST_LANES)))  # to share cores evenly
         self._lesson = as_block(
             Lesson,
             trace=method.trace,

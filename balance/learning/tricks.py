@@ -29,7 +29,9 @@ from sims.engine.runtime.bots import Bot
 MOST_RULES = 5
 PROPOSED = 5  # of each sort, at each step
 UNGUIDED = 24  # rules that are tried although no good bot suggests them
-MOST_GAMES_A_ROUND = 6000
+FEWEST_A_ROUND, MOST_GAMES_A_ROUND = 4, 6000
+FEWEST_RIVALS = 12  # at each step, however small the budget
+A_MATCH = 3e-4  # seconds to set one up and sum it
 Trick = tuple[Maxim, ...]
 
 
@@ -57,6 +59,8 @@ class TrickSearch:
         self._a_move = (
             own_move / run.players + step_costs(run)["real_moves"] + cost_of(run, budget) / survey.moves_a_game
         )
+        games = 2 * len(seats) + 1.5 * max(FEWEST_A_ROUND, len(seats))
+        self._least_cost = games * survey.moves_a_game * self._a_move + 2.5 * len(seats) * A_MATCH  # of one rival
         self._moves_a_length = survey.moves_a_game / max(self._play([()], FEWEST_GAMES)[0].length.mean, 1)
 
     def bot(self, trick: Trick) -> RuleBot:
@@ -70,12 +74,13 @@ class TrickSearch:
     def _race(self, held: Trick, rivals: Sequence[Trick], seconds: float, aim: Callable[[Outcome], float]) -> Trick:
         """Drops the worst two thirds at each round. Gives `held` unless the winner is clearly better."""
         rivals = [each for each in dict.fromkeys(rivals) if each != held]
+        rivals = rivals[: max(int(seconds / self._least_cost), FEWEST_RIVALS)]
         rounds = max(math.ceil(math.log(max(len(rivals), 1), 3)), 0) + 1
         records = dict(zip([held, *rivals], self._play([held, *rivals], 2 * len(self.seats)), strict=True))
         while rivals:
             field = [held, *rivals]
             costs = [(records[each].length.mean * self._moves_a_length + 1) * self._a_move for each in field]
-            games = int(np.clip(seconds / rounds / sum(costs), 4, MOST_GAMES_A_ROUND))
+            games = int(np.clip(seconds / rounds / sum(costs), FEWEST_A_ROUND, MOST_GAMES_A_ROUND))
             latest = dict(zip(field, self._play(field, games), strict=True))
             self.budget.spend(games * sum(costs))
             if len(rivals) == 1:  # judged on this round alone, as luck in the earlier ones brought it here

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from balance.runs.made_bots import MAKERS
-from sims.engine.checked_play import is_interpreted, route_of, trace_moves
+from sims.engine.checked_play import count_moves, is_interpreted, route_of
 from sims.engine.contract.game import Game
 from sims.engine.memory import plain
 from sims.engine.runtime.bots import any_search, registered, simulations_of
@@ -26,6 +26,7 @@ from sims.engine.runtime.pace import (
 SECONDS_A_PILE = 2e-7  # to follow who knows what in one pile for a move, or to re-deal it
 EVERYDAY_SEARCH = 1.5  # how much longer a move takes in a trial than in a run, in a game of everyday values
 SECONDS_A_MADE_MOVE = 2e-5
+BETWEEN_PROGRAMS = 1.4  # how much longer a bot that holds data takes in play than the work that it counts
 DEFAULT_GAMES = 100_000
 DEFAULT_SECONDS = 20
 _known: dict[tuple[Game, bytes, str], tuple[float, float]] = {}
@@ -38,8 +39,7 @@ def _seconds_a_move(game: Game, lines: float) -> float:
 
 
 def moves_a_game(game: Game, rules: Any, bots: tuple[str, ...]) -> float:
-    moves = sum(len(trace_moves(game, Batch(rules, bots, first=number))[1]) for number in range(PILOT_GAMES))
-    return max(moves / PILOT_GAMES, 1)
+    return max(count_moves(game, Batch(rules, bots, count=PILOT_GAMES)) / PILOT_GAMES, 1)
 
 
 def _pace(game: Game, rules: Any, bot: str) -> tuple[float, float]:
@@ -77,7 +77,8 @@ def seconds_a_game(game: Game, rules: Any, bots: Sequence[str]) -> float:
             total += _pace(game, rules, "random")[0] * SECONDS_A_MADE_MOVE
             continue
         if with_data := registered(bot):
-            total += _moves_of(game, rules, bot) * (seconds_a_watched_move(game, rules) + with_data.seconds_a_move)
+            a_move = seconds_a_watched_move(game, rules) + with_data.seconds_a_move
+            total += _moves_of(game, rules, bot) * a_move * BETWEEN_PROGRAMS
             continue
         simulations = simulations_of(bot) * game.has_decisions
         moves, seconds = _pace(game, rules, "mcts:8" if simulations else bot)

@@ -110,6 +110,11 @@ def trace_moves(game: Game, batch: Batch) -> tuple[Lines, list[int]]:
     return out, trace[:made].tolist()
 
 
+def count_moves(game: Game, batch: Batch) -> int:
+    """In all the games of a batch."""
+    return _run(game, batch, np.empty(1, np.int64))[1]
+
+
 def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameError:
     """Compiled code knows no lines, so the game that failed is played again in Python."""
     from sims.engine.checker.dynamic.watching import watched

@@ -98,7 +98,7 @@ def play_any_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: 
             if not COOPERATIVE and job.feel:
                 leaders[made] = sole_leader(state, rules)
             made += 1
-        job.moves_made = made
+        job.moves_made += made
         line = write_row(state, rules, made, seat == OVER, out, game)
         if not COOPERATIVE and job.feel:
             write_feel(state, rules, leaders[:made], seat == OVER, out, line, game)

@@ -101,7 +101,7 @@ class Job(Record):
     node_limit: int
     current: int  # the game in play, which is the one to look at after a fault
     next_key: int
-    moves_made: int
+    moves_made: int  # in all its games so far, unless they take the loop for random play
     simulated: int  # a search stops short of its simulations once it has proved its move
     # For `steps`, and the programs that call it.
     steps: Address

@@ -104,7 +104,7 @@ def which_game(batch: Batch, number: int) -> str:
 
 
 def run_interpreted(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, int]:
-    """The batch's lines, and how many moves its last game had."""
+    """The batch's lines, and how many moves its games had."""
     game = hosted(game)
     job = plain_job(game, batch)
     out, leaders = _buffers(game, batch)

@@ -101,19 +101,20 @@ class Route:
         if obstacle := self.prepare(batch):
             self.warn(obstacle, "these games are")
             return run_interpreted(self.written, batch, trace)
-        parts, end = list[Lines](), batch.first + batch.count
+        parts, end, moves = list[Lines](), batch.first + batch.count, 0
         while True:
             try:
                 lines, made = self._compiled(batch, trace)
-                return np.hstack([*parts, lines]) if parts else lines, made
+                return np.hstack([*parts, lines]) if parts else lines, moves + made
             except Crash as crash:
                 number = crash.number
             row, made = run_interpreted(self.written, replace(batch, first=number, count=1), trace)
             if not batch.stop[0]:
                 self.warn(self._at_start(_OUT_OF_REACH), "those games are")
-            parts += [self._compiled(replace(batch, count=number - batch.first), _NO_TRACE)[0], row]
+            before, earlier = self._compiled(replace(batch, count=number - batch.first), trace[:1].copy())
+            parts, moves = [*parts, before, row], moves + earlier + made
             if number + 1 == end:
-                return np.hstack(parts), made
+                return np.hstack(parts), moves
             batch = replace(batch, first=number + 1, count=end - number - 1)
 
     def _difference(self, batch: Batch) -> str | None:
