@@ -5,12 +5,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import balance
 from balance.learning.solving.pairings import find_pairings
 from balance.learning.solving.prove import prove
 from balance.runs.spec import Plan
 from sims.engine.contract.loading import define_game
+from sims.games import connect_four
 
 # The worst case for memory: nearly every position can lead to every other, so none is settled until the end.
 WARREN = """
@@ -33,12 +35,15 @@ def score(state, rules, seat):
     return seat == state.seat
 """
 
+SMALL_FOUR = Path(connect_four.__file__).read_text("utf-8").replace("COLUMNS, ROWS = 7, 6", "COLUMNS, ROWS = 4, 6")
+WRITTEN = {"warren": WARREN, "small_four": SMALL_FOUR}
+
 
 def solving(game: str, small: dict[str, int], rules: dict[str, int]) -> Callable[[bool], str]:
     def case(warming: bool) -> str:
         try:
             frame = balance.solve(
-                define_game(game, WARREN) if game == "warren" else game, rules=small if warming else rules
+                define_game(game, WRITTEN[game]) if game in WRITTEN else game, rules=small if warming else rules
             )
         except balance.BalanceError as refusal:
             return str(refusal)
@@ -60,6 +65,7 @@ def proof(warming: bool) -> str:
 CASES = {
     "pig": solving("pig", {"target": 50}, {}),
     "connect_four": solving("connect_four", {}, {}),
+    "small_four": solving("small_four", {}, {}),
     "warren": solving("warren", {"rooms": 100_000}, {}),
     "pairing": pairing,
     "proof": proof,
@@ -67,14 +73,13 @@ CASES = {
 
 
 def measure(name: str) -> None:
-    if name == "connect_four":  # a refusal is remembered, so another game compiles the solver
-        balance.start(name)
+    if name.endswith("four"):  # an answer is remembered, so another game compiles the solver
         CASES["pig"](True)
     else:
         CASES[name](True)
     began = time.process_time()
     said = CASES[name](False)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(f"{name}: {time.process_time() - began:.1f} s of CPU, {peak:.2f} GB at the peak. {said}", flush=True)
 
 

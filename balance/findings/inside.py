@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from balance.experiments.cards.deck import has_cards
 from balance.experiments.sensitivity import other_guesses
 from balance.experiments.turns.arc import FEWEST_GAMES
+from balance.experiments.turns.tracing import seconds_in_steps
 from balance.experiments.turns.unfolding import Unfolding, tracer_for, unfolding_of
 from balance.findings.finding import Finding
 from balance.findings.formula import Formula
@@ -47,7 +48,7 @@ def course(runner: Runner) -> Course | None:
     if not (seconds and runner.is_contest) or (runner.plan.games or math.inf) < FEWEST_ALLOWED:
         return None
     run = inside_table(runner, seconds / GAMES_NEEDED)
-    affordable = seconds / runner.cost(run.players, run.bots)
+    affordable = seconds / seconds_in_steps(run)
     if affordable < GAMES_NEEDED / 8:
         return None
     tracer = tracer_for(run, runner.workers)

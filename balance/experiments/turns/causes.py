@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from balance.experiments.turns.tracing import in_threads
+from balance.experiments.turns.tracing import in_threads, seconds_in_steps
 from balance.learning.brain import as_block, blank_position
 from balance.learning.matches import CHOOSING, table_of
 from balance.learning.surveying import job_for
@@ -59,7 +59,7 @@ def with_skill(run: Run, seconds: float) -> Run:
 
 def causes_of(run: Run, workers: Workers, seconds: float) -> Causes | None:
     """Each seat goes by lot to its bot or to a random player. None if the games are too slow, or seldom finish."""
-    games = min(int(seconds / 3 / seconds_a_game(run.game, run.rules, run.seated())), MOST_GAMES)
+    games = min(int(seconds / 3 / seconds_in_steps(run)), MOST_GAMES)
     if 3 * games < FEWEST_GAMES and run.games < FEWEST_GAMES:
         return None
     shares, has_luck = with_room(run.game, partial(_played, replace(run, games=max(games, FEWEST_GAMES)), workers))

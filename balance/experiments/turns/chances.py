@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.experiments.turns.tracing import Traced, Tracer
+from balance.experiments.turns.tracing import Traced, Tracer, seconds_in_steps
 from balance.learning.matches import CHOOSING
-from balance.runs.cost import seconds_a_game
 from balance.stats.contests import fitted_mix, fitted_weights, hats, softmax
 from balance.stats.intervals import Interval, bounded
 from balance.stats.moments import Moments, Values
@@ -151,7 +150,7 @@ def _check(chances: Chances, parts: list[Traced]) -> Check | None:
 def fitted_chances(tracer: Tracer, seconds: float) -> tuple[Chances, Check | None] | None:
     """`seconds` are for playing all three sets. None if too few games finish."""
     run, blank = tracer.run, np.zeros((_rows(tracer), STAGES))
-    games = int(np.clip(seconds / 2.5 / seconds_a_game(run.game, run.rules, run.seated()), FEWEST_GAMES, MOST_GAMES))
+    games = int(np.clip(seconds / 2.5 / seconds_in_steps(run), FEWEST_GAMES, MOST_GAMES))
     probe = next(tracer.but(weights=blank, keeps_terms=True).parts(CHOOSING, 1))
     seat_rows = min(SEAT_ROWS, MOST_TERMS * probe.standings.size / max(len(probe.term_rows), 1)) or SEAT_ROWS
     seat_rows *= min(seconds / FULL_SECONDS, 1)

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from balance.learning.brain import Brain, as_block, blank_position
 from balance.learning.lens import Lens
+from balance.learning.step_costs import step_costs
 from balance.learning.surveying import faults_told, job_for, stream_key
+from balance.runs.cost import BETWEEN_PROGRAMS, seconds_a_game, seconds_a_move
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from sims.engine.checked_play import is_interpreted, stepped, with_room
@@ -34,6 +36,14 @@ class Traced:
 
 def has_rivals(run: Run) -> bool:
     return run.players > 1 and not run.game.cooperative
+
+
+def seconds_in_steps(run: Run) -> float:
+    """What a game costs when it is played a decision at a time, for which the engine follows who knows what."""
+    moves = seconds_a_game(run.game, run.rules, ["random"]) / seconds_a_move(run.game, run.rules, "random")
+    return max(
+        seconds_a_game(run.game, run.rules, run.seated()), BETWEEN_PROGRAMS * moves * step_costs(run)["real_moves"]
+    )
 
 
 def in_threads(run: Run, workers: Workers, entry: Callable[..., int], calls: list[tuple[Block, int, int]]) -> None:

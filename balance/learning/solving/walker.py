@@ -81,6 +81,7 @@ class Walker:
             **{"prover": NO_SEAT} | asked,
         )
         self._deepest = self._sampled_moves = 0
+        self.most_bytes = MOST_BYTES
 
     @property
     def positions(self) -> int:
@@ -134,7 +135,10 @@ class Walker:
         sizes[0] = min(sizes[0], limit + 2)
         sizes[1] = min(sizes[1], _larger(int(needs[1]) + _FIRST_ROOM))  # on the way back, links take the frames' memory
         slots, kept = 1 << int(sizes[0] / _FULLEST).bit_length(), (sizes[1] // self._stretch + 1) * self._size
-        if sum(size * each.itemsize for size, each in zip(sizes, arrays, strict=True)) + 4 * slots + kept > MOST_BYTES:
+        if (
+            sum(size * each.itemsize for size, each in zip(sizes, arrays, strict=True)) + 4 * slots + kept
+            > self.most_bytes
+        ):
             raise Refusal(TOO_MUCH_MEMORY, self.positions, self._deepest)
         entries, frames, numbers, weights = map(_resized, arrays, sizes)
         table.set(entries=entries, room=len(entries))
@@ -180,3 +184,5 @@ class Walker:
             self._deepest = max(self._deepest, int(self.walk["depth"]))
             tell(self.positions, self.work)
         self.table.set(entries=_resized(self.table["entries"], self.positions + 1))
+        for spent in self.walk["frames"], self._links["numbers"], self._links["weights"], self._trail["kept"]:
+            _resized(spent, 0)

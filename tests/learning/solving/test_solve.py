@@ -97,6 +97,17 @@ def test_teammates_share_their_sides_value():
         assert shares("maze", 4, plan=plan) == pytest.approx(shares("maze", 2, plan=plan) * 2, abs=1e-8)
 
 
+def test_without_room_to_play_out_a_stall_the_shares_are_those_that_are_sure(monkeypatch):
+    rules = next(
+        each for plan in range(16) if "unfinished" in balance.solve(toy("maze"), rules=(each := {"plan": plan}))
+    )
+    run = Plan.of(toy("maze"), {"rules": rules}).run(2, 1)
+    monkeypatch.setattr("balance.learning.solving.walker.MOST_BYTES", 1)
+    with pytest.warns(UserWarning, match="only what each side is sure of"):
+        solved = balance.solve(toy("maze"), rules=rules)
+    assert tuple(solved["win_share"]) == solution_of(run.game, run.rules).sure_of
+
+
 def test_one_side_plays_for_its_score_and_never_stalls_to_dodge_a_negative_one():
     best = sure_of(True, 0, sides=1, plans=4)[3]
     frame = balance.solve(toy("maze"), players=1, rules={"plan": 3, "toll": 2})
