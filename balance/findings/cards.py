@@ -13,7 +13,6 @@ from balance.findings.inside import found_inside, inside_table
 from balance.findings.moves import Worth, worth_of
 from balance.findings.runner import Runner
 from balance.learning.bots import LearnedBot
-from balance.learning.budget import Budget
 from balance.stats.intervals import TOLERANCE
 from sims.engine.runtime.bots import registered
 
@@ -78,7 +77,7 @@ def costing(runner: Runner) -> Costing | None:
     run = inside_table(runner, seconds / (TRIALS_TO_VALUE * USUAL_CARDS))
     bot, level = registered(run.seated(runner.workers)[0]), run.bots[:1]
     learned = bot if isinstance(bot, LearnedBot) and not bot.simulations else None
-    if not (table := card_table(run, Budget(seconds, runner.workers), learned)):
+    if not (table := card_table(run, runner.budget(seconds), learned)):
         return None
     if runner.game.has_decisions and not table.are_dealt and level not in runner.levels.trusted(runner.main):
         table = replace(table, cards=list(map(_with_doubt, table.cards)))

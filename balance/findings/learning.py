@@ -12,7 +12,6 @@ from balance.findings.runner import Runner, varied
 from balance.findings.skill import EASILY, one_against_one
 from balance.findings.survey import Survey
 from balance.learning.bots import LearnedBot
-from balance.learning.budget import Budget
 from balance.learning.hunt import Hunt, hunt
 from balance.learning.learn import learned_bot
 from balance.learning.matches import seated
@@ -45,7 +44,7 @@ def can_learn(runner: Runner) -> bool:
 
 def _trained(runner: Runner, seconds: float, changes: Mapping[str, Any], old: Bots = ()) -> Bots:
     runs = [varied(base, **changes) for base in runner.bases.values()]
-    bot = learned_bot(runs, Budget(seconds, runner.workers), registered(old[0]) if old else None, explained=False)
+    bot = learned_bot(runs, runner.budget(seconds), registered(old[0]) if old else None, explained=False)
     runner.levels.learned.add(level := (register(bot),))
     return level
 
@@ -96,7 +95,7 @@ def hunt_for_exploits(runner: Runner, found: Survey) -> Hunted:
     counts = list(dict.fromkeys([min(runner.counts), runner.main, *runner.counts]))[: runner.effort.hunted_counts]
     for players in counts:
         table = found.at(players, strongest(runner, players))
-        hunts = hunt(replace(table.run, games=1), Budget(runner.effort.hunting / len(counts), runner.workers))
+        hunts = hunt(replace(table.run, games=1), runner.budget(runner.effort.hunting / len(counts)))
         hunted.games += hunts[0].games
         if runner.is_contest:
             hunted.best.append(_best_answer(runner, hunts, table.level))

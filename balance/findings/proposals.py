@@ -15,7 +15,6 @@ from balance.findings.exploits import Strategy
 from balance.findings.moves import Worth, worth_of
 from balance.findings.runner import Runner
 from balance.learning.bots import LearnedBot
-from balance.learning.budget import Budget
 from balance.text.wording import sentences
 from sims.engine.runtime.bots import registered
 
@@ -79,7 +78,7 @@ def proposals(
         cards=None if edits else cards,  # an edit outdates their worths
     )
     plan = replace(runner.plan.changed(edits), players=tuple(sorted(runner.counts, key=lambda n: n != standard)))
-    mends = find_mends(plan, Budget(runner.effort.mending, runner.workers), known=known)
+    mends = find_mends(plan, runner.budget(runner.effort.mending), known=known)
     return [
         Proposal(
             {**edits, **mend.changes},

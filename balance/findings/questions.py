@@ -1,7 +1,6 @@
 """Asks all the questions of one game, in order."""
 
 from collections import ChainMap
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,10 +25,6 @@ from balance.findings.survey import PART, Survey, survey
 from balance.runs.replay import Replay
 from balance.stats.verdicts import Verdict
 
-STEPS = (
-    *("learning", "skill", "seats", "exploits", "cards", "moves", "how games unfold", "changes"),
-    *("the game's own questions", "guesses", "writing"),
-)
 MOST_CARDS = 2
 
 
@@ -88,17 +83,17 @@ class Answers:
         return [*self.main.grounds, *others, *filter(None, [self.ties]), *(self.roles.grounds if self.roles else ())]
 
 
-def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin: Callable[[str], object]) -> Answers:
-    """`begin` is told of each of `STEPS` as it starts. Those after "changes" are the caller's to do."""
-    begin("learning")
+def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None) -> Answers:
+    """The steps after "changes" are the caller's to do."""
+    runner.begin("learning")
     runner.levels = choose_levels(runner, given_bots)
     add_learned_level(runner)
-    begin("skill")
+    runner.begin("skill")
     skill = rank_levels(runner)
-    begin("seats")
+    runner.begin("seats")
     found = survey(runner, PART)
     assert found
-    begin("exploits")
+    runner.begin("exploits")
     hunted = hunt_for_exploits(runner, found)
     strategies = own_strategies(runner) + hunted.strategies
     exploits = exploits_in(runner, found, strategies)
@@ -113,9 +108,9 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     else:
         main = difficulty.difficulty(runner, found)
         playtest, ties = difficulty.playtest_for(runner, main), None
-    begin("cards")
+    runner.begin("cards")
     costs = costing(runner)
-    begin("moves")
+    runner.begin("moves")
     kinds = moves(runner, costs.faults, costs.sound) if costs else moves(runner)
     people = [] if playtests is None else list(people_beside_bots(runner, found, playtests))
     rest = list(harmless(runner, exploits)), kinds, pace(runner, found), people, playtest
@@ -124,9 +119,9 @@ def ask(runner: Runner, given_bots: bool, playtests: pd.DataFrame | None, begin:
     if roles:  # at the smallest table, where the fewest other roles blur a pair's result
         games = runner.frame(runner.run(0.01, min(runner.counts)), 100_000)
         answers.matchups = games if (games["role_1"] != games["role_2"])[games["finished"]].any() else None
-    begin("how games unfold")
+    runner.begin("how games unfold")
     answers.course = course(runner)
-    begin("changes")
+    runner.begin("changes")
     if answers.is_faulty:
         edits = [
             (costs and costs.fair_price(card.name)) or card_edit(runner, card, answers.moves.next_best)

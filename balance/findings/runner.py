@@ -16,6 +16,8 @@ from balance.experiments.tallying import paired_tallies, tallies
 from balance.findings.finding import Claim, Estimate, Finding, about_so, sign_claim
 from balance.findings.formula import Formula, Term
 from balance.findings.levels import RANDOM, Bots, Levels
+from balance.findings.steps import StepBar
+from balance.learning.budget import Budget
 from balance.runs.cost import moves_a_game, round_down, seconds_a_game
 from balance.runs.frames import frame_of
 from balance.runs.spec import FRESH, Plan, Run, default_bot
@@ -28,6 +30,7 @@ from sims.engine.runtime.bots import any_search
 
 FEWEST_GAMES, GAMES_FOR_FULL_EFFORT = 40, 10_000
 LONGEST_CHANGE = 3  # a change that makes the game more times as long than this makes another game
+USUAL_STEP = 0.2  # of the effort for playing
 Key = tuple[Any, ...]
 
 
@@ -83,6 +86,7 @@ class Runner:
     workers: Workers
     levels: Levels = field(default_factory=Levels)
     findings: list[Finding] = field(default_factory=list)
+    bar: StepBar | None = None
 
     def __post_init__(self) -> None:
         self.game, self.counts = self.plan.game, self.plan.players
@@ -92,6 +96,20 @@ class Runner:
         self.bases = {n: replace(self.plan, bots=RANDOM, feel=False).run(n, games=1) for n in self.counts}
         self._tallies: dict[tuple[Key, Measure], Tally] = {}
         self._pairs: dict[Key, PairedTally] = {}
+
+    def begin(self, step: str) -> None:
+        effort = self.effort
+        own = {
+            "learning": effort.learning,
+            "exploits": effort.hunting,
+            "cards": effort.looking,
+            "changes": effort.mending,
+        }
+        if self.bar:
+            self.bar.begin(step, own.get(step, 0) + USUAL_STEP * effort.seconds)
+
+    def budget(self, seconds: float) -> Budget:
+        return Budget(seconds, self.workers, self.bar)
 
     def cost(self, players: int, bots: Bots) -> float:
         return seconds_a_game(self.bases[players].game, self.bases[players].rules, bots)
@@ -123,6 +141,8 @@ class Runner:
         runs = {key: term.run for term in terms if (key := _key(term)) not in self._tallies}
         asked = [TIES, *(measure for _, measure in runs)]
         self._tallies.update(zip(runs, tallies(self.workers, runs.values(), asked), strict=True))
+        if self.bar:
+            self.bar.update(sum(run.games * self.cost(run.players, run.bots) for run in runs.values()))
         sides = [[term.run for term in reversed(each.terms)] for each in formulas if each.is_paired]
         pairs = {keys: both for both in sides if (keys := tuple(map(key_of, both))) not in self._pairs}
         self._pairs.update(zip(pairs, (pair for (pair,) in paired_tallies(self.workers, pairs.values())), strict=True))

@@ -14,8 +14,9 @@ from balance.charts.canvas import narrow_charts
 from balance.experiments.calibrate import ExplainedSheet, Playtests, playtest_frame
 from balance.experiments.tables import tables_of
 from balance.findings.guesses import ask_again
-from balance.findings.questions import STEPS, ask
+from balance.findings.questions import ask
 from balance.findings.runner import EFFORTS, Runner
+from balance.findings.steps import STEPS, StepBar
 from balance.playtests.columns.options import column_flags
 from balance.playtests.reading import Reading, read_log
 from balance.reporting.commands import command_for, log_command, nameless
@@ -106,7 +107,7 @@ def report(
     name : str, optional
         The files' name. It defaults to the game's, and says so when rules were changed.
     effort : {"quick", "standard", "thorough"}
-        About 10 seconds or a minute on two cores; "thorough" has about seven times the budget of "standard".
+        About half a minute, or a few minutes, on two cores; "thorough" has about ten times the budget of "standard".
     playtests : pandas.DataFrame or path, optional
         People's results, to show beside the bots'.
     anonymous : bool
@@ -141,21 +142,16 @@ def report(
         next(tables_of(people))
     name = _default_name(plan) if name is None else name
     folder = checked_folder(out, name)
-    bar = progress_bar(plan.means.get("progress"), total=len(STEPS), desc=plan.game.name, unit=" steps", mininterval=0)
-
-    def begin(step: str) -> None:
-        bar.set_postfix_str(step, refresh=False)
-        bar.update(STEPS.index(step) - bar.n)
-
+    shape = "{desc}: {percentage:3.0f}%|{bar}| [{elapsed}{postfix}]"
+    bar = progress_bar(plan.means.get("progress"), total=len(STEPS), desc=plan.game.name, bar_format=shape)
     with bar, narrow_charts(), Workers(**{**plan.means, "progress": False}) as workers:
-        answers = ask(
-            Runner(plan, EFFORTS[effort].within(plan.games), workers), run.get("bots") is not None, people, begin
-        )
-        begin("the game's own questions")
+        runner = Runner(plan, EFFORTS[effort].within(plan.games), workers, bar=StepBar(bar))
+        answers = ask(runner, run.get("bots") is not None, people)
+        runner.begin("the game's own questions")
         study = own.questions(answers) if (own := own_study(plan.game)) else Study()
-        begin("guesses")
+        runner.begin("guesses")
         ask_again(answers.runner, answers.grounds)
-        begin("writing")
+        runner.begin("writing")
         sections = sections_of(answers, study)
         if anonymous and isinstance(playtests, ExplainedSheet):
             playtests = replace(playtests, typed=column_flags(nameless(playtests.columns))[1::2])

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.findings.questions import STEPS
+from balance.findings.steps import STEPS, StepBar
+from balance.learning.budget import Budget
+from balance.runs.progress import progress_bar
 from balance.runs.workers import Workers
 
 pytestmark = pytest.mark.xdist_group("findings")
@@ -125,7 +127,16 @@ def test_a_report_counts_all_its_games_and_names_all_its_steps(tmp_path, monkeyp
     assert json.loads(page.with_suffix(".json").read_text("utf-8"))["settings"]["games_played"] == sum(played)
     shown = capsys.readouterr().err
     assert all(f"{step}]" in shown for step in STEPS)
-    assert f"{len(STEPS) - 1}/{len(STEPS)}" in shown
+    assert f"{(len(STEPS) - 1) / len(STEPS):.0%}" in shown
+
+
+def test_the_bar_moves_within_a_step_and_never_passes_its_end():
+    with progress_bar(True, total=len(STEPS)) as whole:
+        (bar := StepBar(whole)).begin("seats", 10)
+        Budget(10, None, bar).spend(4)
+        assert whole.n == pytest.approx(2.4)
+        bar.update(100)
+        assert 2.9 < whole.n < 3
 
 
 @pytest.mark.slow
