@@ -51,6 +51,8 @@ def chunk_size(runs: Sequence[Run]) -> int:
     smallest, largest = (300 // simulations, 50_000 // simulations) if simulations else (2048, LARGEST_CHUNK)
     if is_interpreted(runs[0].game):
         smallest, largest = smallest // INTERPRETED_PART, largest // INTERPRETED_PART
+    elif not simulations:  # Python's work on a chunk takes as long as a few thousand quick games
+        smallest = max(smallest, min(runs[0].games // 16, LARGEST_CHUNK // 4))
     return max(1, min(max(runs[0].games // 32, smallest), largest // max(1, len(runs) // 4)))
 
 

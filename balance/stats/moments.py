@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.stats.sums import LANES, LONG_SERIES, distinct_counts, total_and_spread
+from balance.stats.sums import LONG_SERIES, distinct_counts, total_and_spread
 
 Values = NDArray[np.float64]
 
@@ -23,10 +23,9 @@ class Moments:
     def of(cls, values: Values) -> Moments:
         """Missing values are left out."""
         if len(values) >= LONG_SERIES:
-            whole = len(values) // LANES * LANES
-            most = cls(whole, *total_and_spread(values[:whole]))
-            if math.isfinite(most.total):
-                return most + cls.of(values[whole:]) if whole < len(values) else most
+            whole = cls(len(values), *total_and_spread(values))
+            if math.isfinite(whole.total):
+                return whole
         total = float(values.sum())
         if math.isnan(total):
             values = values[~np.isnan(values)]

@@ -8,19 +8,23 @@ from sims.engine.compiler.programs import program
 Values = NDArray[np.float64]
 
 LONG_SERIES = 4096  # a shorter one doesn't repay loading the compiled code
-LANES = 8
+_LANES = 8
 _BINS = 4096
 
 
-def _add_up(blocks: Values, sums: Values) -> None:
+def _add_up(blocks: Values, rest: Values, sums: Values) -> None:
     """With a sum for each lane, no addition waits for the one before it, and their order is still fixed."""
     a = b = c = d = e = f = g = h = 0.0
     for row in range(len(blocks)):
         a, b, c, d = a + blocks[row, 0], b + blocks[row, 1], c + blocks[row, 2], d + blocks[row, 3]
         e, f, g, h = e + blocks[row, 4], f + blocks[row, 5], g + blocks[row, 6], h + blocks[row, 7]
     total = a + b + c + d + e + f + g + h
-    mean = total / blocks.size
+    for place in range(len(rest)):
+        total += rest[place]
+    mean = total / (blocks.size + len(rest))
     a = b = c = d = e = f = g = h = 0.0
+    for place in range(len(rest)):
+        a += (rest[place] - mean) ** 2
     for row in range(len(blocks)):
         a, b = a + (blocks[row, 0] - mean) ** 2, b + (blocks[row, 1] - mean) ** 2
         c, d = c + (blocks[row, 2] - mean) ** 2, d + (blocks[row, 3] - mean) ** 2
@@ -30,13 +34,14 @@ def _add_up(blocks: Values, sums: Values) -> None:
 
 
 def total_and_spread(values: Values) -> tuple[float, float]:
-    """The sum, and the sum of squared distances from the mean. The length must be a multiple of `LANES`.
+    """The sum, and the sum of squared distances from the mean.
 
-    >>> total_and_spread(np.arange(8.0))
-    (28.0, 42.0)
+    >>> total_and_spread(np.arange(9.0))
+    (36.0, 60.0)
     """
-    sums = np.empty(2)
-    program(_add_up, "(float64[:, ::1], float64[::1])")(np.ascontiguousarray(values, float).reshape(-1, LANES), sums)
+    sums, values, whole = np.empty(2), np.ascontiguousarray(values, float), len(values) // _LANES * _LANES
+    add_up = program(_add_up, "(float64[:, ::1], float64[::1], float64[::1])")
+    add_up(values[:whole].reshape(-1, _LANES), values[whole:], sums)
     total, spread = sums.tolist()
     return total, spread
 
