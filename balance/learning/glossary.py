@@ -82,7 +82,7 @@ def glossary_of(run: Run, workers: Workers) -> Glossary:
     """From a few games of the run, and a few at random."""
     game, glossary, told = run.game, Glossary(), dict[int, list[str]]()
     glossary.facts = {cell.key: cell.name for cell in cells_of(stepped(game), run.players, 0) if cell.form != PILE}
-    glossary.facts[MARGIN_FACT] = "your score" if game.cooperative or run.players == 1 else "your lead"
+    glossary.facts[MARGIN_FACT] = "your lead" if run.has_rivals else "your score"
     twin, left = interpreted(game), MOST_POSITIONS
     for number in range(40):
         table = run if number % 3 < 2 else replace(run, bots=("random",) * run.players)

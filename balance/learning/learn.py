@@ -27,7 +27,7 @@ from balance.learning.matches import (
     table_of,
 )
 from balance.learning.surveying import aim_of, survey_of
-from balance.learning.training import LONG_GAME, SHARP, train
+from balance.learning.training import SHARP, train
 from balance.learning.tricks import TrickSearch, with_verdict
 from balance.runs.cost import seconds_a_game
 from balance.runs.made_bots import MAKERS
@@ -75,7 +75,7 @@ def settled(run: Run, brain: Brain, budget: Budget) -> Brain:
     if aim_of(run) == TO_SCORE or not survey.has_secrets:
         return sharp
     # Training keeps every choice a little loose, and over a long game that costs more than being readable does.
-    is_long = survey.moves_a_game >= LONG_GAME * run.players and run.players > 2
+    is_long = survey.is_long(run.players) and run.players > 2
     sharper, usual = _against(run, [_bot(run, sharp), _bot(run, brain)], _bot(run, brain), budget, CHOOSING)
     return sharp if sharper.share.estimate - usual.share.estimate > (-TOLERANCE if is_long else TOLERANCE) else brain
 

@@ -28,6 +28,7 @@ from sims.errors import BalanceError, GameError
 
 PILOT_GAMES = 8
 NOTES_A_DECISION = 400
+LONG_GAME = 10  # moves for each seat
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ class Survey:
     @property
     def allows_lookahead(self) -> bool:
         return not (self.has_chance or self.has_secrets or self.sides > 2)
+
+    def is_long(self, players: int) -> bool:
+        return self.moves_a_game >= LONG_GAME * players
 
     def values_of(self, key: int) -> NDArray[np.float64]:
         return np.asarray(self.notes["value"][(self.notes["key"] == key) & (self.notes["part"] >= 0)])

@@ -27,7 +27,6 @@ from sims.engine.runtime.bots import register
 STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
 ENOUGH_TO_CHOOSE = 1500
-LONG_GAME = 10  # moves for each seat
 GAMES_WORTH = 4000  # a bot can play so many games in the time that it trained for
 SHARP = 4.0
 CONTEST = 0.03  # of the budget, to choose between two methods
@@ -114,7 +113,7 @@ class _Course:
         run, seconds = self.run, self.budget.seconds
         self.key = stream_key(run.seed, 2, self.seats or 0, bool(old))
         by_value = old.by_value if old else self.seats is None and self.survey.allows_lookahead
-        is_long = self.survey.moves_a_game >= LONG_GAME * run.players
+        is_long = self.survey.is_long(run.players)
         # An answer to a fixed table gains nothing from loose play.
         method = BY_VALUE if by_value else BY_LATE_RESULTS if is_long and self.seats is None else BY_RESULTS
         brain = new_brain(lens_from(self.survey, run, old.lens if old else None), self.survey, run.seed, by_value, old)

@@ -86,7 +86,7 @@ def _told(run: Run, number: int, moves: list[int]) -> Iterator[Step]:
 
 
 def result_text(run: Run, row: dict[str, float]) -> str:
-    if run.game.cooperative or run.players == 1:
+    if not run.has_rivals:
         shown = [line.name for line in run.outputs[2:] if line.quantity and line.name != "win_1"]
         own = ", ".join(f"{name} {written(round(row[name], 3))}" for name in shown)
         return f"The game is {'over' if row['finished'] else 'unfinished'}{f': {own}' if own else ''}."

@@ -80,6 +80,10 @@ class Run:
     def outputs(self) -> list[Output]:
         return outputs(self.game, self.players, self.feel)
 
+    @property
+    def has_rivals(self) -> bool:
+        return self.players > 1 and not self.game.cooperative
+
     def seated(self, workers: Any = None) -> tuple[str, ...]:
         """The bots as the engine names them. One that is made for a run is made now, unless it was before."""
         if "_seated" not in vars(self):

@@ -12,7 +12,6 @@ from balance.experiments.cards.sentences import caveats, pair_sentences, verdict
 from balance.experiments.cards.table import CardTable, deck_in_play, usual_price, valued
 from balance.experiments.cards.valuer import LEARNING, Valuer
 from balance.experiments.result_info import result_frame
-from balance.experiments.turns.tracing import has_rivals
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import budget_of, seconds_of_effort
 from balance.runs.limits import refuse_endless
@@ -43,7 +42,7 @@ def _rows(table: CardTable, with_prices: bool) -> list[dict[str, Any]]:
 def frame_of_cards(tables: Sequence[CardTable], with_prices: bool, attrs: Mapping[str, Any]) -> pd.DataFrame:
     frame = result_frame([row for table in tables for row in _rows(table, with_prices)], dict(attrs))
     pairs = [[table.run.players, *pair] for table in tables for pair in table.pairs]
-    frame.attrs.update(scored=not has_rivals(tables[0].run), pairs=pairs, notes=[])
+    frame.attrs.update(scored=not tables[0].run.has_rivals, pairs=pairs, notes=[])
     return frame
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from balance.experiments.cards.deck import Deck
 from balance.experiments.cards.offers import Offers
-from balance.experiments.turns.tracing import has_rivals, in_threads
+from balance.experiments.turns.tracing import in_threads
 from balance.learning.brain import as_block, blank_position
 from balance.learning.budget import Budget
 from balance.learning.surveying import faults_told, job_for, stream_key
@@ -58,7 +58,7 @@ def _blank(run: Run, workers: Workers, names: list[str], offers: Offers, first: 
         Forks,
         job=job_for(run, workers),
         players=run.players,
-        has_rivals=has_rivals(run),
+        has_rivals=run.has_rivals,
         **{name: blank_position(stepped(run.game)) for name in ("position", "fork", "trial")},
         sampler=stream_key(run.seed, 3, first),
         streams=as_block(Streams),

@@ -8,7 +8,6 @@ from balance.experiments.cards.offers import PILOT_POSITIONS, Offers, offers_of
 from balance.experiments.cards.pricing import Prices
 from balance.experiments.cards.trials import Trial, dealing_trials, taking_trials
 from balance.experiments.sensitivity import under
-from balance.experiments.turns.tracing import has_rivals
 from balance.learning.bots import LearnedBot
 from balance.learning.budget import Budget
 from balance.learning.learn import learned_bot
@@ -56,7 +55,7 @@ class Valuer:
         self.run = self.seated(replace(self.run, feel=False))
         self.offers = offers_of(self.run, self.budget.workers, self.deck, self.is_priced, self.positions)
         offered = set(self.offers.cards.values())
-        can_deal = self.run.game.everyday and has_rivals(self.run)
+        can_deal = self.run.game.everyday and self.run.has_rivals
         self.names = [name for name in self.deck.cells if name in offered or (can_deal and not offered)]
 
     @property

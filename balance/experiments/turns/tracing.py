@@ -34,10 +34,6 @@ class Traced:
     term_sizes: NDArray[np.float64]
 
 
-def has_rivals(run: Run) -> bool:
-    return run.players > 1 and not run.game.cooperative
-
-
 def seconds_in_steps(run: Run) -> float:
     """What a game costs when it is played a decision at a time, for which the engine follows who knows what."""
     moves = seconds_a_game(run.game, run.rules, ["random"]) / seconds_a_move(run.game, run.rules, "random")

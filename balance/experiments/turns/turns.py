@@ -8,7 +8,6 @@ import pandas as pd
 from balance.experiments.turns.arc import arc_sentences
 from balance.experiments.turns.causes import causes_sentence
 from balance.experiments.turns.chances import check_sentence
-from balance.experiments.turns.tracing import has_rivals
 from balance.experiments.turns.unfolding import tracer_for, unfolding_of
 from balance.experiments.turns.ways import ways_sentence
 from balance.runs.cost import seconds_a_game
@@ -72,7 +71,7 @@ def turns(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
         note(frame, sentences(causes_sentence(found.causes.parts), frame.attrs["skill"]))
     if found.ways:
         note(frame, ways_sentence(found.ways))
-    if has_rivals(base) and "chance_1" not in frame:
+    if base.has_rivals and "chance_1" not in frame:
         note(frame, "Too few games finish to tell anyone's chance of winning.", warn=True)
     for sentence in arc_sentences(found.arc, plan.game.has_decisions) if found.arc else ():
         note(frame, sentence)

@@ -11,7 +11,7 @@ from balance.experiments.turns.arc import Arc, arc_of
 from balance.experiments.turns.causes import Causes, causes_of, skill_sentence, with_skill
 from balance.experiments.turns.chances import Chances, Check, fitted_chances
 from balance.experiments.turns.labels import is_everyday, options_behind
-from balance.experiments.turns.tracing import Traced, Tracer, has_rivals
+from balance.experiments.turns.tracing import Traced, Tracer
 from balance.experiments.turns.ways import Ways, ways_of
 from balance.learning.budget import Budget
 from balance.learning.surveying import lens_from, survey_of
@@ -82,7 +82,7 @@ def unfolding_of(tracer: Tracer, seconds: float, finds_skill: bool, played: Call
     `played` is told of each so many of the run's games.
     """
     run, workers, parts = tracer.run, tracer.workers, []
-    chances, check = (has_rivals(run) and fitted_chances(tracer, CHANCES * seconds)) or (None, None)
+    chances, check = (run.has_rivals and fitted_chances(tracer, CHANCES * seconds)) or (None, None)
     for part in tracer.but(weights=chances and chances.weights).parts(0, run.games):
         parts.append(dict(_columns(part, chances)))
         played(len(np.unique(part.decisions["game"])))
@@ -90,9 +90,9 @@ def unfolding_of(tracer: Tracer, seconds: float, finds_skill: bool, played: Call
     frame = pd.DataFrame({name: np.concatenate([part.pop(name) for part in parts]) for name in names}, copy=False)
     used = frame.head(ROWS_TO_RANK).query("options > 1")["about"].value_counts().index.tolist()
     _name_moves(frame, run, workers, int(REPLAYS_A_SECOND * seconds))
-    skilled = with_skill(run, CAUSES * seconds) if finds_skill and has_rivals(run) else run
-    causes = causes_of(skilled, workers, CAUSES * seconds) if has_rivals(run) else None
-    ways = ways_of(run, used, tracer.lens.leads, Budget(WAYS * seconds, workers)) if has_rivals(run) and used else None
+    skilled = with_skill(run, CAUSES * seconds) if finds_skill and run.has_rivals else run
+    causes = causes_of(skilled, workers, CAUSES * seconds) if run.has_rivals else None
+    ways = ways_of(run, used, tracer.lens.leads, Budget(WAYS * seconds, workers)) if run.has_rivals and used else None
     frame.attrs |= {"decided_by": causes.parts, "skill": skill_sentence(causes)} if causes else {}
     frame.attrs |= {"ways_to_win": ways.verdict} if ways else {}
     return Unfolding(run, frame, arc_of(frame) if len(frame) else None, check, causes, ways)

@@ -120,8 +120,7 @@ def find_pairings(run: Run, seat: int, work: float) -> list[PairingBot]:
 
 
 def _pairings(run: Run, seat: int, work: float) -> list[PairingBot]:
-    has_rivals = run.players > 1 and not run.game.cooperative
-    if not (has_rivals and run.game.has_decisions and (game := as_compiled(run.game, run.rules))):
+    if not (run.has_rivals and run.game.has_decisions and (game := as_compiled(run.game, run.rules))):
         return []
     arena = Arena(run, game, seat)
     pilot = arena.play(Pairing(), 3000, work / 20, turns=30_000, options=2_000_000)

@@ -25,7 +25,7 @@ def prove(run: Run, seat: int, bot: Bot | str, work: float = 10.0) -> float | No
 
 def _proved(run: Run, seat: int, bot: Bot | str, work: float) -> float | None:
     game, player = as_compiled(run.game, run.rules), bot_named(run.game, bot if isinstance(bot, str) else register(bot))
-    if game is None or game.cooperative or run.players == 1 or player.simulations:
+    if game is None or not run.has_rivals or player.simulations:
         return None
     most_work = work / seconds_an_outcome(run)
     limit = min(MOST_POSITIONS, int(most_work / _OUTCOMES_A_POSITION))
