@@ -127,7 +127,7 @@ def mend(
         As for `tune`. By default every seat and role wins a fair share; or, without rivals, every table does as well
         as the first.
     effort : {"quick", "standard", "thorough"}
-        Work that is counted as at most 45, 300 or 2,400 seconds of one core. Compiling comes on top.
+        Work that is counted as at most 45, 390 or 3,120 seconds of one core. Compiling comes on top.
     **run
         As for `simulate`. ``players`` is every count, unless it is given. ``bots`` adds a level of skill; a list of
         different bots is the only table. ``games`` is how many fresh games judge each table.

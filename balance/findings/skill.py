@@ -80,6 +80,9 @@ def _ladder(runner: Runner, names: list[str]) -> Skill:
     levels.outclassed |= {(rival,) for (_, rival), share in least.items() if share > EASILY}
     if any((bot, "random") in beats for bot in names):
         levels.yardsticks |= {(bot,) for bot in runner.game.bots if (bot, "random") not in beats}
+    # A bot that trained too briefly to match the plain ones plays some seats far better than others.
+    if levels.taught and any(rival == levels.taught[0] and bot != "random" for bot, rival in beats):
+        levels.yardsticks.add(levels.taught)
     strength = {bot: sum(((bot, other) in beats) - ((other, bot) in beats) for other in names) for bot in names}
     levels.order.sort(key=lambda bots: (len(bots) == 1, bots != RANDOM, strength.get(bots[0], 0)))
     best = max(reversed(names[1:]), key=lambda bot: least[bot, "random"])

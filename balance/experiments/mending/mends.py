@@ -26,8 +26,9 @@ EXAMINING, EXPLORING = 0.11, 0.16  # parts of the budget
 CHOOSING, PLAIN, STRONG = 0.05, 0.15, 0.26  # the most that an attempt takes: to choose, and for each stage of a hearing
 SLOWEST = 0.6  # of the plain stage, for its slowest level
 SHORTEST_HEARING = 0.6  # of the strong stage's usual time
-# Second opinions may take so much of the budget on top of it, and leave so much for the tables that are then in doubt.
-ON_TOP, KEPT_BACK = 0.3, 0.04
+# A budget of so many seconds has a part on top, for further attempts and second opinions. A small one is in a hurry.
+UNHURRIED, ON_TOP = 100, 0.3
+KEPT_BACK = 0.04  # from second opinions, for the tables that are then in doubt
 ATTEMPTS, MOST_ROWS = 6, 2
 HOPELESS = 1.0  # so far behind one that failed, a candidate isn't worth confirming
 NOTHING_KNOWN = Known()
@@ -114,7 +115,8 @@ class Course:
         self.case, self.budget, self.search = case, budget, Search(case, axes, budget)
         self.hearings: dict[tuple[int, ...], tuple[Candidate, Hearing]] = {}
         self._strong = budget.seconds * STRONG * any(table.learned for table in case.tables.values())
-        self._may_repeat, self._on_top = not 0 < self._strong < 2 * A_HUNT, budget.seconds * ON_TOP
+        self._may_repeat, self._seconds = not 0 < self._strong < 2 * A_HUNT, budget.seconds
+        budget.seconds *= 1 + ON_TOP * (budget.seconds >= UNHURRIED)
 
     @property
     def _left(self) -> float:
@@ -129,8 +131,8 @@ class Course:
         """The best that hasn't been heard, unless it is far behind one that failed."""
         if not self.hearings and self.case.seems_sound:
             return self.search.unchanged
-        self.search.explore(self.budget.seconds * EXPLORING)
-        finalists, standing = self.search.finalists(self.budget.seconds * CHOOSING), self.search.race.standing
+        self.search.explore(self._seconds * EXPLORING)
+        finalists, standing = self.search.finalists(self._seconds * CHOOSING), self.search.race.standing
         best = next((each for each in finalists if each.key not in self.hearings), None)
         nearest = min(standing(each) for each, _ in self.hearings.values()) if self.hearings else math.inf
         return best if best and standing(best) < nearest + HOPELESS else None
@@ -151,16 +153,13 @@ class Course:
 
     def _hear(self, hearing: Hearing, seconds: float) -> None:
         hearing.against_the_strongest(seconds, self.budget)
-        kept, before = hearing.seconds_to_hunt + self.budget.seconds * KEPT_BACK, self.budget.spent
-        hearing.with_second_opinions(self._left + self._on_top - kept, self.budget)
-        granted = min(self.budget.spent - before, self._on_top)
-        self.budget.seconds, self._on_top = self.budget.seconds + granted, self._on_top - granted
+        hearing.with_second_opinions(self._left - hearing.seconds_to_hunt - self._seconds * KEPT_BACK, self.budget)
 
     def _attempt(self, candidate: Candidate, reserve: float) -> Hearing:
         runs = {players: setting.run for players, setting in candidate.settings.items()}
         hearing = Hearing(self.case, runs, len(self.hearings))
         self.hearings[candidate.key] = candidate, hearing
-        hearing.among_plain_bots(min(self.budget.seconds * PLAIN, self._left - reserve), self._may_repeat, self.budget)
+        hearing.among_plain_bots(min(self._seconds * PLAIN, self._left - reserve), self._may_repeat, self.budget)
         if not (hearing.proof.is_unpromising if self._may_repeat else hearing.proof.fails_plainly):
             self._hear(hearing, min(self._strong, max(self._left, reserve)))
         self._learn_from(candidate, [*hearing.plain, *hearing.learned], hearing.proof)
@@ -173,7 +172,7 @@ class Course:
         may_repeat = self._may_repeat
         for attempt in range(ATTEMPTS if may_repeat else 2):
             reserve = self._strong * (SHORTEST_HEARING if attempt else 1)
-            if attempt and self._left < reserve + self.budget.seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
+            if attempt and self._left < reserve + self._seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
                 break
             if not (candidate := self._next()):
                 break

@@ -95,7 +95,7 @@ class Candidate:
 
 class Race:
     def __init__(self, case: Case, budget: Budget) -> None:
-        self.case, self.budget = case, budget
+        self.case, self.budget, self.a_change = case, budget, A_CHANGE
         self.probes = {players: Probes(case, players, budget) for players in case.tables}
         self._heeded: dict[int, set[int]] = {players: set() for players in case.tables}  # the probes that all played
 
@@ -144,7 +144,8 @@ class Race:
         settings = candidate.settings.values()
         unlike = sum(len({repr(each.values.get(name)) for each in settings}) > 1 for name in candidate.names)
         prices = [self._price(each) for each in settings]
-        return (max(prices) + sum(prices) / len(prices)) / 2 + A_CHANGE * len(candidate.names) + BY_COUNT * unlike
+        fuss = self.a_change * len(candidate.names) + BY_COUNT * unlike
+        return (max(prices) + sum(prices) / len(prices)) / 2 + fuss
 
     def is_promising(self, candidate: Candidate) -> bool:
         """Whether its games leave room enough for fresh ones to confirm it."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.experiments.mending.case import Case
 from balance.experiments.mending.knobs import first_knobs, further_knobs, has_apt_rule
-from balance.experiments.mending.racing import Candidate, Race, Setting, Values, thinned
+from balance.experiments.mending.racing import A_CHANGE, Candidate, Race, Setting, Values, thinned
 from balance.experiments.sensitivity import under
 from balance.learning.budget import Budget
 from balance.runs.rules import find_parameter
@@ -79,14 +79,27 @@ class Search:
                 for players, old in parent.settings.items():
                     own = self.knobs[players].get(name)
                     values = [] if own is None else own.first_tries(self._needs(old)) if is_free else [choice]
-                    new = [
-                        each
-                        for each in self._valid(players, ({**old.values, name: v} for v in values))
-                        if each is not old
-                    ]
+                    tries = ({**old.values, name: value} for value in values)
+                    new = [each for each in self._valid(players, tries) if each is not old]
                     options[players] = [*new, *[old] * (not new or (is_free and len(parent.settings) > 1))]
                 if any(each != [parent.settings[players]] for players, each in options.items()):
                     yield Candidate(options)
+
+    def _recast(self, parent: Candidate) -> Iterator[Candidate]:
+        """With one more of the game's own choices, and each of its numbers tried afresh.
+
+        A number that offsets a fault is wrong once another rule has removed most of that.
+        """
+        for child in self._grown(parent):
+            added = [knobs[name] for knobs in self.knobs.values() for name in child.names if name in knobs]
+            if not any(knob.is_number or knob.reluctance for knob in added if knob.name not in parent.names):
+                yield Candidate({players: self._afresh(each) for players, each in child.settings.items()})
+
+    def _afresh(self, setting: Setting) -> list[Setting]:
+        players, needs = setting.run.players, self._needs(setting)
+        numbers = [knob for name in setting.values if (knob := self.knobs[players][name]).is_number]
+        tries = ({**setting.values, knob.name: value} for knob in numbers for value in knob.first_tries(needs))
+        return self._valid(players, [setting.values, *tries])
 
     def _around(self, candidate: Candidate) -> Candidate:
         options = {}
@@ -139,14 +152,20 @@ class Search:
         """Where games are slow, even the fewest for each setting may use up a small budget."""
         return self.race.budget.spent > MOST_OF_ALL * self.race.budget.seconds
 
+    def _best_of(self, field: Iterable[Candidate], seconds: float) -> list[Candidate]:
+        """The best few, refined."""
+        if best := self._affordable(field, seconds / 2):
+            best = self.race.best_of(best, seconds / 2, BEAM + 1)
+            for _ in range(1 if self._is_overdrawn else 2):
+                best = self.race.best_of(list(map(self._around, best)), seconds / 4, BEAM)
+            self._found += best
+        return best
+
     def _grow(self, seconds: float) -> None:
         """Each of the best sets so far gains a rule."""
         self._depth += 1
-        if field := self._affordable((child for parent in self._beam for child in self._grown(parent)), seconds / 2):
-            self._beam = self.race.best_of(field, seconds / 2, BEAM + 1)
-            for _ in range(1 if self._is_overdrawn else 2):
-                self._beam = self.race.best_of(list(map(self._around, self._beam)), seconds / 4, BEAM)
-            self._found += self._beam
+        children = (child for parent in self._beam for child in self._grown(parent))
+        self._beam = self._best_of(children, seconds) or self._beam
 
     def _climb(self, seconds: float, most: int) -> None:
         """More changes are tried only while fewer fall short."""
@@ -167,6 +186,7 @@ class Search:
     def go_on_from(self, failed: Candidate) -> None:
         """One more rule may be all that it lacks, or a step in those that it has."""
         self._failed.append(failed)
+        self.race.a_change = A_CHANGE / 2  # the fewest changes looked good enough, and weren't
         if self._beam and 0 < len(failed.names) < MOST_CHANGES:
             others = [each for each in self._beam if self._depth < MOST_CHANGES and each.key != failed.key]
             self._beam, self._depth = [failed, *others[: BEAM - 1]], min(self._depth, MOST_CHANGES - 1)
@@ -174,6 +194,8 @@ class Search:
     def explore(self, seconds: float) -> None:
         """Finds the best few of each number of changes. Called again, it goes on from where it stopped."""
         if self._beam:
+            if len(self._failed) == 1 and 0 < len(self._failed[0].names) < MOST_CHANGES and seconds >= AMPLE:
+                self._best_of(self._recast(self._failed[0]), seconds / MOST_CHANGES)
             if self._depth < MOST_CHANGES:
                 self._grow(seconds / MOST_CHANGES)
             elif self._can_widen and seconds >= AMPLE:
@@ -193,7 +215,9 @@ class Search:
 
     def finalists(self, seconds: float) -> list[Candidate]:
         """With more games at the strong tables; the promising first, and of those the fewest changes."""
-        best = self.race.best_of([Candidate(dict(each.options)) for each in self._found], seconds / 3, BEAM)
+        failed = {each.key for each in self._failed}
+        untried = [each for each in self._found if each.key not in failed] or self._found
+        best = self.race.best_of([Candidate(dict(each.options)) for each in untried], seconds / 3, BEAM)
         refined = [*self._failed[-1:], *best][: 2 if self._is_overdrawn else None]
         best = self.race.best_of([*best, *map(self._around, refined)], seconds / 3, BEAM)
         best = self.race.best_of(
