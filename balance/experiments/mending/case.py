@@ -116,10 +116,6 @@ class Case:
         return [TIES, *self.target]
 
 
-def has_rivals(run: Run) -> bool:
-    return not run.game.cooperative and run.players > 1
-
-
 def _is_personal(plan: Plan, runs: Sequence[Run]) -> bool:
     traits = [name for name, each in plan.game.parameters.items() if each.per_seat and each.origin in GUESSES]
     unlike = any(len(set(run.setting.get(name, ()))) > 1 for run in runs for name in traits)  # type: ignore[arg-type]
@@ -131,7 +127,7 @@ def _levels(plan: Plan, run: Run, given: bool, known: Known, seconds: float, bud
     if asked and len(asked[0]) > 1:
         return asked
     usual = plain_levels(run, seconds, known.levels or ())
-    if known.levels is None and has_rivals(run) and run.game.has_decisions:
+    if known.levels is None and run.has_rivals and run.game.has_decisions:
         usual += own_levels(run, budget)
     usual.sort(key=lambda level: is_a_strategy(run, level))
     return list(dict.fromkeys([*usual, *(each for each in asked if each != LEARNED)]))
@@ -194,11 +190,11 @@ def examined(
     """`judging` is the seconds that the slowest level will have, for all counts, when a mend is confirmed."""
     plain = replace(plan, bots=("random",), games=None)
     runs = [plain.run(players, games=1) for players in plan.players]
-    is_levelling = not target and not any(map(has_rivals, runs))
+    is_levelling = not target and not any(run.has_rivals for run in runs)
     if is_levelling:
         target = {main_measure(runs[0].outputs): "match"}
     elif not target:
-        runs = list(filter(has_rivals, runs))
+        runs = [run for run in runs if run.has_rivals]
     target, first = target or {}, _standard_count(plan) if is_levelling else runs[0].players
     examined = {run.players: run for run in runs} | {first: plain.run(first, games=1)}
     is_about_wins = not target or any(name.startswith("win_") or name == "seat_gap" for name in target)
@@ -206,16 +202,16 @@ def examined(
     at_all_levels = is_about_wins or all(isinstance(wanted, str) for wanted in target.values())
     tables = {}
     for players, run in examined.items():
-        judged, trying = run if has_rivals(run) else runs[-1], budget.part(TRYING / 4 / len(runs))
+        judged, trying = run if run.has_rivals else runs[-1], budget.part(TRYING / 4 / len(runs))
         levels = _levels(plan, judged, given_bots, known, judging / len(runs), trying)
         tables[players] = Table(run, levels if at_all_levels else levels[-1:] if given_bots else levels[:1])
     mended = {run.players: tables[run.players] for run in runs}
     case = Case(plan, target, mended, tables[first], is_levelling, _is_personal(plan, runs), at_all_levels, known.cards)
     for table in tables.values():
         can_learn = table.run.game.has_decisions and "score" in table.run.game.hooks
-        learns = can_learn and (at_all_levels or has_rivals(table.run)) and len(table.levels[0]) == 1
+        learns = can_learn and (at_all_levels or table.run.has_rivals) and len(table.levels[0]) == 1
         _examine(table, known, case.measures, learns, budget.part(1 / len(tables)))
-        if table.learned and has_rivals(table.run):
+        if table.learned and table.run.has_rivals:
             _find_tricks(table, table.learned, known, table is case.standard, budget.part(1 / len(tables)))
             table.is_uneven_at_random = not target and _is_uneven_at_random(table, budget.part(TRYING / len(tables)))
     return case

@@ -28,7 +28,7 @@ from sims.errors import GameError
 MOST_CELLS = 24
 STRIDES = 4  # values that are first tried on each side of a number
 # Of two changes that do as well, a designer would sooner make one that they thought of themselves.
-_RELUCTANCE = {"variant": 0.0, "reading": 0.1, "repair": 0.2, "printed": 0.3}
+_RELUCTANCE = {"variant": 0.0, "reading": 0.3, "repair": 0.6, "printed": 0.7}
 
 
 @dataclass(frozen=True)

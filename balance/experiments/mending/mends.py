@@ -132,7 +132,9 @@ class Course:
         if not self.hearings and self.case.seems_sound:
             return self.search.unchanged
         self.search.explore(self._seconds * EXPLORING)
-        finalists, standing = self.search.finalists(self._seconds * CHOOSING), self.search.race.standing
+        is_close = self.hearings and self._seconds >= UNHURRIED  # a choice that failed was made on too few games
+        finalists = self.search.finalists(self._seconds * CHOOSING * (2 if is_close else 1))
+        standing = self.search.race.standing
         best = next((each for each in finalists if each.key not in self.hearings), None)
         nearest = min(standing(each) for each, _ in self.hearings.values()) if self.hearings else math.inf
         return best if best and standing(best) < nearest + HOPELESS else None
