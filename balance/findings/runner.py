@@ -56,7 +56,7 @@ class Effort:
 EFFORTS = {
     "quick": Effort("quick", 8, 100_000, 16, learning=4, hunting=4, mending=10, hunted_counts=1, looking=2),
     "standard": Effort(
-        "standard", 100, 2_000_000, 60, learning=50, hunting=36, mending=230, hunted_counts=2, looking=14
+        "standard", 100, 2_000_000, 60, learning=50, hunting=36, mending=300, hunted_counts=2, looking=14
     ),
     "thorough": Effort(
         "thorough", 1000, 10_000_000, 300, learning=600, hunting=500, mending=2400, hunted_counts=7, looking=200
