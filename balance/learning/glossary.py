@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from balance.learning.bots import Maxim
 from balance.learning.cells import cells_of
+from balance.learning.index_names import with_index_named
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
@@ -81,7 +82,8 @@ def _note_everyday(glossary: Glossary, position: Position) -> None:
 def glossary_of(run: Run, workers: Workers) -> Glossary:
     """From a few games of the run, and a few at random."""
     game, glossary, told = run.game, Glossary(), dict[int, list[str]]()
-    glossary.facts = {cell.key: cell.name for cell in cells_of(stepped(game), run.players, 0) if cell.form != PILE}
+    cells = (cell for cell in cells_of(stepped(game), run.players, 0) if cell.form != PILE)
+    glossary.facts = {cell.key: with_index_named(game, cell.name) for cell in cells}
     glossary.facts[MARGIN_FACT] = "your lead" if run.has_rivals else "your score"
     twin, left = interpreted(game), MOST_POSITIONS
     for number in range(40):
