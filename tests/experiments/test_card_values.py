@@ -8,7 +8,7 @@ from balance.experiments.cards.deck import decks_of
 from balance.experiments.cards.edits import cells_to_try
 from balance.experiments.cards.pricing import fair_prices
 from balance.experiments.cards.sample import sample_of
-from balance.experiments.cards.table import card_table
+from balance.experiments.cards.table import _judged, card_table
 from balance.experiments.cards.trials import Trial
 from balance.learning.budget import EFFORTS, budget_of
 from balance.runs.spec import Plan
@@ -116,6 +116,22 @@ def test_a_card_that_nobody_can_afford_is_priced_too():
 
     cells = dict.fromkeys(prices, Parameter("printed", 1, "", 0, 20))
     assert {name: each.best for name, each in fair_prices(cells, prices, play(prices), play).items()} == {"e": 5}
+
+
+def test_a_sound_card_that_luck_puts_on_both_sides_of_the_line_is_ordinary():
+    prices, luck = dict(zip("abcdefghi", range(1, 10), strict=True)), iter([0.5, 0, 0, -0.001])
+
+    def play(now):
+        off = {name: prices[name] - price for name, price in now.items()}
+        off["c"] += next(luck)
+        return {name: Trial(*[Moments(100, 100.0 * each, 1.0)] * 2) for name, each in off.items()}
+
+    def with_another_card_to_price(now):
+        return play(now) | {"e": Trial(*[Moments(100, 100.0 * (19 - now["e"]), 1.0)] * 2)}
+
+    cells, first = dict.fromkeys(prices, Parameter("printed", 1, "", 0, 20)), with_another_card_to_price(prices)
+    search = fair_prices(cells, prices, first, with_another_card_to_price, rounds=3)["c"]
+    assert not search.is_bracketed and _judged(search, 3, True) == ("ordinary", 3)
 
 
 def test_a_card_that_is_only_rare_is_not_called_too_dear():

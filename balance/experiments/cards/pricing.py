@@ -61,6 +61,7 @@ class Search:
     low: float
     high: float
     tried: dict[float, float] = field(default_factory=dict)  # how far above the line it was at each price
+    blended_in: set[float] = field(default_factory=set)  # the prices at which it has been seen not to stand out
 
     @property
     def _ends(self) -> tuple[float | None, float | None]:
@@ -118,6 +119,8 @@ def fair_prices(
                 searches.setdefault(name, Search(price, coin, cells[name].low or 0, cells[name].high or 0))
             if name in searches:
                 searches[name].tried[now[name]] = found[name].above if name in found else -math.inf
+                if name in found and not found[name].stands_out:
+                    searches[name].blended_in.add(now[name])
         moved = {name: tried for name, search in searches.items() if (tried := search.next) is not None}
         if not moved or round_ == rounds:
             break

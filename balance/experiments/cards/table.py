@@ -82,8 +82,11 @@ def usual_price(deck: Deck) -> str:
 
 def _judged(search: Search, price: float, is_priced: bool) -> tuple[Verdict, float]:
     fair = search.best if search.is_bracketed and is_priced else math.nan
-    if search.is_bracketed and abs(search.best - price) <= search.coin * 1.001:
-        return "ordinary", fair
+    if abs(search.best - price) <= search.coin * 1.001:
+        if search.is_bracketed:
+            return "ordinary", fair
+        if search.best in search.blended_in:  # so near the line that luck put it now on one side, now on the other
+            return "ordinary", search.best if is_priced else math.nan
     if search.best > price if search.best != price else search.tried[price] > 0:
         return "too cheap" if is_priced else "strong", fair
     return "too dear" if is_priced else "weak", fair
