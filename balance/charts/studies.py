@@ -22,7 +22,7 @@ def _curves(picture: Curves) -> Figure:
     lines(ax, picture.lines, 100)
     fair_line(ax, picture.fair)
     ax.set(xlabel=picture.across, ylabel=WINS)
-    return finish(ax, picture.title, picture.info, f"{BANDS} Dashes mark a fair share.")
+    return finish(ax, picture.title, picture.info, f"{BANDS} Dashes mark {picture.fair_is}.")
 
 
 def _boards(picture: Boards) -> Figure:

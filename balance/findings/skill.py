@@ -13,7 +13,7 @@ from balance.runs.made_bots import maker_of
 from balance.runs.spec import default_bot
 from balance.stats.intervals import is_beyond, room_around
 from balance.stats.measures import main_measure
-from sims.engine.runtime.bots import registered
+from sims.engine.runtime.bots import registered, simulations_of
 
 SEARCHES = (10, 30, 100, 300, 1000, 3000)
 PART = 0.08
@@ -81,7 +81,8 @@ def _ladder(runner: Runner, names: list[str]) -> Skill:
     if any((bot, "random") in beats for bot in names):
         levels.yardsticks |= {(bot,) for bot in runner.game.bots if (bot, "random") not in beats}
     # A bot that trained too briefly to match the plain ones plays some seats far better than others.
-    if levels.taught and any(rival == levels.taught[0] and bot != "random" for bot, rival in beats):
+    ordinary = [bot for bot in names if bot == "heuristic" or simulations_of(bot)]
+    if any((bot, *levels.taught) in beats for bot in ordinary):
         levels.yardsticks.add(levels.taught)
     strength = {bot: sum(((bot, other) in beats) - ((other, bot) in beats) for other in names) for bot in names}
     levels.order.sort(key=lambda bots: (len(bots) == 1, bots != RANDOM, strength.get(bots[0], 0)))

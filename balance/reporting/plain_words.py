@@ -229,12 +229,18 @@ def _catches(answers: Answers, change: Change) -> Iterator[str]:
                 yield f"{capital(plain_result(now))}, not {rounded(was)}."
 
 
+def _in_short(meaning: str) -> str:
+    """Without the details after a semicolon, or the choices that a colon lists."""
+    lead = meaning.partition(";")[0]
+    return lead.partition(":")[0] if words_in(lead.partition(":")[0]) > 2 else lead
+
+
 def _sure(answers: Answers, shown: list[Finding]) -> Iterator[str]:
     runner, main = answers.runner, shown[0]
     played = f"Computer players played {runner.workers.games_played:,} games; no people did, and fun wasn't measured."
     yield runner.game.caveat if 0 < words_in(runner.game.caveat) <= LONGEST_TRICK else played
     if guess := next((each.overturned_by[0] for each in shown if each.failing), None):
-        yield f"The first guess to settle: {about(answers, guess).partition(';')[0]}."
+        yield f"The first guess to settle: {_in_short(about(answers, guess))}."
     if answers.main.untrusted and not answers.is_faulty:
         yield "Our players may be too weak to show a fault."
     if main.is_share and main.interval.games and main.topic not in ("trick_wins", "trick_draws"):

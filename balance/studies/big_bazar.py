@@ -1,5 +1,6 @@
 """The questions that are particular to Big Bazar."""
 
+import statistics
 from dataclasses import replace
 
 from balance.experiments.result_info import ResultInfo
@@ -80,16 +81,15 @@ def _child(runner: Runner, adults: Run, slowness: float, cards: float, fresh: bo
 
 
 def _head_start(runner: Runner, adults: Run, slowness: float) -> float:
-    """The one that is fairest whichever seat the child has: in whole cards, unless they may leave some seat unfair."""
+    """The one that is fairest over all the seats: in whole cards, unless those leave too little room for any one."""
     fair = 1 / adults.players
 
     def miss(cards: float) -> float:
-        wins = _child(runner, adults, slowness, cards)[0].interval
-        return max(wins.high - fair, fair - wins.low)
+        return abs(statistics.fmean(wins.value for wins in _child(runner, adults, slowness, cards)) - fair)
 
     first = runner.best_value(varied(adults, slowness_1=slowness), "head_start_1", range(41), "win_1", fair)
     whole = min(range(max(first - 1, 0), first + 2), key=miss)
-    return whole if miss(whole) <= TOLERANCE else min(whole, abs(whole - 0.5), whole + 0.5, key=miss)
+    return whole if miss(whole) <= TOLERANCE / 2 else min(whole, abs(whole - 0.5), whole + 0.5, key=miss)
 
 
 def _cards(cards: float) -> str:
@@ -142,7 +142,9 @@ def questions(answers: Answers) -> Study:
         )
         (age, players), wins = max(helped.items(), key=lambda each: abs(each[1].value - 1 / each[0][1]))
         if abs(wins.value - 1 / players) > TOLERANCE:
-            study.catch = f"No one number is fair in every seat. At a table of {players}, a child of {age} wins "
+            is_sure = abs(wins.value - 1 / players) - (wins.interval.high - wins.interval.low) / 2 > TOLERANCE
+            study.catch = f"It {'is not' if is_sure else 'may not be'} fair in every seat. "
+            study.catch += f"At a table of {players}, a child of {age} wins "
             study.catch += f"{rounded(wins)} {GAMES} in the least even; a fair share is {hundredths(1 / players)}."
         else:
             study.effect += " At every table, it is fair wherever the child sits."

@@ -59,7 +59,9 @@ def _same_length(runner: Runner, runs: list[Run], section: Section) -> Statement
         f"To come nearest to the length with {runner.main} players, the goalkeepers would be {_keepers(matched)}.",
         f"A game then takes {_lengths(runner, matched)}",
     )
-    return Statement(f"Not for equal length: {turns} They are most alike with {_keepers(matched)}.", finding)
+    return Statement(
+        f"Not for equal length: {turns} With {_keepers(matched)} goalkeepers they are most alike.", finding
+    )
 
 
 def _goalkeepers(runner: Runner) -> Study:

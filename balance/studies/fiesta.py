@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from balance.experiments.result_info import ResultInfo
 from balance.experiments.sensitivity import under
 from balance.findings.finding import Estimate
 from balance.findings.questions import Answers
@@ -13,7 +14,7 @@ from balance.runs.spec import Plan, Run
 from balance.runs.workers import Workers
 from balance.stats.intervals import TOLERANCE
 from balance.studies.phrases import GAMES, among, figures, rounded
-from balance.studies.sections import Section, Statement, Study, Table, by_player_count, plan_for
+from balance.studies.sections import Curves, Section, Statement, Study, Table, by_player_count, plan_for
 from balance.text.wording import hundredths
 from sims.errors import listing
 from sims.games.fiesta import exact
@@ -26,6 +27,19 @@ GOAL = "all_found"
 def view(plan: Plan, workers: Workers) -> pd.DataFrame:
     """The chance of finding every game against the golden bones, for each player count."""
     return by_player_count(plan, "golden_bones", BONES, GOAL, workers)
+
+
+def _chances(runner: Runner) -> Curves:
+    """The view, in a report's words."""
+    frame = view(plan_for(runner, 0.04, len(runner.game.players) * len(BONES)), runner.workers)
+    points = ["golden_bones", "estimate", "low", "high"]
+    lines = {f"{n} players": list(rows[points].itertuples(index=False)) for n, rows in frame.groupby("players")}
+    ends = (frame.loc[frame["golden_bones"] == bones, "estimate"] for bones in (BONES[0], BONES[-1]))
+    none, most = (" to ".join(dict.fromkeys(map(hundredths, (each.min(), each.max())))) for each in ends)
+    title = f"Tables win {none} {GAMES} with no bones, and {most} with {BONES[-1]}."
+    first = runner.measure(runner.run(0.002, runner.counts[0]), GOAL)
+    now = f"what {first.run.players} players win now"
+    return Curves(title, lines, "Golden bones at the start", first.value, ResultInfo.of(frame), now)
 
 
 def _span(chances: Iterable[Estimate]) -> str:
@@ -110,5 +124,5 @@ def questions(answers: Answers) -> Study:
         if short := _groups(runner, tables, "the change below" if rules else "these bones", bones):
             answer = Statement(short, bones.statements[-1].finding)
         bones.notes.append(_exact_note(runner))
-    bones.charts.append(view(plan_for(runner, 0.04, len(runner.game.players) * len(BONES)), runner.workers))
+    bones.charts.append(_chances(runner))
     return Study([bones, _levels(runner)], "Do the golden bones suit every group?", answer)

@@ -25,6 +25,7 @@ class Curves:
     across: str
     fair: float
     info: ResultInfo
+    fair_is: str = "a fair share"
 
 
 @dataclass(frozen=True)

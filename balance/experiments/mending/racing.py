@@ -89,6 +89,11 @@ class Candidate:
         return list(dict.fromkeys(name for each in self.settings.values() for name in each.values))
 
     @property
+    def by_count(self) -> int:
+        """How many of its rules differ by player count."""
+        return sum(len({repr(each.values.get(name)) for each in self.settings.values()}) > 1 for name in self.names)
+
+    @property
     def key(self) -> tuple[int, ...]:
         return tuple(map(id, self.settings.values()))
 
@@ -141,10 +146,8 @@ class Race:
         return self.badness(setting) + A_CHANGE * setting.size
 
     def standing(self, candidate: Candidate) -> float:
-        settings = candidate.settings.values()
-        unlike = sum(len({repr(each.values.get(name)) for each in settings}) > 1 for name in candidate.names)
-        prices = [self._price(each) for each in settings]
-        fuss = self.a_change * len(candidate.names) + BY_COUNT * unlike
+        prices = [self._price(each) for each in candidate.settings.values()]
+        fuss = self.a_change * len(candidate.names) + BY_COUNT * candidate.by_count
         return (max(prices) + sum(prices) / len(prices)) / 2 + fuss
 
     def is_promising(self, candidate: Candidate) -> bool:

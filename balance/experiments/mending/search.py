@@ -225,5 +225,6 @@ class Search:
         )
         self._found += best
         near = [each for each in best if self.race.standing(each) < self.race.standing(best[0]) + NEAR]
-        first = [each for each in near if self.race.is_promising(each) and len(each.names) <= len(best[0].names)]
+        plain = [each for each in near if (len(each.names), each.by_count) <= (len(best[0].names), best[0].by_count)]
+        first = list(filter(self.race.is_promising, plain))
         return sorted(best, key=lambda each: len(each.names) if each in first else math.inf)

@@ -12,7 +12,7 @@ from balance.experiments.result_info import ResultInfo
 from balance.findings.fairness import Fairness, Judged
 from balance.findings.questions import Answers
 from balance.findings.survey import Cell
-from balance.stats.verdicts import Verdict
+from balance.stats.verdicts import Side, Verdict
 from balance.studies.phrases import GAMES, among, figures, level_name
 from balance.studies.sections import Section, Table
 from balance.text.wording import capital, hundredths, lineup, sentences, side_name, verdict_sentence, with_range
@@ -60,12 +60,18 @@ def verdict_text(answers: Answers, found: Fairness) -> str:
     )
 
 
+def _shares(sides: list[Side]) -> str:
+    return "; ".join(f"{side_name(side)} wins {with_range(side.share)}" for side in sides)
+
+
 def grid_cell(answers: Answers, cell: Cell) -> tuple[str, str, str]:
     """A table's status, label and figures. Whoever is favoured there is always named."""
     verdict = Verdict.joined([cell.seats, cell.roles])
     if verdict.status != "unfair":
         side, is_weak = verdict.worst, cell.level not in answers.runner.levels.trusted(cell.run.players)
-        said = f"{side_name(side)} wins {with_range(side.share)}" if side.share.games else "no game finished"
+        first = max(verdict.sides, key=lambda each: each.share.estimate - each.fair)
+        named = list(dict.fromkeys([first, side] if first.share.estimate > first.fair + first.tolerance else [side]))
+        said = _shares(named) if side.share.games else "no game finished"
         if verdict.status == "fair" and is_weak:
             return "undecided", "Even, in weak play", said
         return verdict.status, capital(verdict.status), said
@@ -76,7 +82,7 @@ def grid_cell(answers: Answers, cell: Cell) -> tuple[str, str, str]:
         )
     )
     label = ", ".join(f"{side_name(side, first=True)} {side.verdict if side.is_unfair else 'ahead'}" for side in named)
-    return "unfair", label, "; ".join(f"{side_name(side)} wins {with_range(side.share)}" for side in named)
+    return "unfair", label, _shares(named)
 
 
 def playtest_text(answers: Answers) -> str:
