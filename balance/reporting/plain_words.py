@@ -185,7 +185,8 @@ def _effect(answers: Answers, change: Change) -> Iterator[str]:
 
 
 def _trouble(change: Change) -> str:
-    return "the trick" if any(each.strategy for each, _ in change.fates) else "the stall"
+    """As the page first spoke of it."""
+    return "the trick" if change.fates[0][0].strategy else "the stall"
 
 
 def _is_uneven(change: Change) -> bool:
@@ -201,21 +202,24 @@ def _is_half_trained(answers: Answers, change: Change, outcome: Judged) -> bool:
     return is_learned and outcome.cell.run.players in change.proposal.half_trained
 
 
+def _unevenness(answers: Answers, change: Change) -> str:
+    outcome = change.outcome
+    if isinstance(outcome, Difficulty):
+        lead = "The tables still differ." if _is_far(outcome) else "The tables may not be quite alike."
+        return f"{lead} {_sizes(answers, outcome)} Nothing that we tried comes nearer."
+    side = outcome.verdict.worst
+    if abs(side.share.estimate - side.fair) < side.tolerance / 2:
+        return sentences("Too few games were played", _where(answers, outcome.finding), "to be sure that it is fair.")
+    wins = _wins(answers, side, outcome.finding)
+    if _is_half_trained(answers, change, outcome):
+        return f"One table may not be even. {wins} That may be these players' fault, and not the game's."
+    return f"{'Not every table comes out even' if change.status == 'unfair' else 'One table may not be even'}. {wins}"
+
+
 def _catches(answers: Answers, change: Change) -> Iterator[str]:
-    outcome, fates = change.outcome, {fate for _, fate in change.fates}
+    fates = {fate for _, fate in change.fates}
     if _is_uneven(change):
-        left = (
-            _wins(answers, outcome.verdict.worst, outcome.finding)
-            if isinstance(outcome, Judged)
-            else _sizes(answers, outcome)
-        )
-        lead = "Not every table comes out even." if change.status == "unfair" else "One table may not be even."
-        if isinstance(outcome, Difficulty):
-            lead = "The tables still differ." if _is_far(outcome) else "The tables may not be quite alike."
-            left = f"{left} Nothing that we tried comes nearer."
-        if isinstance(outcome, Judged) and _is_half_trained(answers, change, outcome):
-            lead, left = "One table may not be even.", f"{left} That may be these players' fault, and not the game's."
-        yield f"{lead} {left}"
+        yield _unevenness(answers, change)
     if change.new_exploits or "remains" in fates:
         yield "It opens a new trick." if change.new_exploits else f"It doesn't stop {_trouble(change)}."
     elif "undecided" in fates:

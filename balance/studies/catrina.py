@@ -133,10 +133,12 @@ def _first_placement(runner: Runner, games: pd.DataFrame, run: Run, by_results: 
             if best == by_results
             else f' In random games, "{by_results}" wins most.'
         )
-    boards = dict(list(_boards(games, size).boards.items())[:1])
-    return answer, Boards(
-        f"{who.capitalize()} most often open {where}.", boards, "The blank centre is the hole.", ResultInfo()
-    )
+    heading, (often, doubts, _) = next(iter(_boards(games, size).boards.items()))
+    # A bot's liking for one of four such cells is only a habit.
+    alike = np.mean([np.rot90(board, turns) for board in (often, often.T) for turns in range(4)], axis=0)
+    key = "The blank centre is the hole. Cells that mirror each other share their games."
+    title = f"{who.capitalize()} most often open {where}."
+    return answer, Boards(title, {heading: (alike, doubts, None)}, key, ResultInfo())
 
 
 def _swung(games: pd.DataFrame, rules: Any) -> Interval:

@@ -147,6 +147,9 @@ class Course:
                 race.probes[each.run.players].add_level(replace(each.run, first=0), each.aims)
             if each.level == LEARNED and each.run.players in proof.stalled:
                 race.probes[each.run.players].ask_for_an_end()
+            for check in each.checks() if each.level == LEARNED else ():
+                if check.aim.topic == "ties" and check.is_missed:
+                    race.probes[check.players].ask_for_fewer_ties(check.aim.high / 2)
             race.hear(candidate.settings[each.run.players], each)
         for players, table in self.case.tables.items():
             exploits = [trial for count, trial in proof.exploits if count == players]

@@ -12,6 +12,7 @@ from balance.experiments.mending.tricks import Trial
 from balance.learning.budget import Budget
 from balance.learning.matches import FEWEST_GAMES, cost_of, seated, table_of
 from balance.runs.spec import Run
+from balance.stats.measures import TIES
 
 MOST_EXPLOITS = 3
 TELLING_GAMES, MOST_GAMES = 80, 60_000
@@ -84,6 +85,11 @@ class Probes(list[Probe]):
         usual, run = self._table.before[self._table.levels[0]].interval("length"), table_of(self._table.run, "random")
         aim = Aim("length_p99", high=LONGEST * usual.estimate, topic="stalls")
         self._add(Probe(run, [aim], cost_of(run, self._budget), False, GAMES_TO_FORCE, usual=0))
+
+    def ask_for_fewer_ties(self, most: float) -> None:
+        """At the quickest table, in place of learned bots that tied too often."""
+        aim = Aim(TIES.name, high=most, is_share=True, topic="ties")
+        self._add(Probe(self[0].run, [aim], self[0].cost, False, MOST_GAMES // 20, usual=0))
 
     def add_level(self, run: Run, wanted: Sequence[Aim]) -> None:
         self._add(Probe(run, wanted, cost_of(run, self._budget), True))

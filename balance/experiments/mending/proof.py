@@ -22,6 +22,7 @@ from sims.engine.runtime.bots import register
 PLAIN_TABLES, SKILL = 0.92, 0.04  # of the first stage's budget; the known tricks have the rest
 LEARNING, LEARNED_TABLES, HUNTING, TRYING, RANKING = 0.45, 0.19, 0.22, 0.07, 0.07  # of the second's
 SECOND_OPINION = 0.4  # of the first bot's training
+A_GLANCE = 0.2  # of the tables' time, where a trick has already faulted the changes
 GAMES_FOR_SKILL = 1000
 FAR = 0.5  # tolerances beyond the tolerance
 A_STAGE = FRESH // 64  # game numbers
@@ -49,6 +50,12 @@ class Proof:
         return [each for each in self.checks if each.aim.topic == "target"]
 
     @property
+    def telling(self) -> list[Check]:
+        """A half-trained bot plays some seats better than others, so its uneven table says little about the rules."""
+        weak = {(players, LEARNED) for players in self.half_trained}
+        return [each for each in self.checks if each.aim.topic != "target" or (each.players, each.level) not in weak]
+
+    @property
     def holds(self) -> bool:
         """As far as it has gone."""
         return all(each.is_earned for each in self.checks) and not self.exploits
@@ -70,9 +77,8 @@ class Proof:
     @property
     def needs_other_rules(self) -> bool:
         """Whether it has a fault that is too large, or too plain, to lie in a learned bot's short training."""
-        trained = (each for each in self.checks if each.level != LEARNED or each.players not in self.half_trained)
         spoilt = any(trial.pays != "gain" or players in self.half_trained for players, trial in self.exploits)
-        is_far = any(each.aim.least_miss(each.seen) > FAR for each in trained)
+        is_far = any(each.aim.least_miss(each.seen) > FAR for each in self.telling)
         return self.fails_plainly or spoilt or is_far or bool(self.stalled)
 
     @property
@@ -149,7 +155,8 @@ class Hearing:
                 paying = (each for each in trials if each.spoils or (each.pays and each.bot in run.game.bots))
                 self._proof.spoilers += [(players, each) for each in paying]
                 budget.spend(trying.seconds)
-        self._settle(self.plain, seconds * PLAIN_TABLES, budget, gives_up)
+        is_lost = gives_up and bool(self._proof.spoilers)
+        self._settle(self.plain, seconds * PLAIN_TABLES * (A_GLANCE if is_lost else 1), budget, gives_up)
 
     def against_the_strongest(self, seconds: float, budget: Budget) -> None:
         """Called again, it trains further the learned bots that were faulted, and judges and hunts them anew."""

@@ -61,8 +61,8 @@ def _badness(aim: Aim, tally: Tally) -> float:
     if aim.way:
         return aim.way * (aim.before - seen.estimate) / (room_around(aim.before, aim.is_share) or 1)
     away = aim.distance(seen)
-    if aim.topic == "gain":  # with no step at the limit, under which one of many values would slip by luck
-        return min(away.estimate / aim.unit, 2 * A_FAULT)
+    if aim.topic == "gain":  # with a step only where it is sure, as one of many values would slip under by luck
+        return min(away.estimate / aim.unit, 2 * A_FAULT) + A_FAULT * (aim.least_miss(seen) > 0)
     likely = (away.estimate + away.low) / 2 if aim.topic == "target" else (away.estimate + 3 * away.low) / 4
     if aim.topic == "target":
         # Two tables that are just within the tolerance are better than one that is even and one that is outside.

@@ -117,23 +117,24 @@ class Search:
             options[players] = self._valid(players, tries)
         return Candidate(options)
 
+    def _common_values(self, candidate: Candidate, name: str) -> list[Any]:
+        """Those of a rule that might serve every player count, the most central first."""
+        given = (each.values.get(name, ()) for each in candidate.settings.values())
+        values = [each for each in given if not isinstance(each, tuple) and len(candidate.settings) > 1]
+        knob = next(knobs[name] for knobs in self.knobs.values() if name in knobs)
+        return [knob.nearest(statistics.fmean(values)), *values] if values and knob.is_number else values
+
     def _simpler(self, candidate: Candidate) -> Iterator[Candidate]:
-        """Without one of its rules, or with one value of it for every player count."""
-        settings = candidate.settings
-        for name in candidate.names:
-            given = (each.values.get(name, ()) for each in settings.values())
-            values = [each for each in given if not isinstance(each, tuple)]
-            knob = next(knobs[name] for knobs in self.knobs.values() if name in knobs)
-            values += [knob.nearest(statistics.fmean(values))] if values and knob.is_number else []
-            for change in [{}, *({name: value} for value in values if len(settings) > 1)]:
-                options = {
-                    players: self._valid(
-                        players, [{key: old for key, old in each.values.items() if key != name} | change]
-                    )
-                    for players, each in settings.items()
-                }
-                if all(options.values()):
-                    yield Candidate(options)
+        """Without one of its rules; or with one value for every player count, of one rule or of all."""
+        common = {name: self._common_values(candidate, name) for name in candidate.names}
+        edits = [(name, change) for name in common for change in ({}, *({name: each} for each in common[name]))]
+        for name, change in [*edits, ("", {name: values[0] for name, values in common.items() if values})]:
+            options = {
+                players: self._valid(players, [{key: old for key, old in each.values.items() if key != name} | change])
+                for players, each in candidate.settings.items()
+            }
+            if all(options.values()):
+                yield Candidate(options)
 
     def _affordable(self, field: Iterable[Candidate], seconds: float) -> list[Candidate]:
         """The first so many. Each costs a few games at the least, which a small budget can't give to all."""

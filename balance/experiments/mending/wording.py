@@ -33,7 +33,8 @@ def _sentence(game: Game, name: str, value: Any) -> str:
     return text.replace("{value}", shown).replace("{seat}", str(seat or "1 and every other"))
 
 
-def _by_count(game: Game, name: str, values: Mapping[int, Any]) -> Iterator[str]:
+def _by_count(game: Game, name: str, values: Mapping[int, Any]) -> Iterator[tuple[str, str]]:
+    """Each sentence, after the tables that it is limited to, if any."""
     parameter = find_parameter(game, name)[0]
     counts: dict[str, list[int]] = {}
     for players, value in values.items():
@@ -42,22 +43,23 @@ def _by_count(game: Game, name: str, values: Mapping[int, Any]) -> Iterator[str]
     if len(counts) > 1 and is_plain and isinstance(parameter.wording, str):
         numbers, tables = listing(map(written, values.values()), "or"), f"for {listing(values, 'or')} players"
         if re.search(r"[,:;]|\. ", parameter.wording.partition("{value}")[2]):  # its end is too far from the numbers
-            yield _sentence(game, name, f"{numbers} ({tables})")
+            yield "", _sentence(game, name, f"{numbers} ({tables})")
         else:
-            yield f"{_sentence(game, name, numbers).rstrip('.')}, {tables}."
+            yield "", f"{_sentence(game, name, numbers).rstrip('.')}, {tables}."
         return
     for sentence, those in counts.items():
         table = players_text(those[0]) if len(those) == 1 else f"{listing(those, 'or')} players"
-        yield sentence if len(those) == len(game.players) else f"With {table}: {capital(sentence)}"
+        yield "" if len(those) == len(game.players) else table, sentence
 
 
 def sentence_for(game: Game, changes: Mapping[str, Any]) -> str:
-    """`changes` are as `rules=` takes them."""
+    """`changes` are as `rules=` takes them. Those for some tables come last, or they would seem to limit the rest."""
     parts = (
-        _by_count(game, name, value) if isinstance(value, Mapping) else [_sentence(game, name, value)]
+        _by_count(game, name, value) if isinstance(value, Mapping) else [("", _sentence(game, name, value))]
         for name, value in changes.items()
     )
-    return " ".join(sentence for part in parts for sentence in part if sentence)
+    said = sorted((each for part in parts for each in part), key=lambda each: bool(each[0]))
+    return " ".join(f"With {table}: {capital(text)}" if table else text for table, text in said if text)
 
 
 def _where(case: Case, players: int, check: Check | None = None) -> str:
@@ -110,8 +112,7 @@ def _miss(case: Case, check: Check) -> str:
 
 def catch_of(case: Case, proof: Proof) -> str:
     """The gravest one or two things that keep a mend from being earned."""
-    # A half-trained bot plays some seats better than others, so its table says little about the rules.
-    checks = [each for each in proof.checks if each.level != LEARNED or each.players not in proof.half_trained]
+    checks = proof.telling
     missed = sorted((each for each in checks if each.is_missed), key=lambda c: -c.aim.miss(c.seen.estimate))
     topics = dict.fromkeys(each.aim.topic for each in missed)
     gravest = sorted(proof.exploits, key=lambda each: (each[1].pays == "gain", -each[1].gain.estimate))

@@ -118,11 +118,16 @@ def test_a_half_trained_bot_neither_confirms_a_mend_nor_blames_a_seat():
 
 def test_a_repair_has_its_rulebook_sentence():
     assert sentence_for(load_game("pig"), {"extra_points": {2: [0, 4.5]}, "random_first_moves": 2}) == (
-        "With 2 players: The player in seat 2 adds 4.5 to their final score. "
-        "Make the first 2 moves of the game at random."
+        "Make the first 2 moves of the game at random. "
+        "With 2 players: The player in seat 2 adds 4.5 to their final score."
     )
 
 
 def test_values_by_player_count_stay_beside_their_counts_in_a_long_sentence():
     sentence = sentence_for(load_game("campo4"), {"whistle": {2: 25, 3: 20, 4: 15}})
     assert sentence.startswith("Roll a die after round 25, 20 or 15 (for 2, 3 or 4 players), and after every")
+
+
+def test_a_half_trained_bot_that_ties_too_often_still_calls_for_other_rules():
+    tied = Check(2, ("learned",), Aim("shared", high=0.1, is_share=True, topic="ties"), Interval(0.2, 0.18, 0.22, 4000))
+    assert Proof([tied], half_trained={2}).needs_other_rules
