@@ -24,7 +24,7 @@ from balance.stats.tally import Tally
 NEAR_ENOUGH = 0.3  # of the tolerance
 ROOM_TO_SPARE, TELLING = 0.6, 400  # a promising setting is within that part of the tolerance, in so many games
 # Badness is in tolerances. These are the prices of a change, of a value for each count, and of a fault beside its size.
-A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.4, 3.0
+A_CHANGE, BY_COUNT, A_FAULT = 0.4, 0.6, 3.0
 A_WHIM = 1.5  # the most that random players count against a setting
 A_DRIFT = 1.0  # for doubling the length; it keeps the choice away from the edge of what is allowed
 TOO_LONG = 1.7  # times the game's length; slow bots don't play such a setting
@@ -90,8 +90,9 @@ class Candidate:
 
     @property
     def by_count(self) -> int:
-        """How many of its rules differ by player count."""
-        return sum(len({repr(each.values.get(name)) for each in self.settings.values()}) > 1 for name in self.names)
+        """How many of its rules differ by player count. Those by seat can't help it."""
+        values = ([each.values.get(name) for each in self.settings.values()] for name in self.names)
+        return sum(len({() if isinstance(value, tuple) else value for value in each}) > 1 for each in values)
 
     @property
     def key(self) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ from balance.learning.budget import Budget
 from balance.runs.rules import find_parameter
 from balance.stats.verdicts import judge_seats
 
-MOST_CHANGES, BEAM = 3, 3
+MOST_CHANGES, BEAM, MOST_ALIKE = 3, 3, 12
 FOR_VARIANTS, FOR_CARDS = 0.65, 0.15  # parts of the time for exploring
 MOST_OF_ALL = 0.6  # of the whole budget; once that is spent, no more rules are added
 NEAR = 0.6  # to the best standing; further behind, a set looks promising only for want of games
@@ -118,23 +118,36 @@ class Search:
         return Candidate(options)
 
     def _common_values(self, candidate: Candidate, name: str) -> list[Any]:
-        """Those of a rule that might serve every player count, the most central first."""
+        """Those of a rule that might serve every player count: the middle one and its neighbours, and those it has."""
         given = (each.values.get(name, ()) for each in candidate.settings.values())
         values = [each for each in given if not isinstance(each, tuple) and len(candidate.settings) > 1]
         knob = next(knobs[name] for knobs in self.knobs.values() if name in knobs)
-        return [knob.nearest(statistics.fmean(values)), *values] if values and knob.is_number else values
+        if values and knob.is_number:
+            middle = knob.nearest(statistics.fmean(values))
+            values = [middle, *knob.next_to(middle), *values]
+        return [each for each in dict.fromkeys(values) if each != knob.now]
+
+    def _edited(self, candidate: Candidate, changes: Values, without: str = "") -> Iterator[Candidate]:
+        """At every player count, if that makes a game at each."""
+        options = {
+            players: self._valid(players, [{k: old for k, old in each.values.items() if k != without} | dict(changes)])
+            for players, each in candidate.settings.items()
+        }
+        if all(options.values()):
+            yield Candidate(options)
 
     def _simpler(self, candidate: Candidate) -> Iterator[Candidate]:
-        """Without one of its rules; or with one value for every player count, of one rule or of all."""
-        common = {name: self._common_values(candidate, name) for name in candidate.names}
-        edits = [(name, change) for name in common for change in ({}, *({name: each} for each in common[name]))]
-        for name, change in [*edits, ("", {name: values[0] for name, values in common.items() if values})]:
-            options = {
-                players: self._valid(players, [{key: old for key, old in each.values.items() if key != name} | change])
-                for players, each in candidate.settings.items()
-            }
-            if all(options.values()):
-                yield Candidate(options)
+        """Without one of its rules, or with one value of it for every player count."""
+        for name in candidate.names:
+            yield from self._edited(candidate, {}, name)
+            for value in self._common_values(candidate, name)[:1]:
+                yield from self._edited(candidate, {name: value})
+
+    def _alike(self, candidate: Candidate) -> Iterator[Candidate]:
+        """With the same rules at every player count."""
+        common = {name: values for name in candidate.names if (values := self._common_values(candidate, name))}
+        for values in thinned(list(itertools.product(*common.values())), MOST_ALIKE):
+            yield from self._edited(candidate, dict(zip(common, values, strict=True)))
 
     def _affordable(self, field: Iterable[Candidate], seconds: float) -> list[Candidate]:
         """The first so many. Each costs a few games at the least, which a small budget can't give to all."""
@@ -224,6 +237,10 @@ class Search:
         best = self.race.best_of(
             [*best, *(simpler for each in best for simpler in self._simpler(each))], seconds / 3, BEAM + 1
         )
+        # These have their own race, or one bad round would put them out before they had games enough to be believed.
+        if best[0].by_count and not self._is_overdrawn and (alike := list(self._alike(best[0]))):
+            alike = self.race.best_of(alike, seconds / 3, 2)
+            best = self.race.best_of([*best[:2], *alike], seconds / 3, BEAM + 1)
         self._found += best
         near = [each for each in best if self.race.standing(each) < self.race.standing(best[0]) + NEAR]
         plain = [each for each in near if (len(each.names), each.by_count) <= (len(best[0].names), best[0].by_count)]
