@@ -21,7 +21,7 @@ def at_level(run: Run, level: Level) -> Run:
 def plain_levels(run: Run, seconds: float, known: Sequence[str] = ()) -> list[Level]:
     """Those that try to win: the game's heuristic, the deepest search that `seconds` can judge, and shallower ones.
 
-    `known` bots take the place of the shallower ones, as far as they can be judged too.
+    `known` bots take the place of the beginner and the heuristic, as far as they can be judged too.
     """
     game = run.game
     own: list[Level] = [("heuristic",)] if "heuristic" in game.bots else []
@@ -32,10 +32,8 @@ def plain_levels(run: Run, seconds: float, known: Sequence[str] = ()) -> list[Le
         [each for each in levels if ENOUGH_GAMES * seconds_a_game(game, run.rules, each) <= seconds]
         for levels in (searches, [(name,) for name in known])
     )
-    if given:
-        return list(dict.fromkeys([*given, *deep[-1:]]))
     beginner = [] if own else searches[:1]
-    return list(dict.fromkeys([*beginner, *own, *deep[-3:-2], *deep[-1:]]))
+    return list(dict.fromkeys([*(given or [*beginner, *own]), *deep[-3:-2], *deep[-1:]]))
 
 
 def is_a_strategy(run: Run, level: Level) -> bool:
