@@ -146,8 +146,8 @@ class Search:
     def _alike(self, candidate: Candidate) -> Iterator[Candidate]:
         """With the same rules at every player count."""
         common = {name: values for name in candidate.names if (values := self._common_values(candidate, name))}
-        for values in thinned(list(itertools.product(*common.values())), MOST_ALIKE):
-            yield from self._edited(candidate, dict(zip(common, values, strict=True)))
+        for chosen in thinned(list(itertools.product(*common.values())), MOST_ALIKE):
+            yield from self._edited(candidate, dict(zip(common, chosen, strict=True)))
 
     def _affordable(self, field: Iterable[Candidate], seconds: float) -> list[Candidate]:
         """The first so many. Each costs a few games at the least, which a small budget can't give to all."""
