@@ -12,7 +12,7 @@ from balance.experiments.mending.sittings import Check
 from balance.experiments.mending.tricks import Trial
 from balance.runs.rules import find_parameter
 from balance.stats.measures import UNFINISHED, Measure
-from balance.text.wording import capital, hundredths, measure_name, number, written
+from balance.text.wording import capital, hundredths, measure_name, number, sentences, written
 from sims.engine.contract.game import Game
 from sims.errors import listing, players_text
 
@@ -58,8 +58,10 @@ def sentence_for(game: Game, changes: Mapping[str, Any]) -> str:
         _by_count(game, name, value) if isinstance(value, Mapping) else [("", _sentence(game, name, value))]
         for name, value in changes.items()
     )
-    said = sorted((each for part in parts for each in part), key=lambda each: bool(each[0]))
-    return " ".join(f"With {table}: {capital(text)}" if table else text for table, text in said if text)
+    by_table: dict[str, list[str]] = {"": []}
+    for table, text in (each for part in parts for each in part if each[1]):
+        by_table.setdefault(table, []).append(capital(text) if table else text)
+    return sentences(*(sentences(table and f"With {table}:", *texts) for table, texts in by_table.items()))
 
 
 def _where(case: Case, players: int, check: Check | None = None) -> str:
