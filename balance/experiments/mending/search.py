@@ -228,7 +228,7 @@ class Search:
                 self._widen(rest, len(best.names) - 1)
 
     def finalists(self, seconds: float) -> list[Candidate]:
-        """With more games at the strong tables; the promising first, and of those the fewest changes."""
+        """With more games at the strong tables; the best first, unless a simpler one is promising."""
         failed = {each.key for each in self._failed}
         untried = [each for each in self._found if each.key not in failed] or self._found
         best = self.race.best_of([Candidate(dict(each.options)) for each in untried], seconds / 3, BEAM)
@@ -243,6 +243,6 @@ class Search:
             best = self.race.best_of([*best[:2], *alike], seconds / 3, BEAM + 1)
         self._found += best
         near = [each for each in best if self.race.standing(each) < self.race.standing(best[0]) + NEAR]
-        plain = [each for each in near if (len(each.names), each.by_count) <= (len(best[0].names), best[0].by_count)]
+        plain = [each for each in near if (len(each.names), each.by_count) < (len(best[0].names), best[0].by_count)]
         first = list(filter(self.race.is_promising, plain))
         return sorted(best, key=lambda each: len(each.names) if each in first else math.inf)
