@@ -21,7 +21,7 @@ from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.moves import MOST_MOVES
 from sims.engine.runtime.binding import position_layout
 
-EVALUATIONS = 1250  # positions that a bot looks at for a move, where it can look ahead
+EVALUATIONS = 1000  # positions that a bot looks at for a move, where it can look ahead
 
 
 def as_block(record: type, count: int = 1, /, **values: Any) -> Block:

@@ -28,7 +28,7 @@ STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
 ENOUGH_TO_CHOOSE = 1500
 GAMES_WORTH = 4000  # a bot can play so many games in the time that it trained for
-SHARP = 4.0
+SHARP = 16.0
 CONTEST = 0.03  # of the budget, to choose between two methods
 
 

@@ -59,8 +59,8 @@ class TrickSearch:
         self._a_move = (
             own_move / run.players + step_costs(run)["real_moves"] + cost_of(run, budget) / survey.moves_a_game
         )
-        games = 2 * len(seats) + 1.5 * max(FEWEST_A_ROUND, len(seats))
-        self._least_cost = games * survey.moves_a_game * self._a_move + 2.5 * len(seats) * A_MATCH  # of one rival
+        fewest = 2 * len(seats) + 1.5 * max(FEWEST_A_ROUND, len(seats))
+        self._least_cost = fewest * survey.moves_a_game * self._a_move + 2.5 * len(seats) * A_MATCH  # of one rival
         self._moves_a_length = survey.moves_a_game / max(self._play([()], FEWEST_GAMES)[0].length.mean, 1)
 
     def bot(self, trick: Trick) -> RuleBot:

@@ -40,8 +40,7 @@ from sims.engine.memory.records import Address
 from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
-CURIOSITY = 0.07  # in worth, for a line that was followed once
-CAUTION = 0.4  # the part of a move's worth that is the mean of its lines, as the best one may be a misjudgement
+CURIOSITY = 0.25  # in worth. With less, a rival's best reply that the network misjudges is never looked at
 PATIENCE = 0.1  # a move that is so far ahead at half of the budget is played at once
 NEAR_EQUAL = 300.0  # a move that is worth 0.003 less is played a third as often
 
@@ -168,22 +167,20 @@ def expand_branch(mind: Mind, job: Job, index: int, first: int, seat: int, me: i
         # An unfinished game is worth nothing to either side.
         is_void = option.mover == UNFINISHED and option.worth == 0
         child.worth = option.worth if allied(mind, me, seat) or is_void else 1 - option.worth
-        child.best, child.total, child.doubt = child.worth, child.worth, 1.0
+        child.doubt = 1.0
     return first + best
 
 
 def back_up(mind: Mind, index: int) -> None:
-    leaf = mind.branches[index]
     while index >= 0:
         node = mind.branches[index]
         sign, best, settled, won = 1.0 if node.mine else -1.0, -math.inf, True, False
         for place in range(node.first, node.first + node.count):
             child = mind.branches[place]
-            best, settled = max(best, sign * child.best), settled and child.settled
+            best, settled = max(best, sign * child.worth), settled and child.settled
             won = won or (child.settled and child.worth == node.mine and mind.lens.aim != TO_SCORE)
-        node.best, node.settled, node.visits = sign * best, settled or won, node.visits + 1
-        node.total, node.doubt = node.total + leaf.best, 1 / math.sqrt(1 + node.visits)
-        node.worth = node.best if node.settled else node.best + CAUTION * (node.total * node.doubt**2 - node.best)
+        node.worth, node.settled, node.visits = sign * best, settled or won, node.visits + 1
+        node.doubt = 1 / math.sqrt(1 + node.visits)
         index = node.parent
 
 
@@ -218,7 +215,7 @@ def lookahead_move(mind: Mind, job: Job, position: Address, legal: Moves, rng: R
     guess_round(job, mind.world, me, mind.spare)
     note_sides(mind, job, mind.world)
     forget_view(mind, job)
-    top.parent, top.mine, top.settled, top.count, top.visits, top.total = -1, True, False, 0, 0, 0.0
+    top.parent, top.mine, top.settled, top.count, top.visits = -1, True, False, 0, 0
     while not top.settled and used <= mind.evaluations and not is_clear(mind, used):
         index, seat = 0, me
         copy_position(job, mind.trial, mind.world)

@@ -20,7 +20,8 @@ from sims.engine.pieces.rng import Rng, branch
 
 WORTH_WEIGHT = 2.0
 BESIDE_TRIALS = 0.15  # how much results count, as they are several times as noisy
-STRAY = 0.1  # the chance of a random move, for a bot that values positions
+STRAY = 0.25  # the chance of another move than the best, for a bot that values positions
+PLAUSIBLE, PLAUSIBLE_SHARPNESS = 0.6, 15.0  # that part of those go by worth, as a search looks at such lines
 LONGEST_OPENING = 8
 SPARRING_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
 
@@ -109,6 +110,9 @@ def value_turn(lane: Lane, seat: int, learns: bool, at_random: bool) -> int:
     chosen = best = value_options(mind, job, lane.position, seat)
     if at_random or lane.choices.chance(STRAY):
         chosen = lane.choices.below(mind.option_count)
+        if lane.choices.chance(PLAUSIBLE):
+            set_chances(mind, PLAUSIBLE_SHARPNESS)
+            chosen = draw_option(mind, lane.choices)
         try_replies(mind, job, lane.position, seat, mind.options[chosen])
         chosen = chosen if mind.options[chosen].mover >= 0 else best
     elif not learns:

@@ -142,9 +142,7 @@ class Branch(Record):
     """A position in the search of a bot that values positions."""
 
     move: int
-    worth: float  # to the side that searches, as are the next two
-    best: float  # at the end of the best line
-    total: float  # over all the lines that were followed
+    worth: float  # to the side that searches
     doubt: float  # falls with its visits
     mine: bool  # whether that side moves next
     settled: bool
