@@ -14,7 +14,7 @@ from sims.engine.diagnostics.problems import EVERYDAY_MOVES, Problem, distinct
 from sims.errors import GameError
 
 # Steps of interpreted play, at about half a million a second.
-SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS, GLANCE_STEPS = 400_000, 1_500_000, 750_000, 100_000
+SHORT_STEPS, FULL_STEPS, STRETCHED_STEPS, GLANCE_STEPS = 370_000, 1_500_000, 750_000, 100_000
 COMPILED_STEPS = 600_000_000  # what compiled play gets through in about half a second
 REDEAL_STEPS = 5  # for each of the referee's, as these aren't counted one by one
 SHORT_GAMES, FULL_GAMES = 12, 150

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from sims.engine.memory.layout import DTYPES, SEATS, Field, Layout
 
+_BEYOND = 2**63
+
 
 def _fitted(value: Any, kind: type, where: str) -> Any:
     """`value` as a field of `kind` holds it, provided that nothing is lost."""
@@ -18,7 +20,7 @@ def _fitted(value: Any, kind: type, where: str) -> Any:
     if kind is bool and value not in (0, 1):
         raise OverflowError(f"{where} holds True or False, and can't hold {value}. Declare it as int.")
     if kind is int:
-        if not -(2**63) <= value < 2**63:
+        if not -_BEYOND <= value < _BEYOND:
             raise OverflowError(f"{value} overflows {where}, which holds whole numbers of up to 63 bits.")
         if value != int(value):
             raise OverflowError(
@@ -58,7 +60,8 @@ class PlainArray(np.ndarray[Any, Any]):
     def __setitem__(self, index: Any, value: Any) -> None:
         if not self.flags.writeable:
             raise TypeError(f"{self.label} can't be changed here. Keep what changes in the State.")
-        if np.isscalar(value):
+        is_plain = type(value) is int and self.dtype.kind == "i" and -_BEYOND < value < _BEYOND
+        if not is_plain and np.isscalar(value):
             value = _fitted(value, {"i": int, "b": bool}.get(self.dtype.kind, float), self.label)
         try:
             super().__setitem__(int(index) if isinstance(index, bool) else index, value)
@@ -79,15 +82,19 @@ class Plain:
         field = layout.by_name.get(name)
         if field is None:
             raise AttributeError(layout.missing(name))
+        is_frozen = self.__dict__.get("_frozen")
+        if type(value) is field.kind and not (is_frozen or field.shape) and -_BEYOND < value < _BEYOND:
+            self.__dict__[name] = value  # nearly every store, which a check and a rough run make by the million
+            return
         where = f"{layout.name}.{name}"
-        if self.__dict__.get("_frozen"):
+        if is_frozen:
             raise TypeError(f"{where} can't be changed during a game. Keep what changes in the State.")
         if field.link:
             self.__dict__[name] = value
             return
         if field.shape or isinstance(field.kind, Layout):
             raise TypeError(f"{where} can't be replaced whole. Write into it, as in {name}[:] = 0.")
-        self.__dict__[name] = value if type(value) is bool is field.kind else _fitted(value, field.kind, where)
+        self.__dict__[name] = _fitted(value, field.kind, where)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):

@@ -53,28 +53,35 @@ class Budget:
         """Runs the block until it ends or the steps are spent, and says nothing of which."""
         files, left, spins = self._source.code, self.left, self._spins
 
-        def step(frame: FrameType, event: str, arg: Any) -> Any:
+        def spent_or_spinning(frame: FrameType, own: bool) -> None:
+            # Not in a script itself, which the garbage collector may be closing: the next move is soon enough.
+            code = frame.f_code
+            if left < 0 and (not code.co_flags & inspect.CO_GENERATOR if own else code.co_name == "next_seat"):
+                raise _Spent
+            if spins and left % SPINNING == 0:
+                _stop_spinning(self._source, frame)
+
+        def on_line(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal left
-            name = frame.f_code.co_filename
-            own = name in files
+            if event == "line" and ((left := left - 1) < 0 or spins):
+                spent_or_spinning(frame, True)
+            return on_line
+
+        def on_call(frame: FrameType, event: str, arg: Any) -> Any:
+            nonlocal left
+            if (name := frame.f_code.co_filename) in files:
+                return on_line
             # Libraries are free and never cut short: what they run depends on caches and on the garbage collector.
-            if event == "line" or (not own and name.startswith(_ENGINE)):
-                self.left = left = left - 1
-                # Not in a script itself, which the garbage collector may be closing: the next move is soon enough.
-                can_stop = (
-                    not frame.f_code.co_flags & inspect.CO_GENERATOR if own else frame.f_code.co_name == "next_seat"
-                )
-                if left < 0 and can_stop:
-                    raise _Spent
-                if spins and left % SPINNING == 0:
-                    _stop_spinning(self._source, frame)
-            return step if own else None
+            if name.startswith(_ENGINE) and ((left := left - 1) < 0 or spins):
+                spent_or_spinning(frame, False)
+            return None
 
         debugger = sys.gettrace()
-        sys.settrace(step)
+        sys.settrace(on_call)
         try:
             yield
         except _Spent:
             pass
         finally:
             sys.settrace(debugger)
+            self.left = left
