@@ -50,7 +50,7 @@ class Method(NamedTuple):
     with_trials: bool = False
 
 
-BY_VALUE = Method(0.005, 0.7)
+BY_VALUE = Method(0.006, 0.7)
 BY_RESULTS = Method(0.002, 0.85)  # ends near the best mix
 BY_LATE_RESULTS = Method(0.003, 0.75, (0.12, 0.04))  # in a long game, which drowns each choice in luck
 BY_TRIALS = Method(0.004, 0.95, with_trials=True)  # for games in which the critic has too little to go on

@@ -22,7 +22,7 @@ WORTH_WEIGHT = 2.0
 BESIDE_TRIALS = 0.15  # how much results count, as they are several times as noisy
 STRAY = 0.25  # the chance of another move than the best, for a bot that values positions
 PLAUSIBLE, PLAUSIBLE_SHARPNESS = 0.6, 15.0  # that part of those go by worth, as a search looks at such lines
-LONGEST_OPENING = 8
+LONGEST_OPENING = 3
 SPARRING_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
 
 
