@@ -1,4 +1,4 @@
-"""How long a report takes, warm, on every core: `python -m benchmarks.reports [effort]`."""
+"""How long a report takes, warm, on every core: `python -m benchmarks.reports [effort [game ...]]`."""
 
 import sys
 import tempfile
@@ -11,10 +11,10 @@ GAMES = ("catrina", "campo4", "fiesta", "big_bazar")
 LIMITS = {"quick": 30, "standard": 480}  # seconds on two cores, the mend included
 
 
-def main(effort: str = "quick") -> None:
+def main(effort: str = "quick", *games: str) -> None:
     print(hardware())
     with tempfile.TemporaryDirectory() as folder:
-        for game in GAMES:
+        for game in games or GAMES:
             balance.report(game, folder, effort="quick", games=1)  # compiles all that a report needs
             start = time.perf_counter()
             balance.report(game, folder, effort=effort, progress=False)
