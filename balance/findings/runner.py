@@ -54,7 +54,7 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort("quick", 8, 100_000, 16, learning=4, hunting=4, mending=10, hunted_counts=1, looking=2),
+    "quick": Effort("quick", 7, 100_000, 16, learning=4, hunting=4, mending=6, hunted_counts=1, looking=2),
     "standard": Effort(
         "standard", 100, 2_000_000, 60, learning=50, hunting=36, mending=300, hunted_counts=2, looking=14
     ),

@@ -21,7 +21,7 @@ from sims.engine.contract.loading import GameLike
 from sims.errors import BalanceError
 
 USUAL_GAMES = 1000
-SECONDS, FEWEST_SECONDS = 6.0, 2.0  # of one core. The frame's own games take from the first, down to the second
+SECONDS, FEWEST_SECONDS = 6.0, 1.5  # of one core. The frame's own games take from the first, down to the second
 
 
 def _refuse_too_many(run: Run, moves_a_game: float) -> None:
