@@ -28,7 +28,7 @@ STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
 ENOUGH_TO_CHOOSE = 1500
 GAMES_WORTH = 4000  # a bot can play so many games in the time that it trained for
-SHARP = 16.0
+SHARP, CONTEST_SHARPNESS = 16.0, 4.0  # half-trained bots are compared with some variety left
 CONTEST = 0.03  # of the budget, to choose between two methods
 
 
@@ -100,7 +100,7 @@ class _Course:
             self._practise(one, until / 2 + other.spent / self.budget.seconds),
             self._practise(other, until - CONTEST),
         )
-        first, second = (self._bot(replace(brain, sharpness=SHARP)) for brain in brains)
+        first, second = (self._bot(replace(brain, sharpness=CONTEST_SHARPNESS)) for brain in brains)
         seconds = CONTEST * self.budget.seconds / 2
         return one if self._merit(first, second, seconds) >= self._merit(second, first, seconds) else other
 

@@ -83,7 +83,8 @@ class Plain:
         if field is None:
             raise AttributeError(layout.missing(name))
         is_frozen = self.__dict__.get("_frozen")
-        if type(value) is field.kind and not (is_frozen or field.shape) and -_BEYOND < value < _BEYOND:
+        is_plain = type(value) is field.kind and not (is_frozen or field.shape)
+        if is_plain and -_BEYOND < value < _BEYOND:
             self.__dict__[name] = value  # nearly every store, which a check and a rough run make by the million
             return
         where = f"{layout.name}.{name}"
