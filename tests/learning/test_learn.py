@@ -131,7 +131,8 @@ def test_search_with_a_learned_evaluator_beats_search_with_playouts(pig):
 
 
 @pytest.mark.slow
-def test_a_bot_that_looks_ahead_never_loses_tic_tac_toe_and_varies_its_games():
+def test_a_bot_that_looks_ahead_never_loses_tic_tac_toe_and_varies_its_games(monkeypatch):
+    monkeypatch.setitem(EFFORTS, "standard", 3)  # with less, it is hurried into looking too little ahead
     bot = balance.learn("tic_tac_toe", "standard")
     assert (balance.simulate("tic_tac_toe", bots=["perfect", bot], games=100)["win_2"] == 0.5).all()
     frame = balance.simulate("tic_tac_toe", bots=bot, games=8)
