@@ -32,6 +32,13 @@ def blank_position(game: Game) -> NDArray[np.uint8]:
     return np.zeros(position_layout(game).dtype.itemsize + 8, np.uint8)  # a last truth is read as a word
 
 
+def blank_views(lens: Lens, count: int = 1) -> Block:
+    views = as_block(View, count)
+    for view in range(count):
+        views.set(view, active=np.empty(len(lens.slots), np.int64), values=np.zeros(len(lens.slots)))
+    return views
+
+
 def aligned(rows: int, width: int) -> NDArray[np.float32]:
     """Zeros, in rows that begin at the start of a line of the processor's cache."""
     spare = np.zeros(rows * width + 16, np.float32)
@@ -71,11 +78,8 @@ class Brain:
 
     def mind(self, game: Game) -> Block:
         """`game` is the one whose steps it will take."""
-        slots, (rows, width) = len(self.lens.slots), self.weights.shape
-        views = {
-            name: as_block(View, active=np.empty(slots, np.int64), values=np.zeros(slots))
-            for name in ("before", "later", "parts")
-        }
+        rows, width = self.weights.shape
+        views = {name: blank_views(self.lens) for name in ("before", "later", "parts")}
         terms = {
             name: as_block(Terms, rows=np.empty(MOST_TERMS, np.int64), weights=np.empty(MOST_TERMS))
             for name in ("inputs", "terms")

@@ -174,20 +174,19 @@ class Course:
         return sorted(self.hearings.values(), key=lambda each: self._mend(*each).standing())
 
     def run(self) -> list[Mend]:
-        may_repeat = self._may_repeat
-        for attempt in range(ATTEMPTS if may_repeat else 2):
+        for attempt in range(ATTEMPTS if self._may_repeat else 2):
             reserve = self._strong * (SHORTEST_HEARING if attempt else 1)
             if attempt and self._left < reserve + self._seconds * (EXPLORING / 3 + CHOOSING + PLAIN / 2):
                 break
             if not (candidate := self._next()):
                 break
             proof = self._attempt(candidate, reserve).proof
-            if proof.is_heard and not (may_repeat and proof.needs_other_rules):
+            if proof.is_heard and not (self._may_repeat and proof.needs_other_rules):
                 break
         hearing = self._best_first()[0][1]
         if not hearing.proof.is_heard:
             self._hear(hearing, min(self._strong, max(self._left, self._strong / 2)))
-        elif may_repeat and hearing.proof.needs_training and self._left >= self._strong * SHORTEST_HEARING:
+        elif self._may_repeat and hearing.proof.needs_training and self._left >= self._strong * SHORTEST_HEARING:
             hearing.against_the_strongest(min(0.6 * self._left, self._strong), self.budget)
         if not hearing.proof.is_mended:
             hearing.with_what_is_left(self.budget)

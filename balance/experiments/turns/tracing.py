@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.learning.brain import Brain, as_block, blank_position
+from balance.learning.brain import Brain, as_block, blank_position, blank_views
 from balance.learning.lens import Lens
 from balance.learning.step_costs import step_costs
 from balance.learning.surveying import faults_told, job_for, stream_key
@@ -17,7 +17,6 @@ from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from sims.engine.checked_play import is_interpreted, stepped, with_room
 from sims.engine.compiler.programs import program
-from sims.engine.kernel.learning.records import View
 from sims.engine.kernel.records import Streams
 from sims.engine.kernel.tracing.decisions import STAGES, Decision, Sight, Standing, Trace, trace_games
 from sims.engine.memory.records import Block, layout_of
@@ -63,9 +62,7 @@ class Tracer:
     keeps_terms: bool = False
 
     def _blank(self, first: int, room: int, term_room: int) -> Block:
-        game, slots, views = stepped(self.run.game), len(self.lens.slots), as_block(View, 2 * self.run.players)
-        for view in range(2 * self.run.players):
-            views.set(view, active=np.empty(slots, np.int64), values=np.zeros(slots))
+        game = stepped(self.run.game)
         return as_block(
             Trace,
             job=job_for(self.run, self.workers),
@@ -77,7 +74,7 @@ class Tracer:
             looks=self.weights is not None,
             weights=np.zeros(STAGES) if self.weights is None else np.ascontiguousarray(self.weights),
             usual_length=self.usual_length,
-            views=views,
+            views=blank_views(self.lens, 2 * self.run.players),
             sights=as_block(Sight, self.run.players),
             decisions=np.zeros(room, layout_of(Decision).dtype),
             standings=np.zeros((room, self.run.players), layout_of(Standing).dtype),

@@ -73,6 +73,11 @@ def attributes(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in slots if hasattr(value, name)} | getattr(value, "__dict__", {})
 
 
+def is_known_distinct(items: Any) -> bool:
+    """Whether compiled code may take it that a constant has no equal items."""
+    return len(items) <= 64 and all(item not in items[:at] for at, item in enumerate(items))
+
+
 class Constants:
     """Symbols, and the numbered constants that code reads: objects, and columns with an entry for each symbol."""
 
@@ -152,7 +157,7 @@ class Constants:
         for label, part in self._parts(value, kind):
             inference.widen([self.kind_of(part, (kind, label), changing)], kind, label)
         if site is None and isinstance(value, list | tuple) and not shape.fields:
-            kind.distinct = len(value) <= 64 and all(item not in value[:at] for at, item in enumerate(value))
+            kind.distinct = is_known_distinct(value)
         return kind
 
     def _parts(self, value: Any, kind: Kind) -> Iterator[tuple[Hashable, Any]]:

@@ -10,13 +10,13 @@ import enum
 import functools
 import inspect
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from sims.engine.contract.game import Game
-from sims.engine.lowering.model.constants import attributes, is_static
+from sims.engine.lowering.model.constants import attributes, is_known_distinct, is_static
 from sims.engine.pieces.options import rank
 
 _OWN_DEFAULT = re.compile(r"defaultdict\((?!(int|float|str|list|set|dict|Counter)\))")  # the translator calls it
@@ -31,7 +31,7 @@ class Renumbering:
     """A game's first state, and a copy with other numbers of each of its objects that needs one, by identity."""
 
     state: Any
-    copies: dict[int, Any] = field(default_factory=dict)
+    copies: dict[int, Any]
 
 
 def _code_parts(value: Any) -> list[Any] | None:
@@ -67,10 +67,6 @@ def _with_numbers(value: Any, numbers: dict[Any, Any]) -> Any:
     return changed
 
 
-def _repeats(items: Any) -> bool:
-    return any(item in items[:at] for at, item in enumerate(items[:64]))
-
-
 class _Comparison:
     def __init__(self) -> None:
         self.copies: dict[int, Any] = {}
@@ -103,7 +99,8 @@ class _Comparison:
 
     def _data_alike(self, ours: Any, theirs: Any) -> None:
         mine, others, numbers = _data_parts(ours), _data_parts(theirs), {}
-        if list(mine) != list(others) or (isinstance(ours, list | tuple) and _repeats(theirs) > _repeats(ours)):
+        gains_repeats = isinstance(ours, list | tuple) and is_known_distinct(ours) and not is_known_distinct(theirs)
+        if list(mine) != list(others) or gains_repeats:
             raise _Unlike
         if isinstance(ours, dict):
             self.all_alike(list(ours), list(theirs))

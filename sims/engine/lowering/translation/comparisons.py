@@ -85,7 +85,7 @@ def small_form(t: Writer, kinds: Kinds) -> Shape | int | None:
     return None if is_nested else form
 
 
-def parts_of(t: Writer, value: Value, form: Shape | int) -> Group:
+def _parts_of(t: Writer, value: Value, form: Shape | int) -> Group:
     if isinstance(form, Shape):
         return t.group([read_field(t, value, t.facts.kind(form), name) for name in form.fields[: form.compared]])
     return value if is_tuple(value) else t.group([item_at(t, value, t.constant(at)) for at in range(form)])
@@ -98,7 +98,7 @@ def _opened(t: Writer, left: Value, right: Value, ordering: bool = False) -> tup
         return left, right
     if any(class_member(t, kind, "__lt__") is not UNSET for kind in kinds if ordering):
         return left, right
-    return parts_of(t, left, form), parts_of(t, right, form)
+    return _parts_of(t, left, form), _parts_of(t, right, form)
 
 
 def _equal_or_none(t: Writer, left: Value, right: Value) -> Bit:
