@@ -8,6 +8,8 @@ import pytest
 BROWSER = [
     pytest.mark.slow,
     pytest.mark.xdist_group("browser"),
+    # A busy browser can lose a click. A wait that runs out gets one more try, and a wrong answer gets none.
+    pytest.mark.flaky(reruns=1, only_rerun="TimeoutError"),
     pytest.mark.skipif(
         not shutil.which("chromium") and os.environ.get("CI") != "true",
         reason="the browser tests need `chromium` on the PATH",

@@ -134,6 +134,12 @@ def new_page(browser, height=900):
 
 
 def run_cell(page, number):
+    """Returns once the cell is under way: JupyterLab acts on a key a moment late, on whichever cell is active then."""
     page.locator(".jp-StatusBar-Widget").get_by_text("| Idle").wait_for()  # a cell run any sooner is dropped
-    page.locator(".jp-Notebook:visible .jp-CodeCell .jp-InputPrompt").nth(number).click()
-    page.keyboard.press("Shift+Enter")
+    cell = page.locator(".jp-Notebook:visible .jp-CodeCell").nth(number)
+    prompt = cell.locator(".jp-InputPrompt")
+    before = prompt.inner_text()
+    prompt.click()
+    cell.and_(page.locator(".jp-mod-active")).wait_for()
+    page.keyboard.press("Control+Enter")
+    prompt.filter(has_not_text=before).wait_for()

@@ -12,4 +12,5 @@ def test_a_quick_report_finds_what_it_found_before():
     near = [
         each | {name: pytest.approx(each[name], abs=2e-6) for name in FIGURES if each.get(name)} for each in recorded
     ]
-    assert found() == near, "If the change is meant, run `make findings` and read the difference."
+    for now, before in zip(found(), near, strict=True):
+        assert now == before, "If the change is meant, run `make findings` and read the difference."
