@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from balance.learning.cells import cells_of
 from balance.learning.lens import Lens
 from sims.engine.compiler.programs import program_address
-from sims.engine.compiler.vectors import LANES
+from sims.engine.compiler.vectors import LANES, WORDS_COMPARED
 from sims.engine.contract.game import Game
 from sims.engine.kernel.learning import records
 from sims.engine.kernel.learning.learned import play_learned
@@ -29,7 +29,7 @@ def as_block(record: type, count: int = 1, /, **values: Any) -> Block:
 
 
 def blank_position(game: Game) -> NDArray[np.uint8]:
-    return np.zeros(position_layout(game).dtype.itemsize + 8, np.uint8)  # a last truth is read as a word
+    return np.zeros(position_layout(game).dtype.itemsize + 8 * WORDS_COMPARED, np.uint8)  # a stretch may pass the end
 
 
 def blank_views(lens: Lens, count: int = 1) -> Block:
@@ -95,7 +95,7 @@ class Brain:
             words=np.zeros(len(cells_of(game, self.lens.players, 0)), np.int64),
             options=np.empty(MOST_MOVES, layout_of(Option).dtype),
             branches=np.empty((self.evaluations + 2 * MOST_MOVES + 2) * self.by_value, layout_of(Branch).dtype),
-            **{name: blank_position(game) for name in ("world", "after", "trial", "reply")},
+            **{name: blank_position(game) for name in ("world", "after", "trial", "reply", "blank")},
             **{name: aligned(1, width) for name in ("hidden", "sums")},
             **{name: np.zeros(rows) for name in ("pulls", "spreads")},
             **views,

@@ -1,5 +1,6 @@
 """A flat state as facts: where each number lies, and its key and its name as one seat sees it."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sims.engine.compiler.vectors import WORDS_COMPARED
 from sims.engine.contract.game import Game
-from sims.engine.kernel.learning.records import FRACTION, PILE, TRUTH, WHOLE, Cell
+from sims.engine.kernel.learning.records import FRACTION, PILE, TRUTH, WHOLE, Cell, Stretch
 from sims.engine.memory.layout import Layout
 from sims.engine.memory.records import layout_of
 from sims.engine.pieces.decks import Deck
@@ -70,5 +72,23 @@ def cells_of(game: Game, players: int, seat: int) -> list[Named]:
 @lru_cache(maxsize=256)
 def cell_table(game: Game, players: int) -> NDArray[np.void]:
     """A row for each seat."""
-    rows = [[(*cell[:4], 0, 0) for cell in cells_of(game, players, seat)] for seat in range(players)]
+    rows = [[(*cell[:4], 0, 0, -1) for cell in cells_of(game, players, seat)] for seat in range(players)]
     return np.array(rows, layout_of(Cell).dtype).reshape(players, -1)
+
+
+def stretches_over(cells: NDArray[np.void]) -> NDArray[np.void]:
+    """For each seat's row of `cells`, those that cover its numbers. This links the cells that share a word."""
+    words = cells["offset"] // 8
+    starts: list[int] = []
+    for word in np.unique(words[cells["form"] != PILE]).tolist():
+        if not starts or word >= starts[-1] + WORDS_COMPARED:
+            starts.append(word)
+    stretches = np.zeros((len(cells), len(starts)), layout_of(Stretch).dtype)
+    stretches["offset"], stretches["first_cells"] = 8 * np.array(starts, int), -1
+    for seat, index in np.argwhere(cells["form"] != PILE).tolist():
+        place = bisect(starts, words[seat, index]) - 1
+        stretch, word = stretches[seat, place], words[seat, index] - starts[place]
+        cells["next_in_word"][seat, index] = stretch["first_cells"][word]
+        stretch["first_cells"][word] = seat * cells.shape[1] + index
+        stretch["read"] |= 1 << word
+    return stretches

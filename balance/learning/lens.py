@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from balance.learning.cells import cell_table
+from balance.learning.cells import cell_table, stretches_over
 from balance.learning.comparisons import comparisons_in
 from sims.engine.contract.game import Game
 from sims.engine.kernel.learning import records
@@ -141,7 +141,7 @@ class Lens:
         return lru_cache(maxsize=4)(self._block)
 
     def _block(self, game: Game) -> Block:
-        cells = cell_table(game, self.players)
+        cells = cell_table(game, self.players).copy()
         if len(self.ranges) and cells.size:
             keys, firsts = self.ranges["key"], cells[0]
             read = np.isin(firsts["key"], keys) | np.isin(firsts["key"] + 1, keys)
@@ -152,9 +152,11 @@ class Lens:
                 cells[name] = np.where(np.isin(sought, keys), np.searchsorted(keys, sought) + 1, 0)
         numbers = {name: getattr(self, name) for name in SETTINGS}
         hooks = {"observes": "observe", "kinds": "move_kind", "parts": "describe_option"}
-        counts = {"cell_count": cells.shape[1], "number_count": (cells[0]["form"] != PILE).sum()}
+        stretches, number_count = stretches_over(cells), (cells[0]["form"] != PILE).sum()
+        counts = {"cell_count": cells.shape[1], "number_count": number_count, "stretch_count": stretches.shape[1]}
         has = {name: hook in game.hooks for name, hook in hooks.items()}
-        return Block(layout_of(records.Lens), cells=cells, slots=self.slots, **self._table, **numbers, **counts, **has)
+        tables = {"cells": cells, "stretches": stretches, "slots": self.slots, **self._table}
+        return Block(layout_of(records.Lens), **tables, **numbers, **counts, **has)
 
     def carried(self, old: Lens, weights: NDArray[np.float32], fresh: NDArray[np.float32]) -> NDArray[np.float32]:
         """`fresh` weights for this lens, overwritten so that each fact of `old` acts as it did with `weights`."""

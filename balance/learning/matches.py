@@ -71,6 +71,14 @@ def seated(run: Run, bot: Bot | str, seat: int) -> Run:
     return replace(run, bots=(*run.bots[:seat], name, *run.bots[seat + 1 :]), feel=False)
 
 
+def _barring(run: Run, seat: int, kind: int | None) -> Run:
+    return (
+        run
+        if kind is None
+        else replace(run, banned=tuple(kind if each == seat else None for each in range(run.players)))
+    )
+
+
 def table_of(run: Run, bot: Bot | str) -> Run:
     return replace(run, bots=(bot if isinstance(bot, str) else register(bot),) * run.players)
 
@@ -85,12 +93,21 @@ def affordable(seconds: float, a_game: float, most: int = MOST_FINAL_GAMES) -> i
 
 
 def play_matches(
-    run: Run, bots: Sequence[Bot | str], seats: Sequence[int], games: int, first: int, budget: Budget
+    run: Run,
+    bots: Sequence[Bot | str],
+    seats: Sequence[int],
+    games: int,
+    first: int,
+    budget: Budget,
+    barred: int | None = None,
 ) -> list[Outcome]:
-    """Each bot's record over the same `games`, which are shared among `seats`."""
+    """Each bot's record over the same `games`, which are shared among `seats`. `barred` is a kind of move."""
     names, each = [line.name for line in replace(run, feel=False).outputs], -(-games // len(seats))
     runs = [
-        (replace(seated(run, bot, seat), first=first + place * each, games=each), partial(_record, names, seat))
+        (
+            replace(seated(_barring(run, seat, barred), bot, seat), first=first + place * each, games=each),
+            partial(_record, names, seat),
+        )
         for bot in bots
         for place, seat in enumerate(seats)
     ]

@@ -63,7 +63,7 @@ class _Bar(tqdm):  # type: ignore[type-arg]
                 threading.Thread(target=tick, name="balance-progress", daemon=True).start()
         return self
 
-    def update(self, n: float | None = 1) -> bool | None:
+    def update(self, n: Any = 1) -> bool | None:
         with self._turn:
             return super().update(n)
 

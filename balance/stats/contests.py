@@ -16,12 +16,9 @@ def softmax(strengths: Values) -> Values:
     >>> softmax(np.log([[1.0, 3.0]])).round(2).tolist()
     [[0.25, 0.75]]
     """
-    odds = np.exp(strengths - strengths.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
-
-
-def log_loss(strengths: Values, shares: Values) -> float:
-    return float(-(shares * np.log(softmax(strengths) + 1e-300)).sum())
+    seats = np.moveaxis(strengths, -1, 0).copy()  # NumPy is slow to sum along a short last axis
+    odds = np.exp(seats - seats.max(axis=0))
+    return np.asarray(np.moveaxis(odds / odds.sum(axis=0), 0, -1))
 
 
 def hats(values: Values, knots: Values) -> Values:
@@ -45,14 +42,18 @@ def fitted_weights(
     `forward` is linear, and `backward` is its transpose. Each row of `shares` adds up to 1.
     """
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     def loss(flat: Values) -> tuple[float, Any]:
         weights = flat.reshape(prior.shape)
-        strengths, off = forward(weights), weights - prior
-        slope = backward(softmax(strengths) - shares) + ridge * off
-        return log_loss(strengths, shares) + ridge * float(np.square(off).sum()) / 2, slope.ravel()
+        chances, off = softmax(forward(weights)), weights - prior
+        slope = backward(chances - shares) + ridge * off
+        return -float((shares * np.log(chances + 1e-300)).sum()) + ridge * float(
+            np.square(off).sum()
+        ) / 2, slope.ravel()
 
-    found = minimize(loss, prior.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": MOST_STEPS})
+    with threadpool_limits(1, "blas"):  # its threads would spin long after each small product, on the games' cores
+        found = minimize(loss, prior.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": MOST_STEPS})
     return np.asarray(found.x.reshape(prior.shape))
 
 

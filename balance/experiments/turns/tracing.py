@@ -67,7 +67,7 @@ class Tracer:
             Trace,
             job=job_for(self.run, self.workers),
             mind=Brain.blank(self.lens).mind(game),
-            **{name: blank_position(game) for name in ("position", "last_noted", "blank")},
+            **{name: blank_position(game) for name in ("position", "last_noted")},
             streams=as_block(Streams),
             sampler=stream_key(self.run.seed, 2, first),
             noted_part=self.noted_part,

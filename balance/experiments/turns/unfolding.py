@@ -1,6 +1,7 @@
 """All that is found by looking inside one table's games: its decisions, what decides them, and the ways to win."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -53,6 +54,17 @@ def _columns(part: Traced, chances: Chances | None) -> Iterator[tuple[str, Any]]
         yield from ((f"{name}_{seat}", column.astype(np.float32)) for seat, column in enumerate(values.T, 1))
 
 
+def _frame(tracer: Tracer, chances: Chances | None, played: Callable[[int], object]) -> pd.DataFrame:
+    pending = list[Future[dict[str, Any]]]()
+    with ThreadPoolExecutor(1) as clerk:  # so that the next games needn't wait for these columns
+        for part in tracer.but(weights=chances and chances.weights).parts(0, tracer.run.games):
+            wait(pending[: -tracer.workers.count][-1:])  # a part is far larger than its columns, so few may queue
+            pending.append(clerk.submit(dict, _columns(part, chances)))
+            played(int(np.count_nonzero(part.decisions["made"] == 0)))
+    parts = [each.result() for each in pending]
+    return pd.DataFrame({name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}, copy=False)
+
+
 def _worded(codes: Any, words: list[str]) -> Any:
     return pd.Categorical(words).take(codes)
 
@@ -81,13 +93,9 @@ def unfolding_of(tracer: Tracer, seconds: float, finds_skill: bool, played: Call
 
     `played` is told of each so many of the run's games.
     """
-    run, workers, parts = tracer.run, tracer.workers, []
+    run, workers = tracer.run, tracer.workers
     chances, check = (run.has_rivals and fitted_chances(tracer, CHANCES * seconds)) or (None, None)
-    for part in tracer.but(weights=chances and chances.weights).parts(0, run.games):
-        parts.append(dict(_columns(part, chances)))
-        played(len(np.unique(part.decisions["game"])))
-    names = list(parts[0])
-    frame = pd.DataFrame({name: np.concatenate([part.pop(name) for part in parts]) for name in names}, copy=False)
+    frame = _frame(tracer, chances, played)
     used = frame.head(ROWS_TO_RANK).query("options > 1")["about"].value_counts().index.tolist()
     _name_moves(frame, run, workers, int(REPLAYS_A_SECOND * seconds))
     skilled = with_skill(run, CAUSES * seconds) if finds_skill and run.has_rivals else run

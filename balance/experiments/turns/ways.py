@@ -8,7 +8,7 @@ from balance.experiments.move_values import move_kinds
 from balance.experiments.tallying import tallies
 from balance.learning.bots import Maxim, RuleBot
 from balance.learning.budget import Budget
-from balance.learning.matches import CHOOSING, Outcome, cost_of, play_matches, table_of
+from balance.learning.matches import CHOOSING, cost_of, play_matches, table_of
 from balance.runs.spec import FRESH, Run
 from balance.stats.intervals import Interval
 from balance.text.wording import hundredths, with_range
@@ -47,12 +47,9 @@ class _Contest:
 
     def share(self, bot: str, barred: int | None = None, first: int = FRESH) -> Interval:
         """In every seat in turn."""
-        seats, parts = range(self.table.players), list[Outcome]()
-        each = -(-self.games // len(seats))
-        for seat in seats:
-            run = replace(self.table, banned=tuple(barred if other == seat else None for other in seats))
-            parts += play_matches(run, [bot], [seat], each, first + seat * each, self.budget)
-        return sum(parts[1:], parts[0]).share
+        return play_matches(self.table, [bot], range(self.table.players), self.games, first, self.budget, barred)[
+            0
+        ].share
 
     def glance(self, bot: str, barred: int | None = None) -> Interval:
         return replace(self, games=self.games // GLANCE).share(bot, barred, CHOOSING)

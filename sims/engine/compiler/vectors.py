@@ -12,6 +12,7 @@ from llvmlite import ir
 from sims.engine.compiler.natives import INT, cast, native
 
 LANES = 64
+WORDS_COMPARED = 32
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -112,4 +113,16 @@ def smaller(one: Vector, other: Vector | float) -> Vector:
 
 @_compiled_as(VECTOR, _where_positive)
 def where_positive(test: Vector, then: Vector, otherwise: Vector) -> Vector:
+    raise NotImplementedError
+
+
+def _differing(builder: Any, *addresses: Any) -> Any:
+    words = ir.VectorType(INT, WORDS_COMPARED).as_pointer()
+    one, other = (builder.load(builder.inttoptr(address, words), align=1) for address in addresses)
+    return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", one, other), ir.IntType(WORDS_COMPARED)), INT)
+
+
+@_compiled_as(int, _differing, raw=True)
+def differing_words(address: int, other: int) -> int:
+    """The set of those among the next `WORDS_COMPARED` that differ."""
     raise NotImplementedError

@@ -64,12 +64,6 @@ class Optimiser(Record):
 optimiser_at = finder(layout_of(Optimiser))
 
 
-def add_entry(tape: Tape, row: int, weight: float, guidance: float) -> None:
-    entry = tape.entries[tape.used]
-    entry.row, entry.weight, entry.guidance = row, weight, guidance
-    tape.used += 1
-
-
 def has_room(tape: Tape, mind: Mind) -> bool:
     return tape.count < tape.room and tape.used + mind.inputs.count + mind.terms.count < tape.entry_room
 
@@ -79,7 +73,9 @@ def record_inputs(tape: Tape, mind: Mind, seat: int, worth: float) -> Decision:
     decision, blocks = tape.decisions[tape.count], mind.net.blocks
     decision.seat, decision.worth, decision.first_input = seat, worth, tape.used
     for index in range(mind.inputs.count):
-        add_entry(tape, mind.inputs.rows[index], mind.inputs.weights[index], 0.0)
+        entry = tape.entries[decision.first_input + index]
+        entry.row, entry.weight = mind.inputs.rows[index], mind.inputs.weights[index]
+    tape.used += mind.inputs.count
     decision.first_option = decision.end = tape.used
     for block in range(blocks):
         store(tape.sums, tape.count * blocks + block, load(mind.sums, block))
@@ -101,12 +97,14 @@ def record_choice(tape: Tape, mind: Mind, decision: Decision, chosen: int, varie
         for place in range(option.first, option.end):
             pulls[terms.rows[place]] += pull * terms.weights[place]
             spreads[terms.rows[place]] += spread * terms.weights[place]
+    used = tape.used
     for place in range(terms.count):
         row = terms.rows[place]
-        if abs(pulls[row]) + abs(spreads[row]) > 1e-4:  # a row that all the options share decides nothing
-            add_entry(tape, row, pulls[row], spreads[row])
+        entry = tape.entries[used]
+        entry.row, entry.weight, entry.guidance = row, pulls[row], spreads[row]
+        used += abs(pulls[row]) + abs(spreads[row]) > 1e-4  # a row that all the options share decides nothing
         pulls[row] = spreads[row] = 0.0
-    decision.end = tape.used
+    decision.end = tape.used = used
 
 
 def push(gradient: Gradient, row: int, place: int, amount: Vector) -> None:

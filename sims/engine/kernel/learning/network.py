@@ -6,7 +6,7 @@ import numpy as np
 
 from sims.engine.compiler.inlining import never_inline
 from sims.engine.compiler.vectors import Vector, filled, larger, load, smaller, store, total, where_positive
-from sims.engine.kernel.learning.records import BIAS_ROW, WORTH_ROW, Mind, Net, Terms
+from sims.engine.kernel.learning.records import BIAS_ROW, WORTH_ROW, Mind, Net, Option, Terms
 from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
@@ -66,11 +66,14 @@ def updated_worth(mind: Mind, seat: int) -> float:
     return total(worth)
 
 
-def row_pull(mind: Mind, row: int) -> float:
-    """How much the position speaks for an option that has this row."""
-    net, pull = mind.net, filled(0.0)
+def option_worth(mind: Mind, option: Option) -> float:
+    """How much the position speaks for the option's terms."""
+    net, terms, pull = mind.net, mind.terms, filled(0.0)
     for block in range(net.blocks):
-        pull = pull + load(mind.hidden, block) * load(net.weights, row * net.blocks + block)
+        sums = filled(0.0)
+        for place in range(option.first, option.end):
+            sums = sums + load(net.weights, terms.rows[place] * net.blocks + block) * terms.weights[place]
+        pull = pull + load(mind.hidden, block) * sums
     return total(pull)
 
 

@@ -6,7 +6,14 @@ An option is described by what it is, and by what it changes when it is tried in
 from sims.engine.compiler.inlining import never_inline
 from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, copy_position, guess_round, imagine, play_move
-from sims.engine.kernel.learning.network import activate, add_terms, draw_option, row_pull, set_chances, take_options
+from sims.engine.kernel.learning.network import (
+    activate,
+    add_terms,
+    draw_option,
+    option_worth,
+    set_chances,
+    take_options,
+)
 from sims.engine.kernel.learning.records import (
     AGAIN_ROW,
     ENDING_ROW,
@@ -24,6 +31,7 @@ from sims.engine.kernel.learning.senses import (
     gather,
     gather_option,
     leads_in,
+    look,
     note_sides,
     outcome_for,
 )
@@ -47,22 +55,19 @@ def bounded(number: float) -> float:
     return min(max(number, -4.0), 4.0)
 
 
-def imagine_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> tuple[float, float]:
-    """Fill `mind.world` and `job.facts` with what the seat can know, and give its leads."""
+def imagine_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> None:
+    """Fill `mind.world` with what the seat can know."""
     mind.spare._counter = rng._bits()
     imagine(job, mind.world, position, seat, mind.spare)
     mind.work.decisions += 1
     note_sides(mind, job, mind.world)
-    return gather(mind, job, mind.world, seat)
 
 
 @never_inline
 def judge_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> tuple[float, float, float]:
     """The position's worth to the seat that moves, and its leads."""
-    own, rival = imagine_turn(mind, job, position, seat, rng)
-    fill_view(mind.before, mind.lens, job.facts)
-    mind.inputs.count = 0
-    add_view(mind.inputs, mind.lens, mind.before)
+    imagine_turn(mind, job, position, seat, rng)
+    own, rival = look(mind, job, mind.world, seat)
     add_terms(mind.net, mind.inputs, mind.sums, True)
     mind.work.rows += mind.inputs.count
     return 0.5 + activate(mind, seat), own, rival
@@ -71,7 +76,7 @@ def judge_turn(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> 
 @never_inline
 def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) -> float:
     """Give each of `mind.options` its terms and its worth. Gives the position's worth."""
-    lens, terms, pulls = mind.lens, mind.terms, mind.pulls
+    lens, terms = mind.lens, mind.terms
     worth, own, rival = judge_turn(mind, job, position, seat, rng)
     guess_round(job, mind.world, seat, mind.spare)
     terms.count = 0
@@ -89,7 +94,7 @@ def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) 
             elif mover == seat:
                 terms.add(AGAIN_ROW, 1.0)
             if lens.observes and mind.sees_changes:
-                own_after, rival_after = gather(mind, job, mind.after, seat)
+                own_after, rival_after = gather(mind, job, mind.after, seat, 0)
                 fill_view(mind.later, lens, job.facts)
                 add_changes(terms, lens, mind.before, mind.later, False)
             else:
@@ -101,15 +106,9 @@ def weigh_options(mind: Mind, job: Job, position: Address, seat: int, rng: Rng) 
                 terms.add(GAIN_ROW, bounded((own_after - own) * lens.lead_scale))
             if rival_after != rival:
                 terms.add(HARM_ROW, bounded((rival - rival_after) * lens.lead_scale))
-        option.end, option.worth = terms.count, 0.0
-        for place in range(option.first, option.end):
-            row = terms.rows[place]
-            if pulls[row] == 0:
-                pulls[row] = row_pull(mind, row)
-                mind.work.rows += 1
-            option.worth += pulls[row] * terms.weights[place]
-    for place in range(terms.count):
-        pulls[terms.rows[place]] = 0.0
+        option.end = terms.count
+        option.worth = option_worth(mind, option)
+    mind.work.rows += terms.count // 3  # the options share most of them, so they are at hand
     mind.work.facts += terms.count
     return worth
 

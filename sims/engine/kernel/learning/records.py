@@ -6,6 +6,7 @@ import numpy as np
 
 from sims.engine.compiler.addresses import finder
 from sims.engine.compiler.structs import allocator
+from sims.engine.compiler.vectors import WORDS_COMPARED
 from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.rng import Rng
@@ -53,6 +54,15 @@ class Cell(Record):
     count_at: int
     slot: int  # of its key, and of the next one for a number's high half
     high_slot: int
+    next_in_word: int  # truths share a word; -1 after the last
+
+
+class Stretch(Record):
+    """Words of a flat state that are compared at once."""
+
+    offset: int
+    read: int  # the set of those that hold a cell's number
+    first_cells: Annotated[list[int], WORDS_COMPARED]
 
 
 class Slot(Record):
@@ -82,6 +92,8 @@ class Lens(Record):
     cells: Many[Cell]  # `cell_count` for each seat; none where the game has an `observe` hook
     cell_count: int
     number_count: int  # the piles come last
+    stretches: Many[Stretch]  # `stretch_count` for each seat
+    stretch_count: int
     mask: int  # of the hash table from keys to slots
     keys: Many[int]
     slot_of: Many[int]  # 0 is no slot
@@ -177,6 +189,7 @@ class Mind(Record):
     after: Address
     trial: Address
     reply: Address
+    blank: Address  # all zeros
     before: Link[View]
     later: Link[View]
     parts: Link[View]

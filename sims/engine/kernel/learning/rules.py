@@ -8,7 +8,7 @@ from sims.engine.kernel.calls import ask_game, guess_round
 from sims.engine.kernel.learning.network import take_options
 from sims.engine.kernel.learning.policy import imagine_turn
 from sims.engine.kernel.learning.records import Mind, is_same_fact
-from sims.engine.kernel.learning.senses import gather_option
+from sims.engine.kernel.learning.senses import gather, gather_option
 from sims.engine.kernel.learning.survey import gain_of
 from sims.engine.kernel.records import Facts, bot_at, job_at, moves_at, rng_at
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
@@ -62,7 +62,8 @@ def play_rules(bot: int, job_address: int, position: Address, legal: int, stream
     seat, margin, waived, source = ask_game(job, steps.SEAT, position, 0), 0.0, 0, position
     take_options(mind, moves_at(legal))
     if book.looks:
-        own, rival = imagine_turn(mind, job, position, seat, rng)
+        imagine_turn(mind, job, position, seat, rng)
+        own, rival = gather(mind, job, mind.world, seat, 0)
         margin, source = own - rival, mind.world
         for index in range(book.count):
             rule = book.rules[index]

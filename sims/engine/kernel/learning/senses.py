@@ -2,8 +2,9 @@
 
 import math
 
-from sims.engine.compiler.inlining import never_inline
+from sims.engine.compiler.inlining import always_inline, never_inline
 from sims.engine.compiler.instructions import lowest_bit, wrapping_add
+from sims.engine.compiler.vectors import differing_words
 from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game
 from sims.engine.kernel.hooks import OVER
@@ -92,13 +93,13 @@ def add_leads(facts: Facts, seat: int, own: float, rival: float) -> None:
 
 
 @never_inline
-def gather(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, float]:
+def gather(mind: Mind, job: Job, position: Address, seat: int, first_cell: int) -> tuple[float, float]:
     """Fill `job.facts` from a position that holds none of the others' secrets. Gives `leads_in` it."""
     lens, facts = mind.lens, job.facts
     if lens.observes:
         ask_game(job, steps.OBSERVE, position, seat)
     else:
-        read_cells(lens, facts, position, seat, 0)
+        read_cells(lens, facts, position, seat, first_cell)
     own, rival = leads_in(mind, job, position, seat)
     add_leads(facts, seat, own, rival)
     mind.work.facts += facts.count + lens.number_count // 4
@@ -177,16 +178,22 @@ def add_flips(terms: Terms, slot: Slot, old: int, new: int) -> None:
     add_bits(terms, slot.row + 1 + slot.knots, slot.bits, new & ~old, 1.0)
 
 
+def add_amount_change(terms: Terms, slot: Slot, old: float, new: float, exactly: bool) -> None:
+    if not slot.grain or old == new:
+        return
+    if exactly:
+        add_size(terms, slot, old, -1.0)
+        add_size(terms, slot, new, 1.0)
+    elif slot.change_row:
+        terms.add(slot.change_row + (new < old), math.sqrt(min(abs(new - old) * slot.grain, 4.0)))
+
+
 def add_difference(terms: Terms, slot: Slot, old: float, new: float, exactly: bool) -> None:
     gained, lost = int(new) & ~int(old), int(old) & ~int(new)
+    add_amount_change(terms, slot, old, new, exactly)
     if exactly:
-        if slot.grain:
-            add_size(terms, slot, old, -1.0)
-            add_size(terms, slot, new, 1.0)
         add_flips(terms, slot, int(old), int(new))
     elif slot.change_row:
-        if slot.grain:
-            terms.add(slot.change_row + (new < old), math.sqrt(min(abs(new - old) * slot.grain, 4.0)))
         add_bits(terms, slot.change_row + 2, slot.bits, gained, 1.0)
         add_bits(terms, slot.change_row + 2 + slot.bits, slot.bits, lost, 1.0)
 
@@ -209,6 +216,7 @@ def add_number_change(terms: Terms, lens: Lens, slot: int, old: float, new: floa
         add_difference(terms, lens.slots[slot], old, new, exactly)
 
 
+@always_inline
 def add_cell_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, exactly: bool) -> None:
     """From the number at the address `old` to that at `new`."""
     slot, before, after = lens.slots[cell.slot], words_at(old).whole, words_at(new).whole
@@ -217,19 +225,43 @@ def add_cell_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, ex
     ):  # a board, which needs no floats
         add_flips(terms, slot, before & LARGEST_PART - 1, after & LARGEST_PART - 1)
         add_flips(terms, lens.slots[cell.high_slot], before >> PART_BITS, after >> PART_BITS)
-        return
+    elif cell.form == WHOLE and not slot.bits and abs(before) | abs(after) < LARGEST_PART:
+        add_amount_change(terms, slot, 1.0 * before, 1.0 * after, exactly)
+    else:
+        add_parts_change(terms, lens, cell, old, new, exactly)
+
+
+@never_inline
+def add_parts_change(terms: Terms, lens: Lens, cell: Cell, old: int, new: int, exactly: bool) -> None:
     (was, was_high), (now, now_high) = parts_at(old, cell), parts_at(new, cell)
     add_number_change(terms, lens, cell.slot, was, now, exactly)
     add_number_change(terms, lens, cell.high_slot, was_high, now_high, exactly)
 
 
-@never_inline
+@always_inline
 def add_cell_changes(terms: Terms, lens: Lens, old: Address, new: Address, seat: int, exactly: bool) -> None:
     """`add_changes` for a flat state's numbers, which is much quicker than making a view of them."""
-    for index in range(seat * lens.cell_count, seat * lens.cell_count + lens.number_count):
-        cell = lens.cells[index]
-        if words_at(old + cell.offset).whole != words_at(new + cell.offset).whole:
-            add_cell_change(terms, lens, cell, old + cell.offset, new + cell.offset, exactly)
+    for place in range(seat * lens.stretch_count, (seat + 1) * lens.stretch_count):
+        stretch = lens.stretches[place]
+        changed = differing_words(old + stretch.offset, new + stretch.offset) & stretch.read
+        while changed:
+            index = stretch.first_cells[lowest_bit(changed)]
+            changed &= changed - 1
+            while index >= 0:
+                cell = lens.cells[index]
+                add_cell_change(terms, lens, cell, old + cell.offset, new + cell.offset, exactly)
+                index = cell.next_in_word
+
+
+@never_inline
+def look(mind: Mind, job: Job, position: Address, seat: int) -> tuple[float, float]:
+    """Make `mind.inputs` all that the seat sees, and `mind.before` the facts that are no cell's number."""
+    leads = gather(mind, job, position, seat, mind.lens.number_count)
+    fill_view(mind.before, mind.lens, job.facts)
+    mind.inputs.count = 0
+    add_cell_changes(mind.inputs, mind.lens, mind.blank, position, seat, True)
+    add_view(mind.inputs, mind.lens, mind.before)
+    return leads
 
 
 @never_inline

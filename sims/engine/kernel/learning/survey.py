@@ -68,11 +68,12 @@ def write_facts(survey: Survey, part: int) -> None:
 def note_decision(survey: Survey, seat: int, chosen: int) -> None:
     mind, job = survey.mind, survey.job
     imagine_turn(mind, job, survey.position, seat, survey.choices)
+    gather(mind, job, mind.world, seat, 0)
     write_facts(survey, SEEN_AGAIN)
     drawn = survey.choices._counter
     imagine(job, mind.world, survey.position, seat, survey.choices)
     survey.secrets += survey.choices._counter != drawn
-    own, rival = gather(mind, job, mind.world, seat)
+    own, rival = gather(mind, job, mind.world, seat, 0)
     write_facts(survey, SEEN)
     guess_round(job, mind.world, seat, mind.spare)
     for index in range(mind.option_count):

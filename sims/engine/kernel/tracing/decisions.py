@@ -14,9 +14,8 @@ from sims.engine.kernel.learning.senses import (
     add_cell_changes,
     add_changes,
     add_leads,
-    add_view,
     fill_view,
-    gather,
+    look,
     note_sides,
     read_cells,
     standing,
@@ -58,7 +57,6 @@ class Trace(Record):
     mind: Link[Mind]
     position: Address
     last_noted: Address
-    blank: Address
     chance: Rng
     streams: Link[Streams]
     sampler: Rng
@@ -83,10 +81,7 @@ trace_at = finder(layout_of(Trace))
 
 def keep_terms(trace: Trace, seat: int, is_to_move: bool) -> None:
     mind, terms = trace.mind, trace.mind.inputs
-    gather(mind, trace.job, trace.position, seat)
-    fill_view(mind.before, mind.lens, trace.job.facts)
-    terms.count = 0
-    add_view(terms, mind.lens, mind.before)
+    look(mind, trace.job, trace.position, seat)
     for index in range(min(terms.count, trace.term_room - trace.terms)):
         trace.term_rows[trace.terms] = 2 * (terms.rows[index] * mind.lens.players + seat) + is_to_move
         trace.term_sizes[trace.terms] = terms.weights[index]
@@ -106,7 +101,7 @@ def follow(trace: Trace, seat: int, own: float, rival: float, is_first: bool) ->
     if lens.observes:
         ask_game(job, steps.OBSERVE, trace.position, seat)
     else:
-        add_cell_changes(terms, lens, trace.blank if is_first else trace.last_noted, trace.position, seat, True)
+        add_cell_changes(terms, lens, trace.mind.blank if is_first else trace.last_noted, trace.position, seat, True)
         read_cells(lens, job.facts, trace.position, seat, lens.number_count)
     add_leads(job.facts, seat, own, rival)
     fill_view(new, lens, job.facts)
