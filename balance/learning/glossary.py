@@ -3,9 +3,10 @@
 import contextlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, is_dataclass, replace
 from functools import partial
 from itertools import takewhile
+from typing import get_args, get_origin
 
 from balance.learning.bots import Maxim
 from balance.learning.cells import cells_of
@@ -15,6 +16,8 @@ from balance.runs.spec import Run
 from balance.runs.workers import Workers
 from balance.text.wording import capital, written
 from sims.engine.checked_play import interpreted, stepped, trace_moves
+from sims.engine.contract.fields import PerSeat
+from sims.engine.contract.game import Game
 from sims.engine.kernel.learning.records import KIND_FACT, MARGIN_FACT, MOVE_FACT, PILE
 from sims.engine.kernel.learning.rules import AT_LEAST, AVOID, GREEDY, HIGHEST, LOWEST
 from sims.engine.pieces.options import in_words, kind_name
@@ -64,7 +67,16 @@ def _what_is_always_said(descriptions: Sequence[str], move: int) -> str:
     return f"move {move} (as in “{descriptions[0]}”)" if descriptions else f"move {move}"
 
 
-def _note_everyday(glossary: Glossary, position: Position) -> None:
+def _in_short(game: Game, words: str) -> str:
+    """Where one record holds all that a seat has, "your coins" says enough."""
+    by_seat = {
+        name: get_args(field.hint)[0] for name, field in game.fields.items() if get_origin(field.hint) is PerSeat
+    }
+    records = [name for name, hint in by_seat.items() if is_dataclass(hint)]
+    return re.sub(rf"(your|'s) {records[0]} ", r"\1 ", words, count=1) if len(records) == 1 else words
+
+
+def _note_everyday(glossary: Glossary, game: Game, position: Position) -> None:
     hooks, rules, state = position.table.game.hooks, position.table.rules, position.opened.state
     about, seen = position.question[0], _Listener()
     for move, option in position.options.items():
@@ -76,7 +88,7 @@ def _note_everyday(glossary: Glossary, position: Position) -> None:
         glossary.options.setdefault(kind, f"“{kind_name(about, option)}”")
         glossary.options[branch(MOVE_FACT, move)] = f"“{': '.join(filter(None, [about, in_words(option)]))}”"
     hooks["observe"](state, rules, position.mover, seen)
-    glossary.facts |= {key: words for key, (words, _) in seen.items()}
+    glossary.facts |= {key: _in_short(game, words) for key, (words, _) in seen.items()}
 
 
 def glossary_of(run: Run, workers: Workers) -> Glossary:
@@ -93,7 +105,7 @@ def glossary_of(run: Run, workers: Workers) -> Glossary:
         played = list(positions(twin, batch, moves))
         for position, later, move in zip(played, played[1:], moves, strict=False):
             if "observe" in twin.hooks:
-                _note_everyday(glossary, position)
+                _note_everyday(glossary, game, position)
             else:
                 told.setdefault(move, [])
                 with contextlib.suppress(Exception):

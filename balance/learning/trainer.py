@@ -37,6 +37,8 @@ TAPE_DECISIONS, TAPE_ENTRIES = 2**13, 2**20
 PAST_SELVES, SNAPSHOTS = 8, 40
 LAST_SPARRING = 0.8  # after this part of its training it plays only itself, and settles
 MARGIN_WEIGHT = 0.2
+# A venture is after a large prize, so every point counts for it, and not only the win.
+VENTURE_MARGIN_WEIGHT, VENTURE_MARGIN_SCALE, URGED_UNTIL = 5.0, 0.1, 0.6
 USUAL_SEARCH = 0.45  # of its budget
 # Seconds of one core of an ordinary processor.
 A_VECTOR, A_BATCH = 5.5e-9, 1.5e-4
@@ -48,12 +50,14 @@ class Method(NamedTuple):
     trace: float
     entropies: tuple[float, float] = (0.06, 0.02)  # the reward for varied play, at first and at last
     with_trials: bool = False
+    urged: int = 0  # a fact of options; see `ventures`
 
 
 BY_VALUE = Method(0.006, 0.7)
 BY_RESULTS = Method(0.002, 0.85)  # ends near the best mix
 BY_LATE_RESULTS = Method(0.003, 0.75, (0.12, 0.04))  # in a long game, which drowns each choice in luck
 BY_TRIALS = Method(0.004, 0.95, with_trials=True)  # for games in which the critic has too little to go on
+BY_VENTURE = Method(0.005, 0.95, (0.8, 0.1))  # stays loose for long, or quick gains would crowd out a slow plan
 
 
 def seconds_of(work: NDArray[np.void], run: Run, brain: Brain, rival_move: float = 0.0) -> float:
@@ -71,6 +75,7 @@ class Trainer:
     ) -> None:
         self.run, self.brain, self.workers, self.self_play = run, brain, workers, seats is None
         self.method, self.games, self.batches = method, 0, 0
+        self.sureness = 0.0  # of late: the mean chance that it gave to the option that it chose
         self._batch = BATCH // 16 if is_interpreted(run.game) else BATCH
         count = 2 ** round(math.log2(np.clip(self._batch / moves_a_game / 2, 2, MOST_LANES)))  # to share cores evenly
         self._lesson = as_block(
@@ -81,6 +86,8 @@ class Trainer:
             decisions=self._batch // count,
             seats=seats or 2**run.players - 1,
             scales=np.full(MOST_SEATS, 3.0),
+            margin_scale=brain.lens.score_scale * (VENTURE_MARGIN_SCALE if method.urged else 1),
+            urged_from=int(moves_a_game / 2),
         )
         self._past: deque[NDArray[np.float32]] = deque([aligned_copy(brain.weights)], PAST_SELVES)
         self._gradients, self._lanes = as_block(Gradient, count), as_block(Lane, count)
@@ -154,7 +161,8 @@ class Trainer:
             key=branch(key, self.batches),
             sparring=self.self_play and done < LAST_SPARRING and self.brain.lens.aim != TO_SCORE,
             entropy=first * (last / first) ** done,
-            margin_weight=MARGIN_WEIGHT * max(1 - 2 * done, 0),
+            margin_weight=VENTURE_MARGIN_WEIGHT if self.method.urged else MARGIN_WEIGHT * max(1 - 2 * done, 0),
+            urged=self.method.urged * (done < URGED_UNTIL),
             scales=1 / np.sqrt(self._squares + 1e-3),
         )
 
@@ -180,6 +188,7 @@ class Trainer:
         self._adam.set(scale=1 / max(decisions, 1), rate=rate)
         read = program(improve)(self._adam.address, 0, 0, 0, 0)
         self._own_work += 2 * A_VECTOR * read + A_BATCH
+        self.sureness += 0.1 * (float(lanes["sureness"].sum()) / max(decisions, 1) - self.sureness)
         self.games += int(lanes["games"].sum())
         self.batches += 1
         if done > AVERAGED_FROM and self.batches % 2:

@@ -13,7 +13,8 @@ from balance.learning.lens import Lens
 from balance.learning.matches import CHOOSING, affordable, cost_of, play_matches, seated, table_of
 from balance.learning.step_costs import seconds_a_step
 from balance.learning.surveying import Survey, aim_of, lens_from, stream_key, survey_of
-from balance.learning.trainer import BY_LATE_RESULTS, BY_RESULTS, BY_TRIALS, BY_VALUE, Method, Trainer
+from balance.learning.trainer import BY_LATE_RESULTS, BY_RESULTS, BY_TRIALS, BY_VALUE, BY_VENTURE, Method, Trainer
+from balance.learning.ventures import neglected
 from balance.runs.cost import seconds_a_game
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
@@ -28,8 +29,11 @@ STAGES = (1 / 8, 1 / 4, 1 / 2, 1.0)
 FEW_GAMES = 80_000  # in a whole training. With fewer, results alone may be too noisy to learn from.
 ENOUGH_TO_CHOOSE = 1500
 GAMES_WORTH = 4000  # a bot can play so many games in the time that it trained for
-SHARP, CONTEST_SHARPNESS = 16.0, 4.0  # half-trained bots are compared with some variety left
+SHARP, CONTEST_SHARPNESS = 16.0, 4.0
 CONTEST = 0.03  # of the budget, to choose between two methods
+VENTURES, VENTURE_GAMES, VENTURE_MOVES = 0.3, 5000, 5  # a part of the budget; for each; and the fewest for each seat
+SET_IN_ITS_WAYS = 0.8  # the sureness from which more of the same practice finds little that is new
+CLEARLY = 0.1  # a difference in merit
 
 
 def new_brain(lens: Lens, survey: Survey, seed: int, by_value: bool, old: Brain | None = None) -> Brain:
@@ -94,15 +98,38 @@ class _Course:
         self.spent += seconds
         return play_matches(table, [bot], seats, games, CHOOSING + self.games, self.budget)[0].promise.mean
 
+    def _edge(self, brain: Brain, other: Brain, part: float) -> float:
+        """Half-trained bots are compared with some variety left. It takes `part` of the budget."""
+        first, second = (self._bot(replace(each, sharpness=CONTEST_SHARPNESS)) for each in (brain, other))
+        seconds = part * self.budget.seconds / 2
+        return self._merit(first, second, seconds) - self._merit(second, first, seconds)
+
+    def _venture(self, lens: Lens, urged: int, seconds: float) -> Brain:
+        brain, self.key = new_brain(lens, self.survey, self.run.seed, False), branch(self.key, 1)
+        trainer = self._trainer(brain, BY_VENTURE._replace(urged=urged))
+        while (spent := trainer.spent) < seconds:
+            trainer.batch(spent / seconds, self.key)
+            self.budget.advance_to(self.spent + trainer.spent)
+        self.spent, self.games = self.spent + trainer.spent, self.games + trainer.games
+        return trainer.result()
+
+    def _breakthrough(self, brain: Brain) -> Brain | None:
+        """A venture that clearly beats `brain`, if any does."""
+        seconds, least = VENTURES * self.budget.seconds, VENTURE_GAMES * self.spent / max(self.games, 1)
+        facts = neglected(self.survey)[: int(seconds / least)]
+        if not facts or self.survey.moves_a_game < VENTURE_MOVES * self.run.players:
+            return None
+        ventures = [self._venture(brain.lens, fact, min(seconds / len(facts), 3 * least)) for fact in facts]
+        edges = [self._edge(each, brain, CONTEST / len(facts)) for each in ventures]
+        return ventures[int(np.argmax(edges))] if max(edges) > CLEARLY else None
+
     def _better(self, one: Trainer, other: Trainer, until: float) -> Trainer:
         """Each practises until it has had half of all the time, and then they compete."""
         brains = (
             self._practise(one, until / 2 + other.spent / self.budget.seconds),
             self._practise(other, until - CONTEST),
         )
-        first, second = (self._bot(replace(brain, sharpness=CONTEST_SHARPNESS)) for brain in brains)
-        seconds = CONTEST * self.budget.seconds / 2
-        return one if self._merit(first, second, seconds) >= self._merit(second, first, seconds) else other
+        return one if self._edge(*brains, CONTEST) >= 0 else other
 
     def _affordable(self, brain: Brain) -> Brain:
         """A small effort is asked for in a hurry, so its bot looks less far ahead."""
@@ -132,4 +159,6 @@ class _Course:
             if trainer is not plain and stage < 1:
                 trainer = self._better(plain, trainer, stage)
             brain = self._practise(trainer, stage)
+            if stage == STAGES[-2] and trainer.sureness > SET_IN_ITS_WAYS and (better := self._breakthrough(brain)):
+                trainer = plain = self._trainer(brain := better, method)
             yield self._affordable(brain), self.games

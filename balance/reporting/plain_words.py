@@ -49,7 +49,8 @@ def _trick_in_words(strategy: Strategy | None, bots: Iterable[str]) -> str:
     """Its first rule alone, if all are too long; and of that, what comes before the details."""
     rules = strategy.rules if strategy else ""
     first = re.split(r"(?<=\.) ", rules)[0]
-    forms = ("The trick", rules), ("The trick", first.partition(": ")[0] + "." if ": " in first else "")
+    opening = re.match(r"((?:“[^”]*”|[^“:])*): ", first)  # a colon in an option's name begins no details
+    forms = ("The trick", rules), ("The trick", f"{opening[1]}." if opening else "")
     for lead, words in (*forms, ("The trick begins", first)):
         if 2 < words_in(words) <= LONGEST_TRICK and not any(name in words for name in [*bots, "_", "mcts"]):
             return f"{lead}: “{words}”"
@@ -92,6 +93,15 @@ def _sizes(answers: Answers, found: Difficulty) -> str:
     )
 
 
+def _is_outweighed(answers: Answers) -> bool:
+    """Whether the gravest trick merely pays, and by less than the worst seat or role is from its share."""
+    if not answers.sure_exploits or (trick := answers.sure_exploits[0][0]).kind != "beats":
+        return False
+    unfair = (each for each in (answers.main, answers.roles) if isinstance(each, Fairness) and each.status == "unfair")
+    sides = (each.whole.verdict.worst for each in unfair)
+    return any(abs(side.share.estimate - side.fair) > trick.estimate.value - trick.usual for side in sides)
+
+
 def faults(answers: Answers) -> Iterator[Fault]:
     """The gravest first. No kind of exploit is told twice, nor two ways in which one strategy wins."""
     by_gravity = reversed(answers.sure_exploits)
@@ -109,7 +119,8 @@ def faults(answers: Answers) -> Iterator[Fault]:
     # What the hunt found is worded for a player; a game's own bot is worded for a programmer.
     chosen = (found_by_hunt.get((each[0].kind, each[0].seat), each) for each in reversed(by_kind.values()))
     tricks = [_exploit(answers, *each) for each in chosen]
-    yield from tricks[:1]
+    leading = 0 if _is_outweighed(answers) else 1
+    yield from tricks[:leading]
     for found in (answers.main, answers.roles):
         if isinstance(found, Fairness) and found.status == "unfair":
             side, finding = found.whole.verdict.worst, found.whole.finding
@@ -129,7 +140,7 @@ def faults(answers: Answers) -> Iterator[Fault]:
     for card in answers.cards:
         detail = f"“{card.name}” is too strong: a player who may not use it loses {rounded(card.finding)} wins in 100."
         yield Fault(f"“{card.name}” is too strong", detail, card.finding)
-    yield from tricks[1:]
+    yield from tricks[leading:]
 
 
 def _found(answers: Answers) -> Iterator[str]:
@@ -247,6 +258,10 @@ def _sure(answers: Answers, shown: list[Finding]) -> Iterator[str]:
         yield f"The first guess to settle: {_in_short(about(answers, guess))}."
     if answers.main.untrusted and not answers.is_faulty:
         yield "Our players may be too weak to show a fault."
+    if main.topic == "trick_beats" and any(
+        (bot,) in runner.levels.learned & runner.levels.outclassed for bot in main.run.bots
+    ):
+        yield "Our players are easily beaten, so that trick may only be good play. A longer report would tell."
     if main.is_share and main.interval.games and main.topic not in ("trick_wins", "trick_draws"):
         error = max(main.interval.high - main.value, main.value - main.interval.low, 0.01)
         yield f"The first figure is good to about {hundredths(error)} in 100."

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from balance.findings.exploits import Strategy
 from balance.reporting.files import publish
 from balance.reporting.first_page import FirstPage
+from balance.reporting.plain_words import _trick_in_words
 from balance.studies.sections import Section
 
 pytestmark = pytest.mark.xdist_group("findings")  # whose reports these share
@@ -67,3 +69,9 @@ def test_a_page_stands_without_a_game_and_keeps_to_its_words_however_much_is_sai
     assert len(prose(shown).split()) <= 2500
     assert "Part 0" in shown
     assert "Part 5" in appendix
+
+
+def test_a_long_trick_is_cut_before_its_details_and_never_inside_an_options_name():
+    rest = " Then do a great deal more." * 6
+    assert _trick_in_words(Strategy("a", f"Copy each move: the row and all.{rest}"), []).endswith("“Copy each move.”")
+    assert _trick_in_words(Strategy("a", f"Never choose “buy: wall”.{rest}"), []).endswith("“buy: wall”.”")

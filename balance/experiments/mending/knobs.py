@@ -40,6 +40,10 @@ class Knob:
     now: Any  # for a rule by seat, a tuple
     reluctance: float = 0.0
     plausible: Sequence[Any] = ()
+    is_relative: bool = False  # only the differences between the seats count
+
+    def plainest(self, value: Any) -> Any:
+        return tuple(each - min(value) for each in value) if self.is_relative else value
 
     @property
     def is_by_seat(self) -> bool:
@@ -106,7 +110,8 @@ def _knob(table: Table, name: str, values: Sequence[Any], reluctance: float = 0.
     run, (parameter, seat) = table.run, find_parameter(table.run.game, name)
     now = RuleSet(run.game, run.setting).value(name, run.players)
     by_seat = parameter.per_seat and seat is None and not isinstance(now, tuple)
-    return Knob(name, values, (now,) * run.players if by_seat else now, reluctance, parameter.plausible)
+    is_relative = name == repairs.POINTS and name not in run.game.parameters and by_seat and not now
+    return Knob(name, values, (now,) * run.players if by_seat else now, reluctance, parameter.plausible, is_relative)
 
 
 def _round_steps(most: float, least: float) -> list[float]:

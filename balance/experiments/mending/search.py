@@ -45,7 +45,8 @@ class Search:
     def _valid(self, players: int, tries: Iterable[Values]) -> list[Setting]:
         """Those that make a game; but of new ones that are dear to make, only as many as the budget allows."""
         knobs, found = self.knobs[players], []
-        changes = ({k: value for k, value in each.items() if k in knobs and value != knobs[k].now} for each in tries)
+        plain = ({k: knobs[k].plainest(value) for k, value in each.items() if k in knobs} for each in tries)
+        changes = ({k: value for k, value in each.items() if value != knobs[k].now} for each in plain)
         keyed = {(players, repr(sorted(values.items()))): values for values in changes}
         dear = [values for key, values in keyed.items() if key not in self._settings and self._is_dear(values)]
         bought = thinned(dear, max(int(self._for_tables * A_SHARE / A_NEW_TABLE), 2)) if self._for_tables > 0 else []

@@ -12,7 +12,7 @@ from sims.engine.kernel.learning.lookahead import allied, follow, forget_view, t
 from sims.engine.kernel.learning.network import draw_option, set_chances, take_options
 from sims.engine.kernel.learning.policy import bounded, weigh_options
 from sims.engine.kernel.learning.records import TO_WIN, Mind
-from sims.engine.kernel.learning.senses import note_sides, outcome_for, standing
+from sims.engine.kernel.learning.senses import gather_option, note_sides, outcome_for, standing, value_in
 from sims.engine.kernel.learning.trials import set_promises
 from sims.engine.kernel.records import MOST_SEATS, Job
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
@@ -22,6 +22,7 @@ WORTH_WEIGHT = 2.0
 BESIDE_TRIALS = 0.15  # how much results count, as they are several times as noisy
 STRAY = 0.25  # the chance of another move than the best, for a bot that values positions
 PLAUSIBLE, PLAUSIBLE_SHARPNESS = 0.6, 15.0  # that part of those go by worth, as a search looks at such lines
+URGE = 0.8
 LONGEST_OPENING = 3
 SPARRING_GAMES = 0.25  # the part of the games in which others sit in, unless the learner answers a fixed table
 
@@ -38,6 +39,9 @@ class Lesson(Record):
     trace: float  # how far back a surprise is credited
     entropy: float
     margin_weight: float  # of the scores' margin, which shows the way while wins say little
+    margin_scale: float
+    urged: int  # a fact of options. From the move `urged_from` on, a learner is mostly made to choose one that has it
+    urged_from: int
     scales: Annotated[list[float], MOST_SEATS]  # that give each seat's advantages the same spread
 
 
@@ -52,6 +56,7 @@ class Lane(Record):
     choices: Rng
     games: int
     decisions: int
+    sureness: float  # the sum of the chances of the options that were chosen
     returns: Annotated[list[float], MOST_SEATS]
     counts: Annotated[list[float], MOST_SEATS]
     squares: Annotated[list[float], MOST_SEATS]
@@ -73,11 +78,27 @@ def learning_seats(lane: Lane) -> int:
     return (rng._bits() | 1 << rng.below(players)) & lesson.seats if rng.chance(SPARRING_GAMES) else lesson.seats
 
 
-def policy_turn(lane: Lane, seat: int) -> int:
+def urged_option(lane: Lane, seat: int) -> int:
+    """The place of any one that has the urged fact, or -1."""
+    mind, chosen, found = lane.mind, -1, 0
+    for index in range(mind.option_count):
+        gather_option(mind, lane.job, lane.position, seat, mind.options[index].move)
+        if value_in(lane.job.facts, lane.lesson.urged) != 0:
+            found += 1
+            chosen = index if lane.choices.below(found) == 0 else chosen
+    return chosen
+
+
+def policy_turn(lane: Lane, seat: int, made: int) -> int:
     mind = lane.mind
+    if lane.lesson.urged != 0 and made >= lane.lesson.urged_from and lane.choices.chance(URGE):
+        urged = urged_option(lane, seat)
+        if urged >= 0:
+            return mind.options[urged].move
     worth = weigh_options(mind, lane.job, lane.position, seat, lane.choices)
     set_chances(mind, 1.0)
     chosen = draw_option(mind, lane.choices)
+    lane.sureness += mind.options[chosen].chance
     if lane.lesson.with_trials:
         set_promises(mind, lane.job, seat, lane.choices)
     if has_room(lane.tape, mind):
@@ -93,7 +114,7 @@ def policy_lessons(lane: Lane, ending: int) -> None:
         ask_game(job, steps.LEADS if mind.lens.leads else steps.SCORES, lane.position, 0)
         for seat in range(mind.lens.players):
             own, rival = standing(mind, job, seat)
-            lane.returns[seat] += lesson.margin_weight * math.tanh((own - rival) * mind.lens.score_scale)
+            lane.returns[seat] += lesson.margin_weight * math.tanh((own - rival) * lesson.margin_scale)
     for index in range(tape.count - 1, -1, -1):
         seat, worth = tape.decisions[index].seat, tape.decisions[index].worth
         surprise = lane.returns[seat] - worth
@@ -151,7 +172,7 @@ def practise_game(lane: Lane, by_value: bool) -> None:
     mind, job, tape = lane.mind, lane.job, lane.tape
     seats, seat = learning_seats(lane), start_position(job, lane.position, lane.chance)
     opening = lane.choices.below(LONGEST_OPENING + 1)
-    tape.count = tape.used = 0
+    tape.count = tape.used = made = 0
     if by_value:
         forget_view(mind, job)
     while seat >= 0 and not is_raised(job.stop):
@@ -167,9 +188,10 @@ def practise_game(lane: Lane, by_value: bool) -> None:
         elif mind.option_count == 1:
             move = mind.options[0].move
         else:
-            move = policy_turn(lane, seat)
+            move = policy_turn(lane, seat, made)
         seat = play_move(job, lane.position, move, lane.chance)
         mind.work.real_moves += 1
+        made += 1
     if seat >= 0:
         return
     note_sides(mind, job, lane.position)
@@ -188,7 +210,7 @@ def practise(lanes: int, first: int, end: int, by_value: int, unused: int) -> in
         key = branch(lane.lesson.key, index)
         lane.chance._counter, lane.choices._counter = branch(key, 0), branch(key, 1)
         lane.mind.spare._counter = branch(key, 2)
-        lane.games = lane.decisions = 0
+        lane.games, lane.decisions, lane.sureness = 0, 0, 0.0
         while max(lane.decisions, lane.games) < lane.lesson.decisions and not is_raised(lane.job.stop):
             practise_game(lane, by_value != 0)
     return 0

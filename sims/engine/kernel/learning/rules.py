@@ -7,10 +7,10 @@ from sims.engine.kernel import steps
 from sims.engine.kernel.calls import ask_game, guess_round
 from sims.engine.kernel.learning.network import take_options
 from sims.engine.kernel.learning.policy import imagine_turn
-from sims.engine.kernel.learning.records import Mind, is_same_fact
-from sims.engine.kernel.learning.senses import gather, gather_option
+from sims.engine.kernel.learning.records import Mind
+from sims.engine.kernel.learning.senses import gather, gather_option, value_in
 from sims.engine.kernel.learning.survey import gain_of
-from sims.engine.kernel.records import Facts, bot_at, job_at, moves_at, rng_at
+from sims.engine.kernel.records import bot_at, job_at, moves_at, rng_at
 from sims.engine.memory.records import Address, Link, Many, Record, layout_of
 from sims.engine.pieces.rng import Rng
 
@@ -34,13 +34,6 @@ class Rulebook(Record):
 
 
 rulebook_at = finder(layout_of(Rulebook))
-
-
-def value_in(facts: Facts, key: int) -> float:
-    value = 0.0
-    for index in range(facts.count):
-        value += facts.values[index] if is_same_fact(facts.keys[index], key) else 0.0
-    return value
 
 
 def keep_best(mind: Mind) -> None:

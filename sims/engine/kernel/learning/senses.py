@@ -119,6 +119,13 @@ def gather_option(mind: Mind, job: Job, position: Address, seat: int, move: int)
         facts.add(branch(KIND_FACT, ask_game(job, steps.KIND, position, move)), 1.0)
 
 
+def value_in(facts: Facts, key: int) -> float:
+    value = 0.0
+    for index in range(facts.count):
+        value += facts.values[index] if is_same_fact(facts.keys[index], key) else 0.0
+    return value
+
+
 def slot_for(lens: Lens, key: int) -> int:
     place = key & lens.mask
     while lens.slot_of[place] != 0 and not is_same_fact(lens.keys[place], key):
