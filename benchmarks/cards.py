@@ -1,4 +1,4 @@
-"""What valuing cards and tracing games cost, in seconds of one core: python benchmarks/cards.py [PART ...]"""
+"""What valuing cards and tracing games cost: python benchmarks/cards.py [PART ...]"""
 
 import sys
 import tempfile
@@ -57,8 +57,9 @@ def market(folder: Path, cards: int) -> Path:
 
 def timed(label: str, call: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
     start = time.process_time()
-    frame = call(*arguments, progress=False, **keywords)
-    print(f"{label}: {time.process_time() - start:.1f} s", *frame.attrs["notes"], sep="\n  ", flush=True)
+    clock, frame = time.perf_counter(), call(*arguments, progress=False, **keywords)
+    spent = f"{time.process_time() - start:.1f} s of processor time, {time.perf_counter() - clock:.1f} s by the clock"
+    print(f"{label}: {spent}", *frame.attrs["notes"], sep="\n  ", flush=True)
     return frame
 
 
