@@ -26,8 +26,8 @@ EXAMINING, EXPLORING = 0.11, 0.16  # parts of the budget
 CHOOSING, PLAIN, STRONG = 0.05, 0.15, 0.26  # the most that an attempt takes: to choose, and for each stage of a hearing
 SLOWEST = 0.6  # of the plain stage, for its slowest level
 SHORTEST_HEARING = 0.6  # of the strong stage's usual time
-# A budget of so many seconds has a part on top, for further attempts and second opinions. A small one is in a hurry.
-UNHURRIED, ON_TOP = 100, 0.3
+# A budget of so many seconds has parts on top: for further attempts, and for second opinions. A small one hurries.
+UNHURRIED, ON_TOP, FOR_OPINIONS = 100, 0.3, 0.6
 KEPT_BACK = 0.04  # from second opinions, for the tables that are then in doubt
 ATTEMPTS, MOST_ROWS = 6, 2
 HOPELESS = 1.0  # so far behind one that failed, a candidate isn't worth confirming
@@ -116,6 +116,7 @@ class Course:
         self.hearings: dict[tuple[int, ...], tuple[Candidate, Hearing]] = {}
         self._strong = budget.seconds * STRONG * any(table.learned for table in case.tables.values())
         self._may_repeat, self._seconds = not 0 < self._strong < 2 * A_HUNT, budget.seconds
+        self._for_opinions = budget.seconds * FOR_OPINIONS * (budget.seconds >= UNHURRIED)
         budget.seconds *= 1 + ON_TOP * (budget.seconds >= UNHURRIED)
 
     @property
@@ -158,7 +159,10 @@ class Course:
 
     def _hear(self, hearing: Hearing, seconds: float) -> None:
         hearing.against_the_strongest(seconds, self.budget)
-        hearing.with_second_opinions(self._left - hearing.seconds_to_hunt - self._seconds * KEPT_BACK, self.budget)
+        spare, before = self._left - hearing.seconds_to_hunt - self._seconds * KEPT_BACK, self.budget.spent
+        hearing.with_second_opinions(max(spare, 0) + self._for_opinions, self.budget)
+        granted = min(self.budget.spent - before, self._for_opinions)
+        self.budget.seconds, self._for_opinions = self.budget.seconds + granted, self._for_opinions - granted
 
     def _attempt(self, candidate: Candidate, reserve: float) -> Hearing:
         runs = {players: setting.run for players, setting in candidate.settings.items()}
