@@ -29,6 +29,7 @@ from sims.engine.memory.plain import overwrite, reset
     OPTIONS,  # fill `job.legal`, and give their count
     PLAY,  # play the move `number`, and give the next seat
     COPY,  # make it a copy of the position at `number`
+    COPY_TO_TRY,  # the same for a position that is never re-dealt, and so needs no start of its round
     REDEAL,  # change all that seat `number` can't see, and take back the choices of a simultaneous round
     GUESS_ROUND,  # after that, choose at random for the seats that come before seat `number` in the round
     CHOOSE,  # give the move of the bot at `number`
@@ -39,7 +40,7 @@ from sims.engine.memory.plain import overwrite, reset
     SHARES_WON,
     OBSERVE,  # fill `job.facts` with what seat `number` sees
     DESCRIBE,  # fill `job.facts` with the parts of the move `number`
-) = range(15)
+) = range(16)
 
 
 def mover(position: Position, rules: Rules) -> int:
@@ -82,7 +83,11 @@ def take_step(step: int, job_address: int, address: int, number: int, stream: in
         return int(move_kind(state, rules, number))
     if step == SIDE:
         return side_of(state, rules, number)
-    if step == COPY:
+    if step == COPY_TO_TRY and HAS_SIMULTANEOUS:
+        source = position_at(number)
+        position.made, position.last_move, position.earlier_move = source.made, source.last_move, source.earlier_move
+        overwrite(state, source.state)
+    elif step == COPY or step == COPY_TO_TRY:
         overwrite(position, position_at(number))
     elif step == REDEAL:
         redeal(seen_state(position), rules, number, rng)

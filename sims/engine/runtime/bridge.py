@@ -56,6 +56,7 @@ class Bridge:
             ctypes.memmove(address, packed.ctypes.data, len(packed))
 
     def _step(self, step: int, address: int, number: int, rng: Any) -> int:
+        step = steps.COPY if step == steps.COPY_TO_TRY else step
         job, argument = self._plain, self._positions[number] if step == steps.COPY else number
         position = self._kernel.new_position() if step in (steps.START, steps.COPY) else self._positions[address]
         if step == steps.CHOOSE:

@@ -5,7 +5,7 @@ An option is described by what it is, and by what it changes when it is tried in
 
 from sims.engine.compiler.inlining import never_inline
 from sims.engine.kernel import steps
-from sims.engine.kernel.calls import ask_game, copy_position, guess_round, imagine, play_move
+from sims.engine.kernel.calls import ask_game, guess_round, imagine, play_move
 from sims.engine.kernel.learning.network import (
     activate,
     add_terms,
@@ -45,7 +45,7 @@ def try_option(mind: Mind, job: Job, seat: int, move: int) -> int:
     """Play it into `mind.after`. Every option meets the same dice."""
     dice = new_rng()
     dice._counter = mind.spare._counter
-    copy_position(job, mind.after, mind.world)
+    ask_game(job, steps.COPY_TO_TRY, mind.after, mind.world)
     mind.work.copies += 1
     mind.work.moves += 1
     return play_move(job, mind.after, move, dice)
