@@ -60,7 +60,8 @@ def _worksheets(path: Path, details: dict[str, Details]) -> Iterator[tuple[str, 
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible
         ]
         for tab in tabs:
-            values = book.get_sheet_by_name(tab).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(tab, load_merged_cells=False)  # `details` has those
+            values = sheet.to_python(skip_empty_area=False)
             name = f"{path.name}, worksheet {tab!r}" if len(tabs) > 1 else path.name
             grid = _grid(name, values, details.get(tab, Details()))  # type: ignore[arg-type]
             if any(map(any, grid.rows)):
