@@ -18,9 +18,10 @@ def processor() -> tuple[str, str, str]:
         features = binding.get_host_cpu_features().flatten()
     except RuntimeError:  # LLVM can't tell on some systems
         features = ""
-    name = os.environ.get("NUMBA_CPU_NAME") or binding.get_host_cpu_name()
-    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name.lower() == "generic" else features)
-    return binding.get_process_triple(), name, features
+    # LLVM also calls a processor generic that is newer than itself. That one keeps its features, as it does in Numba.
+    chosen = os.environ.get("NUMBA_CPU_NAME", "")
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if chosen.lower() == "generic" else features)
+    return binding.get_process_triple(), chosen or binding.get_host_cpu_name(), features
 
 
 def _new_machine(level: int) -> Any:
