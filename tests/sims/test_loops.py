@@ -7,10 +7,11 @@ import pytest
 
 import balance
 from sims.engine.checked_play import play_compiled
+from sims.engine.checker import short_check
+from sims.engine.compiler import programs
 from sims.engine.contract.loading import define_game, load_game
 from sims.engine.runtime import tailoring
 from sims.engine.runtime.batches import play_interpreted, run_program
-from sims.engine.runtime.binding import bind
 from sims.engine.runtime.jobs import Batch
 
 PREVIOUS_SEAT = """
@@ -96,11 +97,28 @@ def test_a_tailored_program_counts_a_negative_index_from_the_end(line):
     np.testing.assert_array_equal(run_program(game, batch, np.empty(0, np.int64))[0], play_interpreted(game, batch))
 
 
+@pytest.mark.parametrize("bot", ["random", "mcts:5"])
+def test_a_general_program_counts_a_negative_index_from_the_end(bot, monkeypatch):
+    tailor(monkeypatch, None)
+    game = define_game("previous_seat", f"{PREVIOUS_SEAT.format(GIFT)}# for {bot}")
+    batch = Batch(game.make_rules(3), (bot,) * 3, count=20, feel=True)
+    np.testing.assert_array_equal(run_program(game, batch, np.empty(0, np.int64))[0], play_interpreted(game, batch))
+
+
+def test_a_game_that_its_check_sees_count_from_the_end_is_compiled_once(monkeypatch):
+    compiled, build = [], programs._fetch_or_build
+    monkeypatch.setattr(programs, "_fetch_or_build", lambda entry, *rest: compiled.append(entry) or build(entry, *rest))
+    game = define_game("previous_seat", PREVIOUS_SEAT.format(f"{GIFT} + 1"))
+    short_check(game)
+    play_compiled(game, Batch(game.make_rules(3), ("random",) * 3, count=20, feel=True))
+    assert [entry.__name__ for entry in compiled] == [tailoring.ANY_LOOP]
+
+
 def test_rules_earn_a_tailored_program_by_being_played(monkeypatch):
     game, name = load_game("pig"), tailoring.RANDOM_LOOP
     monkeypatch.setattr(tailoring, "_played", type(tailoring._played)())
     played, other = game.make_rules(2, {"target": 11}), game.make_rules(2, {"target": 12})
-    assert tailoring.entry_for(game, played, name) is bind(game).play_random_games
+    assert tailoring.entry_for(game, played, name) is tailoring.general_entry(game, name)
     tailoring.note_play(game, played, name, tailoring.EARNED_BY[name])
     assert tailoring.entry_for(game, played, name).__globals__["TAILORED"]
-    assert tailoring.entry_for(game, other, name) is bind(game).play_random_games
+    assert tailoring.entry_for(game, other, name) is tailoring.general_entry(game, name)

@@ -25,7 +25,7 @@ from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_
 from sims.engine.compiler import llvm
 from sims.engine.compiler.direct import flow
 from sims.engine.compiler.faults import CompileFault, fault_in
-from sims.engine.compiler.inlining import is_inlined
+from sims.engine.compiler.inlining import growth_of, is_inlined
 from sims.engine.compiler.interrupts import take_interrupt
 from sims.engine.compiler.machine_code import MachineCode
 from sims.engine.compiler.parts import Library, Part
@@ -109,10 +109,7 @@ def part_of(function: FunctionType, args: tuple[Any, ...]) -> Part:
     finally:
         _in_progress.pop()
     size = code.size + code.library.inlined_size
-    if is_inlined(function, size):
-        return Part(code.symbol, code.signature, code.library, code.can_fail, size, ("alwaysinline",))
-    attributes = ("noinline",) if hasattr(function, "inline") else ()
-    return Part(code.symbol, code.signature, code.library, code.can_fail, 0, attributes)
+    return Part(code.symbol, code.signature, code.library, code.can_fail, size, is_inlined(function, size))
 
 
 @cache
@@ -204,5 +201,6 @@ def link_program(entry: FunctionType, signature: str) -> MachineCode:
     with global_compiler_lock, _no_collections():
         cpu_target.target_context.refresh()
         part = part_of(entry, sigutils.normalize_signature(signature)[0])
-        module = _optimised(part.library.linked(seats, wraps), part.symbol, part.library.writes_items)
+        module = part.library.linked(seats, wraps, growth_of(entry, is_tailored=seats > 0))
+        module = _optimised(module, part.symbol, part.library.writes_items)
         return MachineCode.of(module, part.symbol, signature, str(part.signature.return_type))

@@ -7,6 +7,7 @@ from llvmlite import ir
 
 from sims.engine.compiler.natives import INT, cast, native
 
+WORDS_SEARCHED = 32
 _WORD = 2**64 - 1
 _WIDE = ir.IntType(128)
 _SLOW_PDEP = ("bdver4", "znver1", "znver2")  # these have the instruction, but take hundreds of cycles over it
@@ -119,3 +120,20 @@ def _emit_is_raised(context: Any, builder: Any, signature: Any, args: Any) -> An
 
 
 native(is_raised, 1, bool, _emit_is_raised)
+
+
+def place_among(words: Any, word: int) -> int:
+    """Where `word` first is among the first `WORDS_SEARCHED` of an array that has so many; or else that count."""
+    return [*words[:WORDS_SEARCHED].tolist(), word].index(word)
+
+
+def _emit_place_among(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    row, index = ir.VectorType(INT, WORDS_SEARCHED), ir.IntType(32)
+    start = builder.extract_value(args[0], context.data_model_manager[signature.args[0]].get_field_position("data"))
+    word = builder.insert_element(row(None), cast(context, builder, args[1], signature.args[1]), index(0))
+    words = builder.shuffle_vector(word, word, ir.VectorType(index, WORDS_SEARCHED)(None))
+    equal = builder.icmp_signed("==", builder.load(builder.bitcast(start, row.as_pointer()), align=8), words)
+    return builder.zext(_trailing_zeros(builder, builder.bitcast(equal, ir.IntType(WORDS_SEARCHED))), INT)
+
+
+native(place_among, 2, int, _emit_place_among)

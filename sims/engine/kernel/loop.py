@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.engine.compiler.inlining import always_inline
+from sims.engine.compiler.inlining import always_inline, waited_for
 from sims.engine.compiler.instructions import is_raised
 from sims.engine.kernel.bots import choose
 from sims.engine.kernel.feel import sole_leader, write_feel
@@ -72,6 +72,7 @@ def play_random_games(address: int, out: Lines, leaders: NDArray[np.int64], trac
         write_row(state, rules, made, checked_turn(seat, rules) == OVER, out, game)
 
 
+@waited_for
 def play_any_games(address: int, out: Lines, leaders: NDArray[np.int64], trace: NDArray[np.int64]) -> None:
     """Any bots, with the feel of each game or a trace of its moves where the job asks."""
     job, position, legal, chance, streams = job_at(address), new_position(), new_moves(), new_rng(), new_streams()

@@ -1,6 +1,7 @@
 """Whose turn it is, what they may do, and a random choice among that."""
 
 from sims.engine.compiler.inlining import always_inline
+from sims.engine.compiler.instructions import WORDS_SEARCHED, place_among
 from sims.engine.kernel.hooks import (
     HAS_MOVES,
     HAS_RANDOM_MOVE,
@@ -64,8 +65,9 @@ def drop_banned(state: State, rules: Rules, legal: Moves, banned: int) -> int:
 
 
 def is_offered(legal: Moves, move: int) -> bool:
-    for index in range(legal._count):
-        if legal._items[index] == move:
+    """Many at a time, since a loop that stopped at the move would surprise the processor on every turn."""
+    for start in range(0, legal._count, WORDS_SEARCHED):
+        if start + place_among(legal._items[start:], move) < min(legal._count, start + WORDS_SEARCHED):
             return True
     return False
 

@@ -23,6 +23,7 @@ from sims.engine.runtime.tailoring import (
     SEARCH,
     allow_negative_indices,
     entry_for,
+    general_entry,
     note_play,
     refuses_negative_indices,
 )
@@ -56,7 +57,7 @@ def _loop_name(batch: Batch, tracing: bool) -> str:
 
 
 def _loop(game: Game, batch: Batch, tracing: bool) -> Any:
-    return bind(game).play_any_games if tracing else entry_for(game, batch.rules, _loop_name(batch, tracing))
+    return general_entry(game) if tracing else entry_for(game, batch.rules, _loop_name(batch, tracing))
 
 
 def _stand_ins(game: Game, batch: Batch) -> dict[Any, Any]:
@@ -65,7 +66,7 @@ def _stand_ins(game: Game, batch: Batch) -> dict[Any, Any]:
 
 def compile_for(game: Game, batch: Batch | None = None) -> None:
     """Have ready the programs that `batch` needs; or else those that call every hook. Raises `CompileFault`."""
-    program(_loop(game, batch, tracing=False) if batch else bind(game).play_any_games, _SIGNATURE)
+    program(_loop(game, batch, tracing=False) if batch else general_entry(game), _SIGNATURE)
     if batch is None:
         if game.has_decisions and game.hooks.keys() & {"redeal", "playout_move"}:
             program(bind(game).try_search_hooks)

@@ -48,12 +48,27 @@ def note_play(game: Game, rules: Any, name: str, seconds: float) -> None:
 
 
 def allow_negative_indices(game: Game) -> None:
-    """Most games never count from an array's end, so a tailored program refuses to until one is seen to need it."""
+    """Most games never count from an array's end, so a loop refuses to until one is seen to need it."""
     _counting_from_the_end.add(game)
 
 
 def _tailored(game: Game, rules: bytes, name: str) -> Any:
     return getattr(bind(game, rules=rules, wraps_indices=game in _counting_from_the_end), name)
+
+
+@cache
+def _once_counted_from_the_end(game: Game) -> bool:
+    """Whether an earlier process found that it does."""
+    return not is_compiled(bind(game, wraps_indices=False).play_any_games) and is_compiled(bind(game).play_any_games)
+
+
+def general_entry(game: Game, name: str = ANY_LOOP) -> Any:
+    """The kernel's function of that name, for any rules."""
+    # Lowered games share their kernel, and a bot's search also serves where no batch can be played again.
+    is_shared = isinstance(game, Lowered) or name == SEARCH
+    if is_shared or game in _counting_from_the_end or _once_counted_from_the_end(game):
+        return getattr(bind(game), name)
+    return getattr(bind(game, wraps_indices=False), name)
 
 
 def refuses_negative_indices(entry: Any) -> bool:
@@ -63,7 +78,7 @@ def refuses_negative_indices(entry: Any) -> bool:
 def _can_wait(game: Game, wanted: Any) -> bool:
     """Whether the loop for any bots, which the short check compiles, will do for a few random games."""
     is_brief = _random_play[game] < BRIEF * 1e6
-    return is_brief and not is_compiled(wanted) and is_compiled(bind(game).play_any_games)
+    return is_brief and not is_compiled(wanted) and is_compiled(general_entry(game))
 
 
 def _has_earned(game: Game, rules: Any, name: str) -> bool:
@@ -80,10 +95,10 @@ def _has_earned(game: Game, rules: Any, name: str) -> bool:
 
 def entry_for(game: Game, rules: Any, name: str) -> Any:
     """The kernel's function of that name, or one that gives the same games under `rules`."""
-    general = getattr(bind(game), name)
+    general = general_entry(game, name)
     if isinstance(game, Lowered):  # such games share their kernel
         return general
     if (key := (game, packed(rules), name)) in _earned or _has_earned(game, rules, name):
         _earned.add(key)
         return _tailored(*key)
-    return bind(game).play_any_games if name == RANDOM_LOOP and _can_wait(game, general) else general
+    return general_entry(game) if name == RANDOM_LOOP and _can_wait(game, general) else general

@@ -19,10 +19,13 @@ class _EdgedArray(plain.PlainArray):
         self.by_seat = getattr(source, "by_seat", False) and self.ndim == source.ndim
 
     def _note(self, index: Any) -> None:
-        for part in (index if type(index) is tuple else (index,))[self.by_seat :]:
+        for axis, part in enumerate(index if type(index) is tuple else (index,)):
             if type(part) is int and part < 0:
                 caller = sys._getframe(2)
-                self.notes.setdefault((caller.f_code.co_filename, caller.f_lineno), f"{self.label} is given {part}")
+                line = caller.f_code.co_filename, caller.f_lineno
+                self.notes[line] = self.notes.get(line) or (
+                    "" if axis < self.by_seat else f"{self.label} is given {part}"
+                )
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is not int or index < 0:
@@ -36,7 +39,10 @@ class _EdgedArray(plain.PlainArray):
 
 
 def watch_edges(value: Any, notes: dict[tuple[str, int], str]) -> None:
-    """From now on, `notes` gets the file and line of each negative index into the arrays of a state."""
+    """From now on, `notes` gets the file and line of each negative index into the arrays of a state.
+
+    The note of a seat's is empty.
+    """
     for field in value._layout.fields:
         if isinstance(part := vars(value)[field.name], plain.PlainArray):
             edged = vars(value)[field.name] = part.view(_EdgedArray)
@@ -45,7 +51,7 @@ def watch_edges(value: Any, notes: dict[tuple[str, int], str]) -> None:
 
 def edge_message(game: Game, filename: str, line: int, note: str) -> str | None:
     lines = game.source.code.get(filename, "").split("\n")
-    if filename not in game.source.code or _MEANT.search(lines[line - 1]):
+    if not note or filename not in game.source.code or _MEANT.search(lines[line - 1]):
         return None
     return (
         f"{note} as an index, which Python counts from the far end. Test for the edge or for sims.NO_CARD first; "

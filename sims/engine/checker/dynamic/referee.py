@@ -21,6 +21,7 @@ from sims.engine.runtime.interpreted.playing import new_play
 from sims.engine.runtime.jobs import plain_job, stream
 from sims.engine.runtime.position import Position
 from sims.engine.runtime.results import outputs
+from sims.engine.runtime.tailoring import allow_negative_indices
 from sims.errors import GameError, listing
 
 CLOSE_MOVES = 24  # these are all tested; later, a thinning sample is, so that a long game still reaches its end
@@ -78,6 +79,8 @@ class Referee:
         except Exception as error:
             self._note(_cause(error))
         finally:
+            if self.edges:  # which spares it a program that would refuse them
+                allow_negative_indices(self.game)
             for (filename, line), note in self.edges.items():
                 if message := edge_message(self.game, filename, line, note):
                     place = self.game.source.place(filename, line)

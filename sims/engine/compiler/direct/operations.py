@@ -32,6 +32,7 @@ from sims.engine.compiler.parts import SEAT_COUNT
 from sims.engine.compiler.reach import plain_function
 from sims.engine.compiler.struct_types import Struct, stored_type
 from sims.engine.compiler.typed_checks import store_fault
+from sims.engine.memory.layout import SEATS
 
 Variables = Mapping[str, Value]
 _NUMBERS = (types.int64, types.float64)
@@ -146,7 +147,7 @@ def _attribute(writer: Writer, owner: Value, name: str) -> Value:
     read = writer.context.get_getattr(owner.kind, name)
     value = Value(kind, read(writer.context, writer.builder, owner.kind, code, name))
     if field and isinstance(kind, types.Array):
-        code = _with_known_seats(writer, value) if field.per_seat else value.code
+        code = _with_seats(writer, owner, value) if field.per_seat else value.code
         return replace(value, code=code, region=(*value.region, name))
     return value
 
@@ -155,10 +156,12 @@ def _field_address(writer: Writer, owner: Value, name: str, kind: Any) -> Any:
     return address_in(writer.builder, owner.code, owner.kind.layout.offset(name), writer.context.get_data_type(kind))
 
 
-def _with_known_seats(writer: Writer, array: Value) -> Any:
+def _with_seats(writer: Writer, owner: Value, array: Value) -> Any:
+    """With a count of rows that LLVM knows no other field's store to change, or that is a constant."""
     builder, seats = writer.builder, writer.known(SEAT_COUNT)
+    stored = writer.load(types.int64, _field_address(writer, owner, SEATS, types.int64), (SEATS,))
     place = [writer.context.data_model_manager[array.kind].get_field_position("shape"), 0]
-    rows = builder.select(builder.icmp_signed(">", seats, INT(0)), seats, builder.extract_value(array.code, place))
+    rows = builder.select(builder.icmp_signed(">", seats, INT(0)), seats, stored.code)
     return builder.insert_value(array.code, rows, place)
 
 
