@@ -12,7 +12,7 @@ from balance.cli.output import say
 from balance.cli.play import play
 from balance.cli.starter import KINDS
 from balance.runs.catalogue import shown_default
-from balance.runs.release import release
+from balance.runs.release import RELEASE
 from balance.stats.intervals import TOLERANCE
 from balance.text.wording import written
 from sims.engine.contract.loading import load_game
@@ -162,7 +162,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="balance", description="Is a board game fair, why, and what should change?", allow_abbrev=False
     )
-    parser.add_argument("--version", action="version", version=release())
+    parser.add_argument("--version", action="version", version=RELEASE)
     commands = parser.add_subparsers(metavar="COMMAND")
     for name, job, about, arguments in _COMMANDS:
         command = commands.add_parser(name, help=about, description=about, add_help=False, allow_abbrev=False)

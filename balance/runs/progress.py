@@ -2,19 +2,15 @@
 
 import contextlib
 import html
-import io
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
-from tqdm import tqdm
-
-from sims.engine.compiler.interrupts import interrupts_held
+from sims.engine.importing import importing
 
 DELAY = 0.7
-TICK = 0.5  # seconds
 Listener = Callable[[float | None, str], object]  # takes the part that is done, if that is known, and a few words
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -43,52 +39,20 @@ def progress_html(done: float | None, words: str) -> str:
     return f"<progress{value}></progress> {html.escape(words)}"
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
-    """A bar whose clock can go on while nothing is counted, as in a compile or one long game."""
+@dataclass
+class _Unseen:
+    """Takes the calls of a bar, and draws nothing."""
 
-    # tqdm's own pair of locks, which its monitor thread shares, stays taken if Ctrl-C comes at the wrong moment.
-    _lock, monitor_interval = threading.RLock(), 0
+    total: float | None = None
+    n: float = 0
 
-    def __init__(self, **options: Any) -> None:
-        self._turn, self._closed = threading.RLock(), threading.Event()
-        super().__init__(leave=False, **{"miniters": 0, **options})
-
-    def ticking(self) -> "_Bar":
-        def tick() -> None:
-            while not self._closed.wait(TICK):
-                self.update(0)
-
-        if not self.disable:
-            with contextlib.suppress(RuntimeError):  # no room for a thread
-                threading.Thread(target=tick, name="balance-progress", daemon=True).start()
+    def __enter__(self) -> "_Unseen":
         return self
 
-    def update(self, n: Any = 1) -> bool | None:
-        with self._turn:
-            return super().update(n)
+    def _ignore(self, *args: object, **named: object) -> None:
+        return None
 
-    def refresh(self, *args: Any, **named: Any) -> Any:
-        with interrupts_held():  # it takes and frees the lock by hand
-            return super().refresh(*args, **named)
-
-    def close(self) -> None:
-        self._closed.set()
-        with interrupts_held(), self._turn:
-            super().close()
-
-
-class _Relay(_Bar):
-    """Counts as tqdm does, and tells a listener where tqdm would draw."""
-
-    def __init__(self, listener: Listener, has_clock: bool = False, **options: Any) -> None:
-        self._tell, self._has_clock = listener, has_clock
-        super().__init__(file=io.StringIO(), **options)
-
-    def display(self, msg: str | None = None, pos: int | None = None) -> None:
-        count = f"{self.n:,.0f} of {self.total:,.0f} {self.unit.strip()}" if self.total and self.unit != "it" else ""
-        clock = f"{self.format_dict['elapsed']:.0f} s" if self._has_clock else ""
-        words = ", ".join(filter(None, [self.desc, str(self.postfix or ""), count, clock]))
-        self._tell(min(self.n / self.total, 1) if self.total else None, words if msg is None else msg)
+    __exit__ = close = refresh = set_postfix_str = update = _ignore
 
 
 def _under_the_cell() -> Listener:
@@ -108,12 +72,16 @@ def _under_the_cell() -> Listener:
 
 def progress_bar(wanted: bool | None, **options: Any) -> Any:
     """A tqdm bar; `wanted=None` leaves it to whether anyone is watching."""
-    if (listener := _listener.get()) and wanted is not False:
-        return _Relay(listener, delay=DELAY / 2, **options)
-    shown = is_watched() if wanted is None else wanted
-    if shown and in_notebook():
-        return _Relay(_under_the_cell(), has_clock=True, delay=DELAY, **options).ticking()
-    return _Bar(disable=not shown, delay=0 if wanted else DELAY, **options).ticking()
+    listener = _listener.get()
+    if not ((listener or is_watched()) if wanted is None else wanted):
+        return _Unseen(options.get("total"))
+    with importing():
+        from balance.runs.bars import Bar, Relay
+    if listener:
+        return Relay(listener, delay=DELAY / 2, **options)
+    if in_notebook():
+        return Relay(_under_the_cell(), has_clock=True, delay=DELAY, **options).ticking()
+    return Bar(delay=0 if wanted else DELAY, **options).ticking()
 
 
 @contextlib.contextmanager

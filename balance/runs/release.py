@@ -1,10 +1,3 @@
-"""Which release of the toolkit this is."""
+"""Which release of the toolkit this is. The package takes its version from here."""
 
-from functools import cache
-
-
-@cache
-def release() -> str:
-    from importlib import metadata
-
-    return metadata.version("tabletop-balance")
+RELEASE = "0.1.0"

@@ -17,7 +17,7 @@ from balance.runs.cost import default_games
 from balance.runs.made_bots import MAKERS, data_bot_name, maker_of
 from balance.runs.memory import within_memory
 from balance.runs.progress import waiting
-from balance.runs.release import release
+from balance.runs.release import RELEASE
 from balance.runs.rules import RuleSet, RulesLike, Setting
 from sims.engine.contract.game import Game
 from sims.engine.contract.loading import GameLike, load_game, reference
@@ -239,7 +239,7 @@ class Plan:
             "game": reference(self.game),
             "title": self.game.title,
             "source_hash": self.game.source.digest,
-            "release": release(),
+            "release": RELEASE,
             "players": list(self.players),
             "bots": list(self.bots),
             "rules": self.rules.as_given(),

@@ -19,7 +19,7 @@ from balance.reporting.first_page import FirstPage
 from balance.reporting.log_alone.first_page import log_page
 from balance.reporting.log_alone.names import without_names
 from balance.reporting.log_alone.sections import log_sections
-from balance.runs.release import release
+from balance.runs.release import RELEASE
 from balance.stats.intervals import TOLERANCE, Interval
 from balance.text.wording import capital, sentences
 
@@ -71,7 +71,7 @@ def _document(found: LogFindings, page: FirstPage, name: str, command: str) -> d
     results = found.games.filter(regex="^(players|(win|score)_[0-9]+)$").to_numpy(float, na_value=math.nan)
     return {
         "format": FORMAT,
-        "release": release(),
+        "release": RELEASE,
         "source": "playtests",
         "game": {
             "name": name,

@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 from functools import cache
-from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import llvmlite
@@ -23,12 +23,21 @@ def cache_folder() -> Path:
     return Path(os.path.expanduser(chosen))
 
 
+def _numba_version() -> str:
+    """Without importing it, and as a rule without the slow search of every package's details."""
+    with contextlib.suppress(OSError, ValueError):
+        if (found := find_spec("numba")) and found.origin:
+            return Path(found.origin).with_name("_version.py").read_text()
+    from importlib import metadata
+
+    return str([each.version for each in metadata.distributions(name="numba")][:1])
+
+
 @cache
 def _toolchain() -> str:
-    """All but the source that decides the machine code. Numba's version is read without importing it."""
-    numba = [each.version for each in metadata.distributions(name="numba")][:1]
+    """All but the source that decides the machine code."""
     switches = [os.environ.get(f"NUMBA_{name}") for name in ("BOUNDSCHECK", "OPT", "ENABLE_AVX")]
-    return repr((processor(), sys.version, numba, llvmlite.__version__, np.__version__, switches))
+    return repr((processor(), sys.version, _numba_version(), llvmlite.__version__, np.__version__, switches))
 
 
 def _path(key: str) -> Path:

@@ -7,13 +7,14 @@ import inspect
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
+_CODES_KEPT = 2048  # a game's programs share most of their code
 _LIBRARIES = frozenset({"numpy", "numba", "scipy"}) | sys.stdlib_module_names - {"__main__"}
 
 
@@ -34,6 +35,7 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from code_objects(constant)
 
 
+@lru_cache(maxsize=_CODES_KEPT)
 def names_read(code: CodeType) -> list[tuple[bool, int, list[str]]]:
     """For each read of a global or an enclosed name: whether it is global, its line, and the name with its attributes.
 
@@ -91,7 +93,15 @@ def reach(*roots: FunctionType) -> dict[FunctionType, list[Use]]:
     return found
 
 
+@lru_cache(maxsize=_CODES_KEPT)
+def _described_code(code: CodeType) -> str:
+    parts = (code.co_code, code.co_names, code.co_varnames, code.co_argcount, code.co_exceptiontable)
+    return f"{parts} {_described(code.co_consts, {})}"
+
+
 def _described(value: Any, numbers: dict[FunctionType, int]) -> str:
+    if value is None or type(value) is int:
+        return repr(value)
     if function := plain_function(value):
         return f"function {numbers.get(function)}"
     if isinstance(value, np.ndarray):
@@ -101,8 +111,7 @@ def _described(value: Any, numbers: dict[FunctionType, int]) -> str:
     if isinstance(value, frozenset | set):
         return str(sorted(_described(item, numbers) for item in value))
     if isinstance(value, CodeType):
-        parts = (value.co_code, value.co_names, value.co_varnames, value.co_argcount, value.co_exceptiontable)
-        return f"{parts} {_described(value.co_consts, numbers)}"
+        return _described_code(value)
     if isinstance(value, ModuleType):  # reached whole, as in `lib = helper`, so any of its constants may be read
         kept = {name: item for name, item in vars(value).items() if isinstance(item, int | float | tuple | np.ndarray)}
         return _described(sorted(kept.items()), numbers)
@@ -127,7 +136,7 @@ def fingerprint(functions: dict[FunctionType, list[Use]]) -> str:
     digest = hashlib.sha256(_engine_digest())
     numbers = {function: number for number, function in enumerate(functions)}
     for function, uses in functions.items():
-        marks = [getattr(function, mark, None) for mark in ("layout", "inline", "growth")]
+        marks = [getattr(function, mark, None) for mark in ("layout", "inline", "growth", "in_lanes")]
         parts = [function.__code__, function.__defaults__, function.__kwdefaults__, *marks]
         digest.update(_described([*parts, *(use.value for use in uses)], numbers).encode())
     return digest.hexdigest()

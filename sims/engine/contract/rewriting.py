@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
 LOOP_LIMIT = 1_000_000
 ROUNDS = "_rounds_"  # a loop's counter is called this, and then the loop's indent
@@ -19,7 +19,14 @@ _FOLDS = {
     "all": ("pass", "if not _item: return False", "return True"),
     "sum": ("_total = 0", "_total = _total + _item", "return _total"),
 }
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")  # where statements hold others
+_LEAVES = ("ctx", "attr", "type_comment")
 _READ_TO_THE_END = ("min", "max", "sorted", "list")
+
+
+@cache
+def _inner_fields(kind: type[ast.AST]) -> tuple[str, ...]:
+    return () if kind in (ast.Name, ast.Constant) else tuple(each for each in kind._fields if each not in _LEAVES)
 
 
 def nodes_of(tree: ast.AST) -> Iterator[ast.AST]:
@@ -31,7 +38,8 @@ def nodes_of(tree: ast.AST) -> Iterator[ast.AST]:
             waiting += node
         elif isinstance(node, ast.AST):
             yield node
-            waiting += [getattr(node, field, None) for field in node._fields if field != "ctx"]
+            for field in _inner_fields(type(node)):
+                waiting.append(getattr(node, field, None))
 
 
 def _parsed(text: str, at: ast.AST) -> list[ast.stmt]:
@@ -41,24 +49,25 @@ def _parsed(text: str, at: ast.AST) -> list[ast.stmt]:
     return tree.body
 
 
-class _LoopGuard(ast.NodeTransformer):
-    """Counts the rounds of every while loop, since nothing else can stop compiled code that spins."""
-
-    def visit(self, node: ast.AST) -> Any:
-        return node if isinstance(node, ast.expr | ast.arguments) else super().visit(node)
-
-    def visit_While(self, loop: ast.While) -> list[ast.stmt]:
-        self.generic_visit(loop)
-        guard = _GUARD.format(counter=f"{ROUNDS}{loop.col_offset}", limit=LOOP_LIMIT, message=ENDLESS_LOOP)
-        start, *count = _parsed(guard, loop.test)
-        loop.body[:0] = count
-        return [start, loop]
+def _guard_loops(holder: ast.AST) -> None:
+    """Count the rounds of every while loop, since nothing else can stop compiled code that spins."""
+    for name in _BLOCKS:
+        steps = []
+        for step in getattr(holder, name, ()):
+            _guard_loops(step)
+            if isinstance(step, ast.While):
+                guard = _GUARD.format(counter=f"{ROUNDS}{step.col_offset}", limit=LOOP_LIMIT, message=ENDLESS_LOOP)
+                start, *step.body[:0] = _parsed(guard, step.test)
+                steps.append(start)
+            steps.append(step)
+        if steps:
+            setattr(holder, name, steps)
 
 
 def bound_names(tree: ast.AST) -> set[str]:
     """Every name that is given a value anywhere in `tree`."""
     names = set()
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         match node:
             case ast.Name(name, ast.Store()) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
                 names.add(name)
@@ -129,7 +138,7 @@ def _has_simple_names(function: ast.FunctionDef) -> bool:
     """Whether each of its names is plainly a local or a global, so that an expression can be moved out of it."""
     scopes = ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.NamedExpr | ast.Global | ast.Nonlocal | ast.Match
     scopes |= ast.Yield | ast.YieldFrom
-    return not any(isinstance(node, scopes) for step in function.body for node in ast.walk(step))
+    return not any(isinstance(node, scopes) for step in function.body for node in nodes_of(step))
 
 
 def rewritten(tree: ast.Module) -> ast.Module:
@@ -146,5 +155,5 @@ def rewritten(tree: ast.Module) -> ast.Module:
             body += map(ast.fix_missing_locations, loops.helpers)
         body.append(step)
     tree.body = body
-    guarded: ast.Module = _LoopGuard().visit(tree)
-    return guarded
+    _guard_loops(tree)
+    return tree

@@ -95,10 +95,10 @@ def _has_earned(game: Game, rules: Any, name: str) -> bool:
 
 def entry_for(game: Game, rules: Any, name: str) -> Any:
     """The kernel's function of that name, or one that gives the same games under `rules`."""
-    general = general_entry(game, name)
-    if isinstance(game, Lowered):  # such games share their kernel
-        return general
+    if isinstance(game, Lowered):
+        return general_entry(game, name)
     if (key := (game, packed(rules), name)) in _earned or _has_earned(game, rules, name):
         _earned.add(key)
         return _tailored(*key)
+    general = general_entry(game, name)
     return general_entry(game) if name == RANDOM_LOOP and _can_wait(game, general) else general
