@@ -136,7 +136,7 @@ def fingerprint(functions: dict[FunctionType, list[Use]]) -> str:
     digest = hashlib.sha256(_engine_digest())
     numbers = {function: number for number, function in enumerate(functions)}
     for function, uses in functions.items():
-        marks = [getattr(function, mark, None) for mark in ("layout", "inline", "growth", "in_lanes")]
+        marks = [getattr(function, mark, None) for mark in ("layout", "inline", "growth")]
         parts = [function.__code__, function.__defaults__, function.__kwdefaults__, *marks]
         digest.update(_described([*parts, *(use.value for use in uses)], numbers).encode())
     return digest.hexdigest()

@@ -62,13 +62,15 @@ class Node(Record):
     right: Int32
     count: Int16
     tried: Int16
-    seat: Int32
+    seat: Int16
+    favourite: Int16  # the child to take next, counted from 1 at `first`; or 0 if that isn't known yet
 
 
 class Tree(Record):
     used: int
     limit: int
     reach: float
+    is_reach_fixed: bool
     me: int
     banned: int
     offered: Address  # the options at the root

@@ -51,6 +51,7 @@ from sims.engine.kernel.tree import (
     best_move,
     certain_child,
     expand,
+    reconsider,
     start_node,
     uncertain_child,
 )
@@ -60,6 +61,25 @@ from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
 EXPLORATION = 0.7  # on results from 0 to 1; the usual 1.4 is for results from -1 to 1
+
+
+@always_inline
+def child_to_try(
+    trial: State, rules: Rules, nodes: list[Node], tree: Tree, at: int, seat: int, legal: Moves, rng: Rng, certain: bool
+) -> int:
+    node = nodes[at]
+    if not certain or node.first == NO_NODE:
+        if EVALUATED and at == ROOT and seat == tree.me:
+            copy_moves(legal, moves_at(tree.offered))
+        else:
+            list_moves(trial, rules, legal)
+            if seat == tree.me:
+                drop_banned(trial, rules, legal, tree.banned)
+    if not certain:
+        return uncertain_child(nodes, tree, node, seat, legal, rng)
+    if node.first == NO_NODE:
+        expand(nodes, tree, node, legal)
+    return NO_NODE if node.first == NO_NODE else certain_child(nodes, tree, node, seat, rng)
 
 
 @always_inline
@@ -73,38 +93,28 @@ def descend(
     at = below = last = ROOT
     depth = 0
     while depth < MOVE_LIMIT:
-        seat = next_seat(trial, rules)
-        if seat < 0:
-            return last, depth, certain and seat == OVER
-        # Seats that move at once all choose at one node, so that none of them answers another's move.
-        if not (HAS_SIMULTANEOUS and depth > 0 and simultaneous(trial, rules)):
-            at = below
-            if at != ROOT and nodes[at].visits == 0:
-                break
-        node = nodes[at]
-        if not certain or node.first == NO_NODE:
-            if EVALUATED and at == ROOT and seat == tree.me:
-                copy_moves(legal, moves_at(tree.offered))
-            else:
-                list_moves(trial, rules, legal)
-                if seat == tree.me:
-                    drop_banned(trial, rules, legal, tree.banned)
-        if certain:
-            if node.first == NO_NODE:
-                expand(nodes, tree, node, legal)
-            chosen = NO_NODE if node.first == NO_NODE else certain_child(nodes, tree, node, seat, rng)
+        if certain and nodes[last].favourite:
+            below = last = nodes[last].first + nodes[last].favourite - 1
         else:
-            chosen = uncertain_child(nodes, tree, node, seat, legal, rng)
-        if chosen == NO_NODE or (HAS_SIMULTANEOUS and chosen == last):
-            break
-        nodes[chosen].parent, last = last, chosen
-        if below == at or seat == tree.me:
-            below = chosen
+            seat = next_seat(trial, rules)
+            if seat < 0:
+                return last, depth, certain and seat == OVER
+            # Seats that move at once all choose at one node, so that none of them answers another's move.
+            if not (HAS_SIMULTANEOUS and depth > 0 and simultaneous(trial, rules)):
+                at = below
+                if at != ROOT and nodes[at].visits == 0:
+                    break
+            chosen = child_to_try(trial, rules, nodes, tree, at, seat, legal, rng, certain)
+            if chosen == NO_NODE or (HAS_SIMULTANEOUS and chosen == last):
+                break
+            nodes[chosen].parent, last = last, chosen
+            if below == at or seat == tree.me:
+                below = chosen
         depth += 1
-        if nodes[chosen].proved != UNPROVED:
+        if nodes[last].proved != UNPROVED:
             break
         drawn = rng._counter
-        play(trial, rules, nodes[chosen].move, rng)
+        play(trial, rules, nodes[last].move, rng)
         certain = certain and rng._counter == drawn
     return last, depth, False
 
@@ -131,7 +141,7 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
     overwrite(rng, rng_at(stream))
     start, me, nodes, stop = seen_state(position), next_seat(position.state, rules), job.nodes, job.stop
     shared_score = COOPERATIVE or rules.players == 1
-    tree.used, tree.limit, tree.reach = 1, job.node_limit, EXPLORATION
+    tree.used, tree.limit, tree.reach, tree.is_reach_fixed = 1, job.node_limit, EXPLORATION, not shared_score
     tree.me, tree.banned, tree.offered = me, bot.banned, address_of(moves_at(options))
     start_node(nodes[ROOT], me)
     lowest, highest, certain = INFINITY, -INFINITY, False
@@ -161,8 +171,10 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
                 add_result(node, points)
             else:
                 add_result(node, job.numbers[node.seat] if judged else share_in(result, node.seat))
+            reconsider(nodes, tree, node)
             index = node.parent
         nodes[ROOT].visits += 1
+        reconsider(nodes, tree, nodes[ROOT])
         if nodes[ROOT].proved != UNPROVED or is_raised(stop):
             break
     job.simulated += nodes[ROOT].visits

@@ -28,7 +28,7 @@ def urge(visits: int) -> float:
 def start_node(node: Node, seat: int) -> None:
     node.seat = seat
     node.mean = 0.0
-    node.visits = node.first = 0
+    node.visits = node.first = node.favourite = 0
     node.proved = UNPROVED
 
 
@@ -51,6 +51,23 @@ def expand(nodes: list[Node], tree: Tree, node: Node, legal: Moves) -> None:
         tree.used = first + count
 
 
+def favourite_of(nodes: list[Node], tree: Tree, node: Node) -> int:
+    """Of a certain node whose children have all been tried."""
+    weight, before = tree.reach * urge(node.visits), node.first - 1
+    best, best_bound = 1, -math.inf
+    for place in range(1, node.count + 1):
+        bound = nodes[before + place].mean + weight * nodes[before + place].doubt
+        better = bound > best_bound
+        best, best_bound = place if better else best, bound if better else best_bound
+    return best
+
+
+def reconsider(nodes: list[Node], tree: Tree, node: Node) -> None:
+    """Choose the next child on the way back up. There the levels needn't wait for each other, as on the way down."""
+    if node.favourite:
+        node.favourite = favourite_of(nodes, tree, node)
+
+
 def certain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, rng: Rng) -> int:
     first = node.first
     tried = node.tried
@@ -60,13 +77,9 @@ def certain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, rng: Rng
         start_node(fresh, seat)
         node.tried = tried + 1
         return first + tried
-    weight = tree.reach * urge(node.visits)
-    best, best_bound = first, -math.inf
-    for index in range(first, first + tried):
-        bound = nodes[index].mean + weight * nodes[index].doubt
-        better = bound > best_bound
-        best, best_bound = index if better else best, bound if better else best_bound
-    return best
+    favourite = favourite_of(nodes, tree, node)
+    node.favourite = favourite if tree.is_reach_fixed else 0
+    return first + favourite - 1
 
 
 def find_child(nodes: list[Node], tree: Tree, node: Node, seat: int, move: int) -> int:

@@ -29,7 +29,7 @@ from sims.engine.runtime.tailoring import (
 )
 from sims.errors import players_text
 
-_SIGNATURE = "(int64, float64[:, ::1], int64[::1], int64[::1])"
+SIGNATURE = "(int64, float64[:, ::1], int64[::1], int64[::1])"
 
 
 class Crash(Exception):
@@ -66,7 +66,7 @@ def _stand_ins(game: Game, batch: Batch) -> dict[Any, Any]:
 
 def compile_for(game: Game, batch: Batch | None = None) -> None:
     """Have ready the programs that `batch` needs; or else those that call every hook. Raises `CompileFault`."""
-    program(_loop(game, batch, tracing=False) if batch else general_entry(game), _SIGNATURE)
+    program(_loop(game, batch, tracing=False) if batch else general_entry(game), SIGNATURE)
     if batch is None:
         if game.has_decisions and game.hooks.keys() & {"redeal", "playout_move"}:
             program(bind(game).try_search_hooks)
@@ -79,7 +79,7 @@ def compile_for(game: Game, batch: Batch | None = None) -> None:
 def run_program(game: Game, batch: Batch, trace: NDArray[np.int64]) -> tuple[Lines, Block]:
     """The batch's lines and its finished job, without the short check. Raises `Crash`."""
     loop, stand_ins = _loop(game, batch, len(trace) > 0), _stand_ins(game, batch)
-    enter, job = program(loop, _SIGNATURE), compiled_job(game, batch, stand_ins=stand_ins)
+    enter, job = program(loop, SIGNATURE), compiled_job(game, batch, stand_ins=stand_ins)
     out, leaders = _buffers(game, batch)
     start = time.thread_time()
     try:
