@@ -15,6 +15,7 @@ from sims.engine.runtime.bots import Bot, bot_named
 from sims.engine.runtime.jobs import Batch, new_flag
 
 LARGEST_CHUNK = 2**16
+CHUNK_NUMBERS = 2**21  # a chunk of narrow rows may be larger, up to so many numbers
 INTERPRETED_PART = 128  # a chunk of interpreted games is this much smaller
 SECONDS_A_SIMULATION = 1e-6
 T = TypeVar("T")
@@ -53,6 +54,7 @@ def chunk_size(runs: Sequence[Run]) -> int:
         smallest, largest = smallest // INTERPRETED_PART, largest // INTERPRETED_PART
     elif not simulations:  # Python's work on a chunk takes as long as a few thousand quick games
         smallest = max(smallest, min(runs[0].games // 16, LARGEST_CHUNK // 4))
+        largest = max(largest, CHUNK_NUMBERS // sum(len(run.outputs) for run in runs))
     return max(1, min(max(runs[0].games // 32, smallest), largest // max(1, len(runs) // 4)))
 
 

@@ -56,7 +56,7 @@ class Counts:
 
     @classmethod
     def of(cls, values: Values) -> Counts:
-        if len(values) and values.min() == values.max():
+        if len(values) and values[0] == values[-1] and values.min() == values.max():
             distinct, counts = values[:1].copy(), np.array([len(values)])
         else:
             distinct, counts = distinct_counts(values)

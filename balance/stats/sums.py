@@ -23,14 +23,15 @@ def _add_up(blocks: Values, rest: Values, sums: Values) -> None:
         total += rest[place]
     mean = total / (blocks.size + len(rest))
     a = b = c = d = e = f = g = h = 0.0
-    for place in range(len(rest)):
-        a += (rest[place] - mean) ** 2
     for row in range(len(blocks)):
         a, b = a + (blocks[row, 0] - mean) ** 2, b + (blocks[row, 1] - mean) ** 2
         c, d = c + (blocks[row, 2] - mean) ** 2, d + (blocks[row, 3] - mean) ** 2
         e, f = e + (blocks[row, 4] - mean) ** 2, f + (blocks[row, 5] - mean) ** 2
         g, h = g + (blocks[row, 6] - mean) ** 2, h + (blocks[row, 7] - mean) ** 2
-    sums[0], sums[1] = total, a + b + c + d + e + f + g + h
+    spread = a + b + c + d + e + f + g + h
+    for place in range(len(rest)):
+        spread += (rest[place] - mean) ** 2
+    sums[0], sums[1] = total, spread
 
 
 def total_and_spread(values: Values) -> tuple[float, float]:
@@ -49,9 +50,10 @@ def total_and_spread(values: Values) -> tuple[float, float]:
 def _fill_bins(values: Values, bins: NDArray[np.int64]) -> None:
     for place in range(len(values)):
         value = values[place]
-        if not (0 <= value < _BINS and value == int(value)):
+        whole = int(value if abs(value) < _BINS else 0.0) & _BINS - 1
+        if whole != value:
             return
-        bins[int(value)] += 1
+        bins[whole] += 1
 
 
 def distinct_counts(values: Values) -> tuple[Values, NDArray[np.int64]]:

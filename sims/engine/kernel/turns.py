@@ -67,8 +67,9 @@ def drop_banned(state: State, rules: Rules, legal: Moves, banned: int) -> int:
 def is_offered(legal: Moves, move: int) -> bool:
     """Many at a time, since a loop that stopped at the move would surprise the processor on every turn."""
     for start in range(0, legal._count, WORDS_SEARCHED):
-        if start + place_among(legal._items[start:], move) < min(legal._count, start + WORDS_SEARCHED):
-            return True
+        place = start + place_among(legal._items[start:], move)
+        if place < min(legal._count, start + WORDS_SEARCHED):
+            return bool(legal._items[place] == move)  # a fraction is found where its whole part is
     return False
 
 
