@@ -153,6 +153,8 @@ def load_problem(error: GameError) -> Problem:
 def hidden_problems(
     name: str, source: Source, known: list[Problem], examine: Callable[[Game], list[Problem]]
 ) -> Iterator[Problem]:
+    if not known:
+        return
     try:
         repairs = _Repairs(source)
     except SyntaxError:

@@ -1,6 +1,5 @@
 """Layouts as plain Python objects, which complain about all that compiled code would get silently wrong."""
 
-import copy
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, ClassVar
@@ -52,8 +51,10 @@ class PlainArray(np.ndarray[Any, Any]):
 
     def __getitem__(self, index: Any) -> Any:
         try:
+            if type(index) is int and self.ndim == 1:
+                return self.item(index)
             value = super().__getitem__(int(index) if isinstance(index, bool) else index)
-        except IndexError:
+        except (IndexError, OverflowError):
             raise self._out_of_range(index) from None
         return value.item() if isinstance(value, np.generic) else value
 
@@ -146,11 +147,13 @@ def _duplicate(part: Any) -> Any:
         return snapshot(part)
     if isinstance(part, list):
         return [snapshot(item) for item in part]
-    return copy.copy(part) if isinstance(part, np.ndarray) else part
+    return part.copy() if isinstance(part, np.ndarray) else part
 
 
 def overwrite(target: Any, source: Any) -> None:
-    target.__dict__.update({name: _duplicate(part) for name, part in source.__dict__.items()})
+    target.__dict__.update(
+        {name: part if type(part) is int else _duplicate(part) for name, part in vars(source).items()}
+    )
 
 
 def snapshot(value: Any) -> Any:

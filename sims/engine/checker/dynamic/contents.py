@@ -9,14 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from sims.engine.pieces.decks import Deck
+
 DEEPEST = 8  # values may refer to each other in a ring
+_ATOMS = (int, str, enum.Enum, ModuleType, type(None))
 
 
 def _content(value: Any, in_order: bool, depth: int) -> Any:
-    if isinstance(value, int | str | enum.Enum | ModuleType | None) or callable(value) or depth == DEEPEST:
-        return value if depth < DEEPEST else None
+    if depth == DEEPEST:
+        return None
     if isinstance(value, np.ndarray):
         return value.tobytes()
+    if isinstance(value, Deck):
+        return contents(value)
+    if isinstance(value, _ATOMS) or callable(value):
+        return value
     if isinstance(value, float | itertools.count):
         return repr(value)  # NaN doesn't equal itself
     if isinstance(value, dict):

@@ -1,5 +1,6 @@
 """Finds problems by playing: interpreted under a referee, then compiled, where rare faults show."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -44,12 +45,20 @@ def referee_games(
 ) -> tuple[list[Playthrough], float]:
     """Games up to the first fatal problem or the end of `steps`, and the steps that a move took."""
     games, budget = list[Playthrough](), Budget(steps, trial.game.source, spins)
+    pace = 0.0
     for number in numbers:
         games.append(Playthrough(trial, number))
         with quietly():
             referee = Referee(games[-1])  # outside the count, as the first one also fills caches
-        with budget.counting(), quietly():
-            referee.play()
+        # Counting doubles the time. A flat game's loops all end, so its first game's pace will do for the others.
+        if pace and not trial.game.everyday:
+            with quietly():
+                referee.play(most_moves=budget.left / pace)
+            budget.left -= math.ceil(pace * len(games[-1].moves))
+        else:
+            with budget.counting(), quietly():
+                referee.play()
+            pace = budget.spent / max(1, len(games[0].moves))
         if budget.left <= 0 or any(problem.fatal for problem in games[-1].problems):
             break
     return games, budget.spent / max(1, sum(len(each.moves) for each in games))

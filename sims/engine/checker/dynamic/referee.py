@@ -1,6 +1,7 @@
 """Plays one game in plain Python, position by position, and tests the hooks against each other as it goes."""
 
 import contextlib
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -72,10 +73,10 @@ class Referee:
             if self.game.everyday and self.trial.bot in self.game.bots:
                 have_draws(self.game, self.rules)
 
-    def play(self) -> None:
+    def play(self, most_moves: float = math.inf) -> None:
         """Fill in `played`. It may be cut short at any point."""
         try:
-            self._play()
+            self._play(most_moves)
         except Exception as error:
             self._note(_cause(error))
         finally:
@@ -94,11 +95,13 @@ class Referee:
             problem = replace(problem, place=error.place or problem.place, fatal=error.fatal)
         self.played.problems.append(replace(problem, **changes))
 
-    def _play(self) -> None:
+    def _play(self, most_moves: float) -> None:
         moves, number = self.played.moves, self.played.number
         streams = [stream(0, number, seat)._counter for seat in range(self.rules.players)]
         position = Position.start(self.close, 0, number)
         while (seat := position.mover) >= 0:
+            if len(moves) >= most_moves:
+                return
             closely = (len(moves) + number) % (1 + len(moves) // CLOSE_MOVES) ** 2 == 0
             before, move = replace(position, table=self.close if closely else self.quick), 0
             if self.game.has_decisions:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def _card(item: Any) -> Hashable:
 
 def _part(value: Any) -> Part:
     if isinstance(value, Deck):
-        cards = [*value._cards[: value.size].tolist(), *value._discards[: value.discarded].tolist()]
+        cards = [*value._cards.tolist()[: value.size], *value._discards.tolist()[: value.discarded]]
         return Part("deck", tuple(sorted(cards)))
     if isinstance(value, np.ndarray):
         return Part("array", tuple(value.ravel().tolist()), value.shape[-1])
@@ -61,13 +62,30 @@ def _cut(value: Any, path: str, seat: int | None, per_seat: bool) -> Iterator[tu
         yield Key(path, seat), _part(value)
 
 
+# Most of a state is the same from one position to the next.
+@lru_cache(maxsize=256)
+def _cut_array(content: bytes, dtype: Any, shape: tuple[int, ...], name: str, per_seat: bool) -> Parts:
+    return dict(_cut(np.frombuffer(content, dtype).reshape(shape).view(plain.PlainArray), name, None, per_seat))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _cut_number(value: int, name: str) -> Parts:
+    return dict(_cut(value, name, None, False))
+
+
 def parts_of(state: Any, only: str = "") -> Parts:
     """All the parts of a state, or only those of one field."""
-    per_seat = {each.name for each in state._layout.fields if each.per_seat} if isinstance(state, plain.Plain) else ()
-    names = [only.partition(".")[0]] if only else [name for name in vars(state) if not name.startswith("_")]
-    cuts = (_cut(getattr(state, name), name, None, name in per_seat) for name in names)
-    return {key: part for cut in cuts for key, part in cut if only in ("", key.field)}
+    flat, parts = state._layout.by_name if isinstance(state, plain.Plain) else None, Parts()
+    for name in [only.partition(".")[0]] if only else [name for name in vars(state) if not name.startswith("_")]:
+        value = getattr(state, name)
+        if flat and isinstance(value, np.ndarray):
+            parts.update(_cut_array(value.tobytes(), value.dtype, value.shape, name, flat[name].per_seat))
+        elif flat and isinstance(value, int):
+            parts.update(_cut_number(value, name))
+        else:
+            parts.update(_cut(value, name, None, bool(flat and flat[name].per_seat)))
+    return {key: part for key, part in parts.items() if key.field == only} if only else parts
 
 
 def differing(one: Parts, other: Parts) -> set[Key]:
-    return {key for key in one.keys() | other.keys() if one.get(key) != other.get(key)}
+    return {key for key, part in one.items() if part != other.get(key)} | other.keys() - one.keys()
