@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 LOOP_LIMIT = 1_000_000
 ROUNDS = "_rounds_"  # a loop's counter is called this, and then the loop's indent
@@ -25,7 +26,7 @@ _READ_TO_THE_END = ("min", "max", "sorted", "list")
 
 
 @cache
-def _inner_fields(kind: type[ast.AST]) -> tuple[str, ...]:
+def _inner_fields(kind: Any) -> tuple[str, ...]:
     return () if kind in (ast.Name, ast.Constant) else tuple(each for each in kind._fields if each not in _LEAVES)
 
 
@@ -38,7 +39,8 @@ def nodes_of(tree: ast.AST) -> Iterator[ast.AST]:
             waiting += node
         elif isinstance(node, ast.AST):
             yield node
-            for field in _inner_fields(type(node)):
+            kind: Any = type(node)
+            for field in _inner_fields(kind):
                 waiting.append(getattr(node, field, None))
 
 
