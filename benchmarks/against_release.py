@@ -41,6 +41,7 @@ JOBS: dict[str, Job] = {
     "pig, random": {"game": "pig", "games": 100_000},
 }
 STARTS = {f"{game}, warm start": {"game": game, "games": 10_000} for game in ("catrina", "campo4", "connect_four")}
+START = "import balance; balance.simulate(**{})"
 # It uses only public calls, so that any version can run it.
 PLAYER = """
 import json, sys, time
@@ -76,15 +77,14 @@ def player(source: Path) -> Iterator[Callable[[Job], float]]:
         yield seconds
 
 
-def starter(source: Path, bytecode: Path) -> Callable[[Job], float]:
+def starter(source: Path, bytecode: Path, program: str = START) -> Callable[[Job], float]:
     """Gives a function from a job to the processor seconds of a whole new process that does it, as installed."""
     environment = os.environ | {"PYTHONPATH": str(source), "PYTHONPYCACHEPREFIX": str(bytecode)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def seconds(job: Job) -> float:
         before = sum(os.times()[2:4])
-        command = [sys.executable, "-c", f"import balance; balance.simulate(**{job!r})"]
-        subprocess.run(command, cwd=source, env=environment, check=True)
+        subprocess.run([sys.executable, "-c", program.format(job)], cwd=source, env=environment, check=True)
         return sum(os.times()[2:4]) - before
 
     return seconds
@@ -119,6 +119,9 @@ def main() -> None:
                 low, median, high = statistics.quantiles(ratios(old, new, job, max(2, options.rounds)))
                 verdict = "SLOWER" if median < SLOWEST else ""
                 print(f"  {title:<34}{median:5.2f}  {low:.2f} to {high:.2f}  {verdict}".rstrip(), flush=True)
+                if title in STARTS:  # every frame needs that
+                    most = ratios(old, starter(ROOT, Path(folder, "bytecode"), "import pandas"), job, options.rounds)
+                    print(f"    {'only `import pandas`':<32}{statistics.median(most):5.2f}", flush=True)
 
 
 if __name__ == "__main__":

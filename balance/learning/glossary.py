@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -67,13 +67,13 @@ def _what_is_always_said(descriptions: Sequence[str], move: int) -> str:
     return f"move {move} (as in “{descriptions[0]}”)" if descriptions else f"move {move}"
 
 
-def _in_short(game: Game, words: str) -> str:
+def _shortener(game: Game) -> Callable[[str], str]:
     """Where one record holds all that a seat has, "your coins" says enough."""
     by_seat = {
         name: get_args(field.hint)[0] for name, field in game.fields.items() if get_origin(field.hint) is PerSeat
     }
     records = [name for name, hint in by_seat.items() if is_dataclass(hint)]
-    return re.sub(rf"(your|'s) {records[0]} ", r"\1 ", words, count=1) if len(records) == 1 else words
+    return partial(re.compile(rf"(your|'s) {records[0]} ").sub, r"\1 ", count=1) if len(records) == 1 else str
 
 
 def _note_everyday(glossary: Glossary, game: Game, position: Position) -> None:
@@ -88,7 +88,8 @@ def _note_everyday(glossary: Glossary, game: Game, position: Position) -> None:
         glossary.options.setdefault(kind, f"“{kind_name(about, option)}”")
         glossary.options[branch(MOVE_FACT, move)] = f"“{': '.join(filter(None, [about, in_words(option)]))}”"
     hooks["observe"](state, rules, position.mover, seen)
-    glossary.facts |= {key: _in_short(game, words) for key, (words, _) in seen.items()}
+    in_short = _shortener(game)
+    glossary.facts |= {key: in_short(words) for key, (words, _) in seen.items()}
 
 
 def glossary_of(run: Run, workers: Workers) -> Glossary:

@@ -115,9 +115,11 @@ class _Course:
 
     def _breakthrough(self, brain: Brain) -> Brain | None:
         """A venture that clearly beats `brain`, if any does."""
+        if self.survey.moves_a_game < VENTURE_MOVES * self.run.players:
+            return None
         seconds, least = VENTURES * self.budget.seconds, VENTURE_GAMES * self.spent / max(self.games, 1)
         facts = neglected(self.survey)[: int(seconds / least)]
-        if not facts or self.survey.moves_a_game < VENTURE_MOVES * self.run.players:
+        if not facts:
             return None
         ventures = [self._venture(brain.lens, fact, min(seconds / len(facts), 3 * least)) for fact in facts]
         edges = [self._edge(each, brain, CONTEST / len(facts)) for each in ventures]

@@ -48,9 +48,8 @@ def fitted_weights(
         weights = flat.reshape(prior.shape)
         chances, off = softmax(forward(weights)), weights - prior
         slope = backward(chances - shares) + ridge * off
-        return -float((shares * np.log(chances + 1e-300)).sum()) + ridge * float(
-            np.square(off).sum()
-        ) / 2, slope.ravel()
+        surprise = -float((shares * np.log(chances + 1e-300)).sum())
+        return surprise + ridge * float(np.square(off).sum()) / 2, slope.ravel()
 
     with threadpool_limits(1, "blas"):  # its threads would spin long after each small product, on the games' cores
         found = minimize(loss, prior.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": MOST_STEPS})

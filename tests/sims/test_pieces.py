@@ -10,6 +10,7 @@ from scipy import ndimage, stats
 import sims
 from sims.engine.compiler.programs import program
 from sims.engine.compiler.structs import allocator
+from sims.engine.kernel.turns import is_offered
 from sims.engine.memory import plain
 from sims.engine.pieces.decks import deck_layout
 from sims.engine.pieces.moves import MOST_MOVES, MOVES
@@ -184,3 +185,23 @@ def test_a_full_deck_and_a_full_list_of_moves_say_so():
     with pytest.raises(OverflowError, match="at most 4096"):
         for move in range(MOST_MOVES + 1):
             legal.add(move)
+
+
+new_moves = allocator(MOVES)
+
+
+def offered_of(count, move):
+    """The list still holds the moves of a longer turn."""
+    legal = new_moves()
+    legal._count = 0
+    for each in range(count + 40 if count < 100 else count):
+        legal.add(2 * each)
+    legal._count = count
+    return is_offered(legal, move) + 2 * is_offered(legal, move + 0.5)
+
+
+@pytest.mark.parametrize("count", [0, 1, 31, 32, 33, 70, MOST_MOVES])
+def test_only_the_moves_in_a_list_are_offered(count):
+    compiled = program(offered_of, "(int64, int64)")
+    for move in (-1, 0, 1, 62, 64, 2 * count - 2, 2 * count, 2 * count + 2):
+        assert compiled(count, move) == offered_of(count, move) == (move in range(0, 2 * count, 2))

@@ -47,9 +47,8 @@ class _Contest:
 
     def share(self, bot: str, barred: int | None = None, first: int = FRESH) -> Interval:
         """In every seat in turn."""
-        return play_matches(self.table, [bot], range(self.table.players), self.games, first, self.budget, barred)[
-            0
-        ].share
+        (match,) = play_matches(self.table, [bot], range(self.table.players), self.games, first, self.budget, barred)
+        return match.share
 
     def glance(self, bot: str, barred: int | None = None) -> Interval:
         return replace(self, games=self.games // GLANCE).share(bot, barred, CHOOSING)

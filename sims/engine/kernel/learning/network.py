@@ -24,9 +24,8 @@ def add_terms(net: Net, terms: Terms, sums: list[np.float32], afresh: bool) -> N
 
 
 def worth_weights(net: Net, seat: int, block: int) -> Vector:
-    return load(net.weights, WORTH_ROW * net.blocks + block) + load(
-        net.weights, (WORTH_ROW + 1 + seat) * net.blocks + block
-    )
+    shared = load(net.weights, WORTH_ROW * net.blocks + block)
+    return shared + load(net.weights, (WORTH_ROW + 1 + seat) * net.blocks + block)
 
 
 def response(net: Net, sums: Vector) -> Vector:
