@@ -152,3 +152,18 @@ def test_an_interpreted_game_is_recorded_and_swept(tmp_path):
     swept = balance.sweep(game, {"PRIZES.large.value": [1, 9]}, games=200, measures=["score_1"])
     swept = swept[swept["measure"] == "score_1"]
     assert swept["estimate"].iloc[0] == 1 and is_near((swept["estimate"].iloc[1] - 1) / 8, 0.5, 200)
+
+
+@pytest.mark.parametrize(
+    ("field", "line", "said"),
+    [
+        ("last: deque[int] = deque(maxlen=2)", "state.last.append(1)", "A deque with a maxlen"),
+        ("", "state.points[0] = len(deque([1, 2, 3], maxlen=2))", "A deque with a maxlen"),
+        ("", "state.points[0] = int(statistics.mean([rng.uniform(), 4]))", "statistics.mean of fractions"),
+        ("", "state.points[0] = int(np.argmax([1, rng.roll()]))", "This NumPy function"),
+    ],
+)
+def test_the_warning_names_what_the_designer_wrote(field, line, said):
+    top = "import statistics\nfrom collections import deque\nimport numpy as np"
+    with pytest.warns(UserWarning, match=f"{said} can't be compiled"):
+        balance.simulate(script_of(field, f"{TURNS}{line}", top=top), games=2)

@@ -18,7 +18,7 @@ from sims.engine.checker.dynamic.referee import Playthrough
 from sims.engine.checker.dynamic.trials import Trial
 from sims.engine.checker.redeals import redeal_problems
 from sims.engine.checker.redeals.samples import GAMES as REDEALT_GAMES
-from sims.engine.checker.static import hazards, likely_slips, lost_rows, names, questions, spelling
+from sims.engine.checker.static import hazards, likely_slips, local_decks, lost_rows, names, questions, spelling
 from sims.engine.compiler.faults import CompileFault
 from sims.engine.contract.game import Game
 from sims.engine.contract.outline import Outline
@@ -40,7 +40,7 @@ def _read(outline: Outline, cells: bool) -> list[Problem]:
     found += [*spelling.misspelt(outline), *names.unfound(outline)]
     if not any(problem.kind == "misspelt name" for problem in found):  # or else that may be why nothing reads it
         found += names.unread(outline, cells)
-    found += [*names.open_secrets(outline), *likely_slips.likely_slips(outline)]
+    found += [*names.open_secrets(outline), *local_decks.local_decks(outline), *likely_slips.likely_slips(outline)]
     return sorted(found, key=lambda problem: (problem.where[0], problem.where[1] or 0))
 
 

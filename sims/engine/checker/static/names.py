@@ -22,7 +22,7 @@ _OTHER_NAMES = {
 _SECRET = re.compile(r"(^|_)(hands?|racks?|secrets?|hidden|face_?down)($|_(?!size|limit|count))")
 _SECRET_ROLE = re.compile(r"(^|_)(spy|spies|traitors?|impost[eo]rs?|(were)?wol(f|ves)|saboteurs?|murderer|mole)($|_)")
 _HELD, _DRAWN_FROM = re.compile(r"(^|_)(hands?|racks?)$"), re.compile(r"(^|_)(decks?|draw_pile|stock|bag)$")
-_OPEN = re.compile(r"(?i)#.*(open|public|face.?up|visible|known|shown)")
+SAID_TO_BE_OPEN = re.compile(r"(?i)#.*(open|public|face.?up|visible|known|shown)")
 _PILE = re.compile(r"(^|_)(decks?|piles?|stock|bag|cards|tiles)$")
 
 
@@ -118,7 +118,11 @@ def _undeclared_secrets(outline: Outline, shuffled: set[str]) -> Iterator[Proble
                 if game.secrecy
                 else False
             )
-            if (held or (name in shuffled and _DRAWN_FROM.search(name))) and not declared and not _OPEN.search(place):
+            if (
+                (held or (name in shuffled and _DRAWN_FROM.search(name)))
+                and not declared
+                and not SAID_TO_BE_OPEN.search(place)
+            ):
                 message = (
                     f"{name} looks hidden, but isn't declared so, and mcts and learned bots can see all of it. Wrap "
                     f"its type in {'sims.Private[...], inside a PerSeat' if held else 'sims.Hidden[...]'}. If it lies "

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sims.engine.contract.everyday import EverydayField
-from sims.engine.contract.secrecy.habits import asks_secretly, is_never_counted, sealed_names
+from sims.engine.contract.secrecy.habits import asks_secretly, sealed_names
 from sims.engine.contract.secrecy.knowledge import compare
 from sims.engine.contract.secrecy.memory import Memory, new_place
 from sims.engine.contract.secrecy.mixing import copy_run, mixed
@@ -24,7 +24,7 @@ KEEP, OPEN, CLOSE = range(3)  # what to do about the checkpoint
 def answered(memory: Memory, answer: Any) -> None:
     memory.answer = answer
     if memory.is_open and memory.secret:
-        memory.answers, memory.sealed = memory.answers | 1 << memory.seat, True
+        memory.answers, memory.sealed, memory.whisperer = memory.answers | 1 << memory.seat, True, memory.seat
 
 
 def shuffled(memory: Memory, items: Any) -> None:
@@ -48,7 +48,8 @@ def asked(memory: Memory, state: Any, seat: int, options: Any, secret: bool, luc
     """Take note of a question, and say what becomes of the checkpoint."""
     compare(memory, state, luck)
     _look(memory, seat, options, 0, len(options) if isinstance(options, list) else 0)
-    next_round = seat != memory.seat and (memory.answers if secret else memory.spoken) >> seat & 1
+    has_passed = seat != memory.seat or (secret and seat != memory.whisperer)
+    next_round = has_passed and (memory.answers if secret else memory.spoken) >> seat & 1
     over = next_round or (memory.revealed and not secret)
     step = OPEN if secret and (over or not memory.is_open) else CLOSE if over and memory.is_open else KEEP
     if step != KEEP:
@@ -99,7 +100,7 @@ class Secrecy:
 def secrecy_of(fields: dict[str, EverydayField], source: Source) -> Secrecy | None:
     """None for a game in which every seat sees all."""
     trees = source.trees.values()
-    places = Places.of(fields, lambda name: is_never_counted(name, trees))
+    places = Places.of(fields, trees)
     if not places.spots and not any(map(asks_secretly, trees)):
         return None
     spots, survey, have_stayed, store = places.spots, places.survey, places.have_stayed, places.store
@@ -108,7 +109,7 @@ def secrecy_of(fields: dict[str, EverydayField], source: Source) -> Secrecy | No
         places = [new_place(spots[spot], owner, pile, list(pile), []) for spot, owner, pile in survey(state)]
         for place in places:
             place.tags += [tag_of(place.viewers, WRITTEN)] * len(place.values)
-        return Memory(spots, survey, have_stayed, (1 << rules.players) - 1, places, luck, [], [], [])
+        return Memory(spots, survey, have_stayed, (1 << rules.players) - 1, places, luck, [], [], [], [0])
 
     def mix(memory: Memory, state: Any, rules: Any, seat: int, rng: Any) -> list[list[Any] | None]:
         store(state, piles := mixed(memory, state, rules, seat, rng))

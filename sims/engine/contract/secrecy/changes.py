@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sims.engine.contract.secrecy.memory import Memory, Place, new_place, show_to_viewers
+from sims.engine.contract.secrecy.packs import note_packs
 
 
 @dataclass(eq=False)
@@ -78,6 +79,7 @@ def _rearrange(memory: Memory, state: Any, moving: list[Moving]) -> None:
         if place.spot.number != spot or place.owner != owner:
             _cut_changes(place, moving)
             place = new_place(memory.spots[spot], owner, pile, place.values, place.tags)
+            note_packs(memory, place, 0, len(place.tags))
             show_to_viewers(place)
         memory.places.append(place)
 

@@ -55,3 +55,14 @@ def is_never_counted(name: str, trees: Iterable[ast.Module]) -> bool:
                 if any(getattr(each, "attr", "") == name for each in given):
                     return False
     return True
+
+
+def is_dealt_from(name: str, trees: Iterable[ast.Module]) -> bool:
+    """Whether the game shuffles the list of this name, or takes items out of it."""
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        match node:
+            case ast.Call(ast.Attribute(ast.Attribute(attr=pile), "pop" | "popleft" | "remove")) if pile == name:
+                return True
+            case ast.Call(ast.Attribute(attr="shuffle"), [ast.Attribute(attr=pile)]) if pile == name:
+                return True
+    return False

@@ -6,6 +6,7 @@ from sims.engine.contract.fields import HIDDEN, PRIVATE
 from sims.engine.contract.secrecy.changes import Moving, follow_piles
 from sims.engine.contract.secrecy.groups import break_up, forgotten, settle_groups, taken_unseen
 from sims.engine.contract.secrecy.memory import NOBODY, Memory, Place, show_to_viewers
+from sims.engine.contract.secrecy.packs import mingle, note_packs, shuffle_of
 from sims.engine.contract.secrecy.places import Spot
 from sims.engine.contract.secrecy.tags import (
     ALL,
@@ -71,12 +72,17 @@ def _shuffled_tag(memory: Memory, tag: int, value: Any, values: list[Any], fresh
     if value in fresh:
         fresh.remove(value)
     break_up(memory, tag, ALL & ~tag)
+    mingle(memory, shuffle_of(tag), memory.shuffled)
     return tag_of(0, DEALT, memory.shuffled)
 
 
 def _note_shuffle(memory: Memory, values: list[Any], moving: list[Moving]) -> None:
     """Nobody knows where a shuffled item is. What no pile held was made by the script, and waits to be dealt."""
     memory.shuffled += 1
+    memory.packs.append(memory.shuffled)
+    for value, shuffle in memory.spare:
+        if value in values:
+            mingle(memory, shuffle, memory.shuffled)
     memory.spare, fresh = [each for each in memory.spare if each[0] not in values], list(values)
     for item in moving:
         item.tag = _shuffled_tag(memory, item.tag, item.value, values, fresh)
@@ -156,5 +162,9 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
             _note_move(memory, item, lucky)
     for place in memory.places if memory.shuffles else gaining:
         show_to_viewers(place)
+        if memory.shuffles:
+            note_packs(memory, place, 0, len(place.tags))
+        else:
+            note_packs(memory, place, place.gap, place.gap + place.gained)
     memory.shuffles.clear()
     settle_groups(memory)

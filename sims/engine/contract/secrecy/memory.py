@@ -25,6 +25,7 @@ class Place:
     tags: list[int]  # one for each value
     gap: int = 0  # where its new items start
     gained: int = 0  # how many they are
+    shuffle: int = 0  # for a hidden pile, one that its items have come from
 
 
 @dataclass(eq=False)
@@ -40,6 +41,8 @@ class Memory:
     shuffles: list[list[Any]]  # since then
     spare: list[tuple[Any, int]]  # shuffled outside the state and not dealt: each value, with its shuffle's number
     guessers: list[int]  # for each group, the seats that know what it holds but not which item lies where
+    packs: list[int]  # for each shuffle, the first of those whose items have mingled with its own
+    whisperer: int = NOBODY  # the last seat to answer in secret
     answers: int = 0  # the set of seats that have answered in secret since the checkpoint
     spoken: int = 0  # of those asked openly since then
     answer: Any = None
@@ -66,4 +69,5 @@ def show_to_viewers(place: Place) -> None:
 def copied(memory: Memory) -> Memory:
     """For plain Python, where a position's memory must stay as it is while play goes on."""
     places = [replace(each, values=each.values[:], tags=each.tags[:]) for each in memory.places]
-    return replace(memory, places=places, shuffles=[], spare=memory.spare[:], guessers=memory.guessers[:])
+    lists = {name: getattr(memory, name)[:] for name in ("spare", "guessers", "packs")}
+    return replace(memory, places=places, shuffles=[], **lists)

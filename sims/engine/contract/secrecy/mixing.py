@@ -6,6 +6,7 @@ from typing import Any
 from sims.engine.contract.fields import HIDDEN
 from sims.engine.contract.secrecy.groups import guessers_of
 from sims.engine.contract.secrecy.memory import Memory, Place
+from sims.engine.contract.secrecy.packs import shuffle_of
 from sims.engine.contract.secrecy.places import TABLE
 from sims.engine.contract.secrecy.tags import ALL, PICKED, ROLLED, WRITTEN, group_in, number_in, origin_in
 
@@ -22,16 +23,21 @@ class _Pool:
     dealt: int = 0
 
 
-def _dealing_place(memory: Memory, place: Place) -> int:
-    """The first of the nearest hidden piles of the same type, or a negative number."""
-    found = -1
+def _dealing_place(memory: Memory, place: Place, tag: int) -> int:
+    """The first of the nearest hidden piles of the item's type and pack, or a negative number."""
+    pack, found, own, is_stolen = memory.packs[shuffle_of(tag) or place.shuffle], -1, -1, False
     for index, other in enumerate(memory.places):
         if other.spot.secrecy == HIDDEN and other.spot.is_pile and other.spot.item == place.spot.item:
+            fits = not (pack and other.shuffle) or memory.packs[other.shuffle] == pack
             if other.owner == place.owner:
-                return index
-            if other.owner == TABLE and found < 0:
-                found = index
-    return found
+                if fits:
+                    return index
+                own = index if own < 0 else own
+            elif fits and other.owner == TABLE:
+                found = index if found < 0 else found
+            elif fits:
+                is_stolen = True
+    return own if found < 0 and is_stolen else found
 
 
 def _pool_name(memory: Memory, rules: Any, place: Place, tag: int, seat: int) -> tuple[int, int]:
@@ -44,7 +50,7 @@ def _pool_name(memory: Memory, rules: Any, place: Place, tag: int, seat: int) ->
     if origin == ROLLED and can_draw:
         return _DRAWN, spot.number
     # A number or a text that stands alone, such as a purse, is no card of a deck unless chance put it there.
-    if (origin != WRITTEN or spot.is_pile or not spot.is_plain) and (deck := _dealing_place(memory, place)) >= 0:
+    if (origin != WRITTEN or spot.is_pile or not spot.is_plain) and (deck := _dealing_place(memory, place, tag)) >= 0:
         return _PILES, deck
     if origin == WRITTEN and can_draw:  # a roll that gives the value that was there looks like no change
         return _DRAWN, spot.number

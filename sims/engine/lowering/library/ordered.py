@@ -6,6 +6,7 @@ import statistics
 from typing import Any
 
 from sims.engine.lowering.library.registry import stands_for
+from sims.engine.lowering.translation.reflection import refuse
 
 
 def rise(heap: Any, top: int, place: int) -> None:
@@ -75,7 +76,8 @@ def mean(data: Any) -> Any:
     """Python adds floats up exactly here, so those are left to it."""
     numbers = list(data)
     total = sum(numbers)
-    assert isinstance(total, int)
+    if not isinstance(total, int):
+        refuse("statistics.mean of fractions", "Write `sum(numbers) / len(numbers)`.")
     return total / len(numbers) if total % len(numbers) else total // len(numbers)
 
 

@@ -10,7 +10,7 @@ from sims.engine.lowering.machine.runs import copy_items, copy_past, place_of_wo
 from sims.engine.lowering.machine.words import LONGEST
 from sims.engine.lowering.translation.comparisons import is_one_word
 from sims.engine.lowering.translation.iteration import has_places, sequence
-from sims.engine.lowering.translation.reflection import is_sure
+from sims.engine.lowering.translation.reflection import is_sure, refuse
 from sims.engine.lowering.translation.shortcuts import has_only_one_form, holds_whole_numbers, note_joining
 from sims.engine.lowering.translation.storage import (
     address_of,
@@ -78,7 +78,9 @@ def middle(items: Any, before: int, after: int) -> Any:
 
 
 @stands_for(deque)
-def make_deque(items: Any = ()) -> Any:
+def make_deque(items: Any = (), maxlen: Any = None) -> Any:
+    if maxlen is not None:
+        refuse("A deque with a maxlen", "Use a list, and `del items[:-3]` to keep its last three.")
     return gathered(items, deque)
 
 

@@ -79,6 +79,8 @@ def _record_shape(cls: type, number: int, read: Reader) -> Shape:
         return Shape(cls, number, w.VALUE | hashable, by_value, len(by_value))
     if issubclass(cls, types.SimpleNamespace):
         return Shape(cls, number, w.OBJECT)
+    if "__call__" in vars(cls) and cls.__module__[:5] == "numpy":
+        raise Unsupported("This NumPy function", "Use plain Python, such as `sum`, `max` or `sorted`.")
     if not all(base is object or base.__flags__ & (1 << 9) for base in cls.__mro__) or cls.__module__[:5] == "numpy":
         raise Unsupported(f"A value of the type {cls.__name__}", "Use numbers, text, lists, dicts or dataclasses.")
     if not dataclasses.is_dataclass(cls):

@@ -87,7 +87,8 @@ def bind(t: Writer, callee: FunctionType | Closure, args: list[Value], keywords:
     bound = (callee.defaults if isinstance(callee, Closure) else defaults_of(t, callee, missing)) | bound
     if clash or bound.keys() != set(parameters(node)):
         if isinstance(callee, FunctionType) and ".lowering." in callee.__module__:
-            raise Unsupported(f"{callee.__name__.strip('_')}, with these arguments,", "Write it out with a loop.")
+            name = callee.__name__.strip("_").removeprefix("make_")
+            raise Unsupported(f"{name}, with these arguments,", "Write it out with a loop.")
         t.fail()
     return bound
 

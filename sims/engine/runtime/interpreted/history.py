@@ -43,13 +43,14 @@ def _is_loosely_equal(cls: type) -> bool:
 class Step:
     """The setup, an answer or an `edit`, with the question that follows it."""
 
-    __slots__ = "before counter edit game guessed index known moves play places question rules seat".split()  # noqa: SIM905
+    __slots__ = "before counter edit fault game guessed index known moves play places question rules seat".split()  # noqa: SIM905
 
     def __init__(self, game: Game, rules: Any, before: Step | None, counter: int) -> None:
         self.game, self.rules, self.before, self.counter = game, rules, before, counter
         self.index = -1  # of the answer among the options
         self.edit: Callable[[Play], None] | None = None
         self.guessed: bool = before is not None and before.guessed  # whether it lies beyond a re-deal
+        self.fault: Exception | None = None  # what ended such a guess
         self.known: Any = None  # what the seats know here, once that has been worked out
 
     def take(self, play: Play) -> None:
@@ -68,9 +69,10 @@ class Step:
         self.play = play
         try:
             self.take(play)
-        except Exception:
+        except Exception as error:
             if not self.guessed:
                 raise
+            self.fault = error
             # A re-deal can't reach the script's locals, so the guess was one that no real game could come to.
             play.question, play.ending, play.step = None, UNFINISHED, self
         self.question = question = play.question

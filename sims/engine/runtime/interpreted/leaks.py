@@ -1,5 +1,6 @@
 """Finds secrets that a re-deal can't reach, by seeing what changes in a script's locals when the secrets change."""
 
+import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,12 +14,13 @@ from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.history import Step
 from sims.engine.runtime.interpreted.pilots import have_draws, random_steps
 from sims.engine.runtime.interpreted.playing import ScriptPlay
-from sims.engine.runtime.interpreted.redealing import mixed_at, view_of
+from sims.engine.runtime.interpreted.redealing import changeable_in, mixed_at, redealt, view_of
 from sims.engine.runtime.interpreted.variables import live_locals
 from sims.engine.runtime.interpreted.watching import known_at
 
 PILOT_GAMES, PILOT_STEPS, MOST_TRIALS = 6, 80, 150
 TRIALS_A_LOCAL = 6  # at each question that it lives across, since a trial plays the game again for each seat
+GUESSED_MOVES, FEWEST_FAULTS = 20, 4
 Local = tuple[CodeType, str]
 
 
@@ -26,16 +28,6 @@ class Leak(NamedTuple):
     filename: str
     line: int
     message: str
-
-
-def _inside(value: Any, found: set[int]) -> set[int]:
-    """The ids of all in `value` that can change in place."""
-    parts = list(value.values()) if isinstance(value, dict) else parts_of(value)
-    if parts is not None and id(value) not in found:
-        found |= {id(value)} if getattr(value, "__hash__", None) is None else set()
-        for part in parts:
-            _inside(part, found)
-    return found
 
 
 def _frozen(value: Any, in_state: set[int]) -> Any:
@@ -50,7 +42,7 @@ def _locals(step: Step) -> dict[Local, Any]:
     play = step.live()
     if not isinstance(play, ScriptPlay) or play.question is None:
         return {}
-    in_state = _inside(vars(play.state), {id(play.state), id(play.rules), id(play.rng)})
+    in_state = changeable_in(vars(play.state), {id(play.state), id(play.rules), id(play.rng)})
     return {
         (frame.f_code, name): _frozen(value, in_state) for frame in play.frames() for name, value in live_locals(frame)
     }
@@ -144,16 +136,43 @@ def _stuck_fields(game: Game, steps: list[Step]) -> Iterator[tuple[str, Leak]]:
                 yield spot.path, Leak(*game.line_of(spot.name), message)
 
 
+def _faults_in_guesses(steps: list[Step]) -> Iterator[Exception | None]:
+    """What ends a few moves of play from some re-deals, if anything does."""
+    rng, asked = Chance(len(steps)), [step for step in steps if step.question]
+    for step in asked[len(asked) // 3 :: 1 + len(asked) // 3]:
+        guess = redealt(step, step.seat, rng)
+        for _ in range(GUESSED_MOVES):
+            if guess.moves:
+                guess = guess.after(rng.choice(guess.moves), rng._bits())
+        yield guess.fault
+
+
+def _impossible_guesses(game: Game, faults: list[Exception | None]) -> Iterator[Leak]:
+    """Search gives up a trial that fails, as a few will. Where many do, it plays little better than at random."""
+    errors = list(filter(None, faults))
+    if len(errors) >= max(FEWEST_FAULTS, len(faults) / 3):
+        frames = traceback.extract_tb(errors[0].__traceback__)
+        own = [(each.filename, each.lineno or 0) for each in frames if each.filename in game.source.code]
+        message = (
+            f"This fails in {len(errors)} of {len(faults)} trials once the hidden items are dealt afresh "
+            f"({errors[0]!r}), so search bots can't play the game properly. It counts on something that the re-deal "
+            "doesn't keep, such as an order, or a variable that holds a secret. Keep that in the State, or write "
+            "`def redeal(state, rules, seat, rng):`."
+        )
+        yield Leak(*(own[-1] if own else game.line_of("State")), message)
+
+
 def leaks(game: Game, rules: Any) -> list[Leak]:
     """What search can learn that its seat can't, in some games of random play."""
     if game.secrecy is None or not game.has_decisions:
         return []
     have_draws(game, rules)
     found: dict[object, Leak] = {}
-    trials = _Trials()
+    trials, faults = _Trials(), list[Exception | None]()
     for number in range(PILOT_GAMES):
         steps = random_steps(game, rules, number, PILOT_STEPS)
         stuck = () if "redeal" in game.hooks else _stuck_fields(game, steps)
         for key, leak in (*_secret_locals(steps, trials), *stuck):
             found.setdefault(key, leak)
-    return list(found.values())
+        faults += _faults_in_guesses(steps)
+    return list(found.values()) or list(_impossible_guesses(game, faults))

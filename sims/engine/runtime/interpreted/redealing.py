@@ -1,8 +1,10 @@
 """A position that a seat can't tell from the real one."""
 
+from functools import lru_cache
 from typing import Any
 
 from sims.engine.contract.fields import PRIVATE
+from sims.engine.contract.game import Game
 from sims.engine.contract.secrecy.places import Spot
 from sims.engine.pieces.options import parts_of
 from sims.engine.runtime.interpreted.chance import Chance
@@ -14,6 +16,24 @@ from sims.engine.runtime.interpreted.watching import known_at
 TRIES = 20
 
 
+def changeable_in(value: Any, found: set[int]) -> set[int]:
+    """The ids of all in `value` that can change in place."""
+    parts = list(value.values()) if isinstance(value, dict) else parts_of(value)
+    if parts is not None and id(value) not in found:
+        found |= {id(value)} if getattr(value, "__hash__", None) is None else set()
+        for part in parts:
+            changeable_in(part, found)
+    return found
+
+
+@lru_cache(maxsize=64)
+def _constants_of(game: Game) -> set[int]:
+    """A state may hold a list from the top of the file, which a re-deal must not mix for good."""
+    scopes = game.source.scopes.values()
+    tables = [value for scope in scopes for name, value in scope.items() if not name.startswith("__")]
+    return changeable_in(tables, set()) - {id(tables)}
+
+
 def mixed_at(step: Step, seat: int, rng: Chance, real: Step | None = None) -> Step:
     memory = None if "redeal" in step.game.hooks else known_at(real or step).memory
 
@@ -22,6 +42,8 @@ def mixed_at(step: Step, seat: int, rng: Chance, real: Step | None = None) -> St
             play.hooks["redeal"](play.state, play.rules, seat, play.rng)
         else:
             assert play.game.secrecy is not None
+            constants = _constants_of(play.game)
+            play.game.secrecy.places.detach(play.state, lambda holder: id(holder) in constants)
             play.game.secrecy.mix(memory, play.state, play.rules, seat, play.rng)
         if step.seat != seat:
             play.ask_again()

@@ -1,5 +1,6 @@
 """An everyday game's moves and positions, in the designer's own words."""
 
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from sims.engine.pieces.options import has_own_words, in_words
@@ -17,8 +18,8 @@ def move_text(question: Question, option: Any) -> str:
 
 
 def _entry(value: Any) -> str:
-    if hasattr(value, "__dataclass_fields__") and not has_own_words(value):
-        return "; ".join(f"{name} {in_words(getattr(value, name), True)}" for name in value.__dataclass_fields__)
+    if is_dataclass(value) and not has_own_words(value):
+        return "; ".join(f"{each.name} {in_words(getattr(value, each.name), True)}" for each in fields(value))
     return in_words(value, inside=True)
 
 

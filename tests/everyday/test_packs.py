@@ -1,0 +1,155 @@
+"""What a re-deal takes for a card, and which piles it keeps apart."""
+
+import copy
+
+import pytest
+
+import balance
+from sims.engine.checker import short_check
+from sims.engine.runtime.interpreted.leaks import leaks
+from tests.chance import is_near
+from tests.everyday.writing import guesses, played, rows, script_of
+
+pytestmark = pytest.mark.filterwarnings("ignore:(?s).*(first seat ever moves|plain Python)")
+WAIT = "yield sims.ask(0, [0, 1], 'wait')"
+PILE = "sims.Hidden[list[int]]"
+HANDS = "hands: sims.PerSeat[sims.Private[list[int]]]"
+TIERS = """
+state.low, state.high = list(range(6)), list(range(10, 16))
+rng.shuffle(state.low)
+rng.shuffle(state.high)
+state.hands[1] += [state.low.pop(), state.high.pop()]
+"""
+RECORD = "@dataclass\nclass Card:\n    points: int\n    tags: list[str]\n"
+
+
+def two_decks(*steps):
+    return script_of(f"low: {PILE}\nhigh: {PILE}\nspent: list[int]\n{HANDS}", "\n".join([TIERS, *steps, WAIT]))
+
+
+def same_as_written(game, games=6):
+    compiled = balance.simulate(game, games=games, bots="mcts:20")
+    return list(compiled["score_1"]) == list(rows(game, "mcts:20", games)["score_1"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "top"),
+    [
+        ("dict", "CARDS = [{'name': f'card {n}', 'points': n} for n in range(6)]"),
+        ("dict[str, int]", "CARDS = [{'cost': -n, 'points': n} for n in range(6)]"),
+        ("list[int]", "CARDS = [[n, 10 + n] for n in range(6)]"),
+        ("Card", RECORD + "CARDS = [Card(n, [f'tag {n}']) for n in range(6)]"),
+    ],
+)
+def test_a_card_with_parts_is_dealt_whole(kind, top):
+    fields = f"hands: sims.PerSeat[sims.Private[list[{kind}]]]\ndeck: sims.Hidden[list[{kind}]]"
+    body = f"state.deck = list(CARDS)\nrng.shuffle(state.deck)\nstate.hands[1].append(state.deck.pop())\n{WAIT}"
+    game = script_of(fields, body, top=top)
+    cards = sorted(map(repr, game.namespace["CARDS"]))
+    states = guesses(played(game), count=90)
+    assert all(sorted(map(repr, state.deck + state.hands[1])) == cards for state in states)
+    assert sorted({repr(state.hands[1][0]) for state in states}) == cards
+
+
+def test_search_plays_with_dicts_for_cards_and_leaves_their_table_alone():
+    body = f"state.deck = CARDS * 3\nrng.shuffle(state.deck)\n{WAIT}\nyield sims.ask(1, [0, 1])\n"
+    body += "state.points[0] = state.deck.pop()['points']"
+    top = "CARDS = [{'cost': 1, 'points': 10}, {'cost': 2, 'points': 30}]"
+    game = script_of("deck: sims.Hidden[list[dict]]", body, top=top)
+    assert short_check(game) == ([], None)
+    assert set(balance.simulate(game, games=50)["score_1"]) == {10, 30} and same_as_written(game)
+
+
+@pytest.mark.parametrize(
+    ("kind", "table", "first"),
+    [
+        ("list[int]", "[1, 2, 3]", "[0]"),
+        ("list[list[int]]", "[[1, 2], [3]]", "[0][0]"),
+        ("dict[int, int]", "{0: 1, 1: 2}", "[0]"),
+    ],
+)
+def test_a_redeal_never_mixes_a_table_at_the_top_of_the_file(kind, table, first):
+    body = f"state.code = CODE\n{WAIT}\nstate.points[0] = state.code{first}"
+    game = script_of(f"code: sims.Hidden[{kind}]", body, top=f"CODE = {table}")
+    before = copy.deepcopy(game.namespace["CODE"])
+    assert len({repr(state.code) for state in guesses(played(game), count=30)}) > 1
+    assert game.namespace["CODE"] == before
+    assert set(balance.simulate(game, games=20, bots="mcts:10")["score_1"]) == {1}
+
+
+def test_decks_that_were_shuffled_apart_stay_apart():
+    states = guesses(played(two_decks()), count=90)
+    assert all(max(state.low) < 10 <= min(state.high) for state in states)
+    assert {state.hands[1][0] for state in states} == set(range(6))
+    assert {state.hands[1][1] for state in states} == set(range(10, 16))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [WAIT, "state.low += state.high", "state.high = []", "rng.shuffle(state.low)"],
+        ["both = state.low + state.high", "rng.shuffle(both)", "state.low, state.high = both[:5], both[5:]", WAIT],
+    ],
+)
+def test_decks_that_are_shuffled_together_mix_from_then_on(steps):
+    assert any(state.hands[1][0] >= 10 for state in guesses(played(two_decks(*steps), 0), count=30))
+
+
+def test_a_hand_still_mixes_with_a_deck_that_was_made_of_the_discards():
+    spend = ["state.spent, state.low = state.low, []", WAIT, "state.low, state.spent = state.spent, []"]
+    states = guesses(played(two_decks(WAIT, *spend, "rng.shuffle(state.low)"), 0, 0), count=30)
+    assert len({state.hands[1][0] for state in states}) > 1 and all(state.hands[1][0] < 10 for state in states)
+
+
+def test_roles_dont_mix_with_cards_of_the_same_type():
+    body = f"""
+        roles, state.deck = [100, 101, 102], list(range(6))
+        rng.shuffle(roles)
+        rng.shuffle(state.deck)
+        state.roles[0], state.roles[1] = roles[:2]
+        {WAIT}"""
+    position = played(script_of(f"deck: {PILE}\nroles: sims.PerSeat[sims.Private[int]]", body))
+    assert {state.roles[1] for state in guesses(position, count=30)} == {100, 101, 102} - {position.state.roles[0]}
+
+
+def test_compiled_search_draws_from_the_richer_deck():
+    pick = "deck = state.high if (yield sims.ask(0, ['low', 'high'])) == 'high' else state.low"
+    game = two_decks("state.points[1] = 8", pick, "state.points[0] = deck.pop()")
+    assert balance.simulate(game, games=30, bots="mcts:20")["score_1"].min() >= 10 and same_as_written(game)
+
+
+def test_a_secret_answer_is_hidden_after_the_same_seats_open_one():
+    body = """
+        for _ in range(3):
+            yield sims.ask(0, [1, 2], "stake")
+            hidden = yield sims.ask(0, [1, 2, 3], "hide", secret=True)
+            state.points[1] = hidden == (yield sims.ask(1, [1, 2, 3], "guess", secret=True))"""
+    game = script_of("", body)
+    assert leaks(game, game.make_rules(2)) == []
+    assert is_near(balance.simulate(game, games=600, bots=["random", "mcts:30"])["score_2"].mean(), 1 / 3, 600)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [
+        (f"deck = [0, 1] * 4\nrng.shuffle(deck)\nfor _ in range(4):\n    card = deck.pop()\n    {WAIT}", True),
+        (f"deck = [0, 1] * 4\nrng.shuffle(deck)\n{WAIT}\nstate.points[0] = deck.pop()", True),
+        (f"deck = [0, 1] * 4\nrng.shuffle(deck)  # face up\n{WAIT}\nstate.points[0] = deck.pop()", False),
+        (f"deck = [0, 1] * 4\nrng.shuffle(deck)\nstate.points[0] = deck.pop()\n{WAIT}", False),
+    ],
+)
+def test_a_deck_in_a_variable_is_reported_in_a_game_that_declares_no_secret(body, is_reported):
+    problems, _ = short_check(script_of("", body), compiling=False)
+    assert any("`deck` is a shuffled pile" in problem.message for problem in problems) == is_reported
+
+
+def test_a_game_that_fails_on_most_redeals_is_reported_at_that_line():
+    body = f"""
+        state.deck = sorted(rng.sample(range(50), 9))
+        for _ in range(6):
+            {WAIT}
+            assert state.deck.pop() > state.deck[-1]"""
+    game = script_of(f"deck: {PILE}", body)
+    (leak,) = leaks(game, game.make_rules(2))
+    assert "once the hidden items are dealt afresh" in leak.message
+    assert "assert state.deck.pop()" in game.source.place(leak.filename, leak.line)
