@@ -48,7 +48,7 @@ def note_play(game: Game, rules: Any, name: str, seconds: float) -> None:
 
 
 def allow_negative_indices(game: Game) -> None:
-    """Most games never count from an array's end, so a loop refuses to until one is seen to need it."""
+    """Most games never count from an array's end, so a batch's programs refuse to until one is seen to need it."""
     _counting_from_the_end.add(game)
 
 
@@ -64,8 +64,7 @@ def _once_counted_from_the_end(game: Game) -> bool:
 
 def general_entry(game: Game, name: str = ANY_LOOP) -> Any:
     """The kernel's function of that name, for any rules."""
-    # Lowered games share their kernel, and a bot's search also serves where no batch can be played again.
-    is_shared = isinstance(game, Lowered) or name == SEARCH
+    is_shared = isinstance(game, Lowered)  # by all such games
     if is_shared or game in _counting_from_the_end or _once_counted_from_the_end(game):
         return getattr(bind(game), name)
     return getattr(bind(game, wraps_indices=False), name)
