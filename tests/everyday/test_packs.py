@@ -153,3 +153,84 @@ def test_a_game_that_fails_on_most_redeals_is_reported_at_that_line():
     (leak,) = leaks(game, game.make_rules(2))
     assert "once the hidden items are dealt afresh" in leak.message
     assert "assert state.deck.pop()" in game.source.place(leak.filename, leak.line)
+
+
+def seen_in(game, read, *options, count=80):
+    return {read(state) for state in guesses(played(game, *options), count=count)}
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [
+        "state.deck = [*range(6)]\nrng.shuffle(state.deck)\nfor pile in state.piles: pile.append(state.deck.pop())",
+        "cards = list(range(6))\nrng.shuffle(cards)\nstate.piles[0], state.piles[1] = cards[:3], cards[3:]",
+    ],
+)
+def test_what_a_common_shuffle_dealt_face_down_to_each_seat_mixes(deal):
+    game = script_of(f"deck: {PILE}\npiles: sims.PerSeat[{PILE}]", f"{deal}\n{WAIT}")
+    assert seen_in(game, lambda state: state.piles[0][0]) == set(range(6))
+
+
+@pytest.mark.parametrize("shuffled", ["state.piles[seat]", "cards"])
+def test_seats_own_decks_stay_theirs_beside_a_market_of_the_same_cards(shuffled):
+    body = f"""
+        for seat in range(2):
+            state.piles[seat] = cards = [1, 1, 2, 3 + seat]
+            rng.shuffle({shuffled})
+            state.piles[seat] = {"cards" if shuffled != "cards" else "cards[:]"}
+            state.hands[seat].append(state.piles[seat].pop())
+        state.deck = [1, 2, 2, 9]
+        rng.shuffle(state.deck)
+        {WAIT}
+        rng.shuffle(state.deck)
+        {WAIT}"""
+    game = script_of(f"deck: {PILE}\npiles: sims.PerSeat[{PILE}]\n{HANDS}", body)
+    for options in ([], [0]):
+        assert seen_in(game, lambda state: tuple(sorted(state.piles[1] + state.hands[1])), *options) == {(1, 1, 2, 4)}
+
+
+@pytest.mark.parametrize(
+    "deal",
+    [
+        "cards = list(range(10, 16))\nrng.shuffle(cards)\nstate.deck = cards[:3]",
+        "state.deck = list(range(10, 16))\nrng.shuffle(state.deck)\nstate.deck.pop()\nstate.deck.pop()",
+        "state.deck = rng.sample(range(10, 16), 2)",
+    ],
+)
+def test_cards_that_are_left_in_the_box_are_mixed_in(deal):
+    game = script_of(
+        f"deck: {PILE}", f"{deal}\n{WAIT}\nstate.points[0] = state.deck[0] - 12 * (yield sims.ask(0, [0, 1]))"
+    )
+    assert seen_in(game, lambda state: state.deck[0]) == set(range(10, 16))
+    assert same_as_written(game)
+
+
+@pytest.mark.parametrize("holder", ["lot", "state.trump"])
+def test_a_card_that_has_gone_to_a_variable_or_an_open_number_is_not_in_the_box(holder):
+    body = f"state.deck = list(range(10, 16))\nrng.shuffle(state.deck)\n{holder} = state.deck.pop()\n{WAIT}\n"
+    game = script_of(f"deck: {PILE}\ntrump: int", f"{body}state.points[0] = {holder}")
+    assert len(seen_in(game, lambda state: frozenset(state.deck))) == 1
+
+
+def test_a_fixed_role_that_equals_a_shuffled_one_gives_none_away():
+    body = f"""
+        roles = ["spy", "good"]
+        rng.shuffle(roles)
+        state.role[0], state.role[1], state.role[2] = "good", *roles
+        {WAIT}"""
+    game = script_of("role: sims.PerSeat[sims.Private[str]]", body, players=3)
+    assert seen_in(game, lambda state: (state.role[1], state.role[2])) == {("spy", "good"), ("good", "spy")}
+
+
+@pytest.mark.parametrize(("shown", "is_reported"), [("[state.low[0]]", True), ("state.low[:1]", False)])
+def test_a_show_that_does_nothing_is_reported(shown, is_reported):
+    game = two_decks(f"sims.show(0, {shown})")
+    found = [game.source.place(leak.filename, leak.line) for leak in leaks(game, game.make_rules(2))]
+    assert ["sims.show(0" in place for place in found] == [True] * is_reported
+
+
+@pytest.mark.parametrize("line", ["hand: {}", "def __init__(self):\n        self.hand: {} = []"])
+def test_a_secret_that_is_declared_where_the_engine_cant_read_it_is_reported(line):
+    top = f"class Player:\n    {line.format('sims.Private[list[int]]')}"
+    problems, _ = short_check(script_of("players: sims.PerSeat[Player]", WAIT, top=top), compiling=False)
+    assert [problem.message[:16] for problem in problems if problem.kind == "no redeal"] == ["sims.Hidden and "]

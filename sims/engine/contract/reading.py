@@ -17,6 +17,7 @@ class ReadRules:
     """Plain attributes. `_draws` holds the values from which a re-deal draws a secret again."""
 
     _draws: list[list[Any]]
+    _boxes: list[int]  # the sizes of the shuffles whose leftovers nobody sees
 
     def __setattr__(self, name: str, value: Any) -> None:
         if vars(self).get("_frozen"):
@@ -90,7 +91,7 @@ def _sheet(cards: Cards, record: Any) -> Sheet:
 
 def read_out(rules: Any, declared: type, parameters: Mapping[str, Parameter]) -> Any:
     read = ReadRules()
-    read._draws = []
+    read._draws, read._boxes = [], []
     for name in rules._layout.public_names:
         value, parameter = getattr(rules, name), parameters.get(name)
         if isinstance(cards := getattr(declared, name, None), Cards):

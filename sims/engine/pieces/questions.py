@@ -1,6 +1,6 @@
 """What a script says to the engine: a question for a seat, and a look at hidden items."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from contextvars import ContextVar
 from typing import Any
 
@@ -62,4 +62,6 @@ def show(seat: int, pile: Sequence[Any]) -> None:
     >>> show(0, deck[-2:])
     """
     if look := onlooker.get():
+        if not isinstance(pile, Sized):
+            raise TypeError(f"sims.show takes a list or a slice, such as `hand[i : i + 1]`, and was given {pile!r}.")
         look(seat, pile)

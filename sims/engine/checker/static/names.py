@@ -5,6 +5,7 @@ import difflib
 import inspect
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import is_dataclass
 
 from sims.engine.contract.functions import BOT_ARGUMENTS, HOOKS, PYTHON_HOOKS, SCRIPTED
 from sims.engine.contract.game import Game
@@ -22,6 +23,7 @@ _OTHER_NAMES = {
 _SECRET = re.compile(r"(^|_)(hands?|racks?|secrets?|hidden|face_?down)($|_(?!size|limit|count))")
 _SECRET_ROLE = re.compile(r"(^|_)(spy|spies|traitors?|impost[eo]rs?|(were)?wol(f|ves)|saboteurs?|murderer|mole)($|_)")
 _HELD, _DRAWN_FROM = re.compile(r"(^|_)(hands?|racks?)$"), re.compile(r"(^|_)(decks?|draw_pile|stock|bag)$")
+_MARK = re.compile(r"\b(Hidden|Private)\[")
 SAID_TO_BE_OPEN = re.compile(r"(?i)#.*(open|public|face.?up|visible|known|shown)")
 _PILE = re.compile(r"(^|_)(decks?|piles?|stock|bag|cards|tiles)$")
 
@@ -131,6 +133,22 @@ def _undeclared_secrets(outline: Outline, shuffled: set[str]) -> Iterator[Proble
                 yield Problem("no redeal", place, message, fatal=False)
 
 
+def _idle_marks(outline: Outline) -> Iterator[Problem]:
+    """The engine reads the fields of a State, a dataclass or a NamedTuple, and of no other class."""
+    for filename, tree in outline.trees.items():
+        for cls in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+            made = outline.game.source.scopes[filename].get(cls.name)
+            is_read = made in outline.game.state_class.__mro__ or is_dataclass(made) or hasattr(made, "_fields")
+            for step in ast.walk(cls):
+                is_marked = isinstance(step, ast.AnnAssign) and _MARK.search(ast.unparse(step.annotation))
+                if is_marked and isinstance(step, ast.AnnAssign) and not (is_read and step in cls.body):
+                    message = (
+                        "sims.Hidden and sims.Private have no effect here, so mcts and learned bots can see all of "
+                        f"this. Make {cls.name} a @dataclass, and declare the field in its body."
+                    )
+                    yield Problem("no redeal", outline.game.source.place(filename, step.lineno), message, fatal=False)
+
+
 def open_secrets(outline: Outline) -> Iterator[Problem]:
     """Only its name tells that a field is secret, so this is a guess, and stops nothing."""
     game = outline.game
@@ -145,7 +163,7 @@ def open_secrets(outline: Outline) -> Iterator[Problem]:
         if isinstance(part, ast.Attribute)
     }
     if game.everyday:
-        yield from _undeclared_secrets(outline, shuffled)
+        yield from list(_idle_marks(outline)) or _undeclared_secrets(outline, shuffled)
     for field in game.state_layout.fields:
         held = field.shape and game.players[-1] > 1 and _SECRET.search(field.name)
         if held and "simultaneous" in game.hooks and not re.search("hand|rack", field.name):

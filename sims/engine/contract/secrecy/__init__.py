@@ -29,6 +29,7 @@ def answered(memory: Memory, answer: Any) -> None:
 
 def shuffled(memory: Memory, items: Any) -> None:
     memory.shuffles.append(list(items))
+    memory.stirred.append(items)
 
 
 def _look(memory: Memory, seat: int, pile: Any, start: int, stop: int) -> None:
@@ -109,7 +110,9 @@ def secrecy_of(fields: dict[str, EverydayField], source: Source) -> Secrecy | No
         places = [new_place(spots[spot], owner, pile, list(pile), []) for spot, owner, pile in survey(state)]
         for place in places:
             place.tags += [tag_of(place.viewers, WRITTEN)] * len(place.values)
-        return Memory(spots, survey, have_stayed, (1 << rules.players) - 1, places, luck, [], [], [], [0])
+        return Memory(
+            spots, survey, have_stayed, (1 << rules.players) - 1, places, luck, [], [], [], [], [0], [0], [False]
+        )
 
     def mix(memory: Memory, state: Any, rules: Any, seat: int, rng: Any) -> list[list[Any] | None]:
         store(state, piles := mixed(memory, state, rules, seat, rng))

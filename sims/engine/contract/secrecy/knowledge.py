@@ -6,8 +6,8 @@ from sims.engine.contract.fields import HIDDEN, PRIVATE
 from sims.engine.contract.secrecy.changes import Moving, follow_piles
 from sims.engine.contract.secrecy.groups import break_up, forgotten, settle_groups, taken_unseen
 from sims.engine.contract.secrecy.memory import NOBODY, Memory, Place, show_to_viewers
-from sims.engine.contract.secrecy.packs import mingle, note_packs, shuffle_of
-from sims.engine.contract.secrecy.places import Spot
+from sims.engine.contract.secrecy.packs import mingle, note_dealing, note_packs, number_shuffle, shuffle_of
+from sims.engine.contract.secrecy.places import TABLE, Spot
 from sims.engine.contract.secrecy.tags import (
     ALL,
     DEALT,
@@ -53,8 +53,9 @@ def _new_tag(memory: Memory, spot: Spot, value: Any, lucky: bool) -> int:
         if spare == value:
             del memory.spare[index]
             return tag_of(0, DEALT, shuffle)
-    if any(value in values for values in memory.shuffles):
-        return tag_of(0, DEALT)
+    for index, values in enumerate(memory.shuffles):
+        if value in values:
+            return tag_of(0, DEALT, memory.shuffled - len(memory.shuffles) + 1 + index)
     if not memory.secret or memory.seat == NOBODY:
         return tag_of(0, ROLLED if lucky else WRITTEN)
     if memory.answer != value:
@@ -66,29 +67,30 @@ def _new_tag(memory: Memory, spot: Spot, value: Any, lucky: bool) -> int:
     return tag_of(1 << memory.seat, ROLLED)
 
 
-def _shuffled_tag(memory: Memory, tag: int, value: Any, values: list[Any], fresh: list[Any]) -> int:
+def _shuffled_tag(memory: Memory, tag: int, value: Any, values: list[Any], fresh: list[Any], owner: int) -> int:
     if value not in values:
         return tag
     if value in fresh:
         fresh.remove(value)
     break_up(memory, tag, ALL & ~tag)
     mingle(memory, shuffle_of(tag), memory.shuffled)
-    return tag_of(0, DEALT, memory.shuffled)
+    # A seat's own card doesn't become the table's because an equal one was shuffled there.
+    stays_own = owner != TABLE and memory.common[memory.shuffled] and not memory.common[shuffle_of(tag)]
+    return tag_of(0, DEALT, shuffle_of(tag) if stays_own else memory.shuffled)
 
 
 def _note_shuffle(memory: Memory, values: list[Any], moving: list[Moving]) -> None:
     """Nobody knows where a shuffled item is. What no pile held was made by the script, and waits to be dealt."""
-    memory.shuffled += 1
-    memory.packs.append(memory.shuffled)
     for value, shuffle in memory.spare:
         if value in values:
             mingle(memory, shuffle, memory.shuffled)
     memory.spare, fresh = [each for each in memory.spare if each[0] not in values], list(values)
     for item in moving:
-        item.tag = _shuffled_tag(memory, item.tag, item.value, values, fresh)
+        item.tag = _shuffled_tag(memory, item.tag, item.value, values, fresh, TABLE)
     for place in memory.places:
         for position in range(len(place.tags) if place.spot.secrecy else 0):
-            place.tags[position] = _shuffled_tag(memory, place.tags[position], place.values[position], values, fresh)
+            tag, value = place.tags[position], place.values[position]
+            place.tags[position] = _shuffled_tag(memory, tag, value, values, fresh, place.owner)
     memory.spare.extend((value, memory.shuffled) for value in fresh)
 
 
@@ -147,7 +149,8 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
     memory.luck = luck
     if not (gaining or moving or memory.shuffles):
         return
-    for values in memory.shuffles:
+    for index, values in enumerate(memory.shuffles):
+        number_shuffle(memory, index)
         _note_shuffle(memory, values, moving)
     for place in gaining:  # what turns up in sight is matched first
         if not place.spot.secrecy:
@@ -166,5 +169,8 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
             note_packs(memory, place, 0, len(place.tags))
         else:
             note_packs(memory, place, place.gap, place.gap + place.gained)
+    for index in range(len(memory.shuffles)):
+        note_dealing(memory, index)
     memory.shuffles.clear()
+    memory.stirred.clear()
     settle_groups(memory)

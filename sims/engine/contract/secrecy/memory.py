@@ -41,7 +41,11 @@ class Memory:
     shuffles: list[list[Any]]  # since then
     spare: list[tuple[Any, int]]  # shuffled outside the state and not dealt: each value, with its shuffle's number
     guessers: list[int]  # for each group, the seats that know what it holds but not which item lies where
-    packs: list[int]  # for each shuffle, the first of those whose items have mingled with its own
+    stirred: list[Any]  # the very lists of which `shuffles` are copies
+    # For each shuffle, by its number from 1:
+    packs: list[int]  # the first of those whose items have mingled with its own
+    sizes: list[int]
+    common: list[bool]  # whether it was the table's, as opposed to one seat's
     whisperer: int = NOBODY  # the last seat to answer in secret
     answers: int = 0  # the set of seats that have answered in secret since the checkpoint
     spoken: int = 0  # of those asked openly since then
@@ -69,5 +73,5 @@ def show_to_viewers(place: Place) -> None:
 def copied(memory: Memory) -> Memory:
     """For plain Python, where a position's memory must stay as it is while play goes on."""
     places = [replace(each, values=each.values[:], tags=each.tags[:]) for each in memory.places]
-    lists = {name: getattr(memory, name)[:] for name in ("spare", "guessers", "packs")}
-    return replace(memory, places=places, shuffles=[], **lists)
+    lists = {name: getattr(memory, name)[:] for name in ("spare", "guessers", "packs", "sizes", "common")}
+    return replace(memory, places=places, shuffles=[], stirred=[], **lists)

@@ -25,19 +25,22 @@ class _Pool:
 
 def _dealing_place(memory: Memory, place: Place, tag: int) -> int:
     """The first of the nearest hidden piles of the item's type and pack, or a negative number."""
-    pack, found, own, is_stolen = memory.packs[shuffle_of(tag) or place.shuffle], -1, -1, False
+    pack, is_common = memory.packs[shuffle_of(tag) or place.shuffle], memory.common[shuffle_of(tag)]
+    found = own = anyones = -1
     for index, other in enumerate(memory.places):
         if other.spot.secrecy == HIDDEN and other.spot.is_pile and other.spot.item == place.spot.item:
             fits = not (pack and other.shuffle) or memory.packs[other.shuffle] == pack
-            if other.owner == place.owner:
+            if other.owner == place.owner and not is_common:
                 if fits:
                     return index
                 own = index if own < 0 else own
             elif fits and other.owner == TABLE:
                 found = index if found < 0 else found
             elif fits:
-                is_stolen = True
-    return own if found < 0 and is_stolen else found
+                anyones = index if anyones < 0 else anyones
+    if found >= 0 or anyones < 0:
+        return found
+    return anyones if is_common else own  # it was taken from a rival's own deck
 
 
 def _pool_name(memory: Memory, rules: Any, place: Place, tag: int, seat: int) -> tuple[int, int]:
@@ -79,6 +82,10 @@ def _stir(pool: _Pool, memory: Memory, rules: Any, rng: Any) -> None:
     elif pool.how != _PICK:
         if pool.how == _SHUFFLE:
             pool.values.extend(value for value, shuffle in memory.spare if shuffle == pool.number)
+        elif pool.how == _PILES and (pack := memory.packs[memory.places[pool.number].shuffle]):
+            for value, shuffle in memory.spare:
+                if memory.packs[shuffle] == pack and memory.sizes[shuffle] in rules._boxes:
+                    pool.values.append(value)
         rng.shuffle(pool.values)
 
 

@@ -1,7 +1,12 @@
-"""Hidden piles of one type mix only if they are of one *pack*. Three decks that were shuffled apart are three packs."""
+"""Which hidden piles of one type mix with each other.
+
+Only those of one *pack* do: three decks that were shuffled apart are three packs. What a *common* shuffle dealt mixes
+wherever it lies, while what a seat shuffled for itself stays with that seat.
+"""
 
 from sims.engine.contract.fields import HIDDEN
 from sims.engine.contract.secrecy.memory import Memory, Place
+from sims.engine.contract.secrecy.places import TABLE
 from sims.engine.contract.secrecy.tags import DEALT, number_in, origin_in
 
 
@@ -28,3 +33,36 @@ def note_packs(memory: Memory, place: Place, start: int, stop: int) -> None:
             if shuffle and shuffle != place.shuffle:
                 mingle(memory, place.shuffle, shuffle)
                 place.shuffle = shuffle
+
+
+def _is_the_tables(memory: Memory, index: int) -> bool:
+    return any(place.owner == TABLE and place.pile is memory.stirred[index] for place in memory.places)
+
+
+def _is_told_apart(memory: Memory, index: int) -> bool:
+    """Whether this step's other shuffles have none of its values, as the seats' starting decks would."""
+    for other, values in enumerate(memory.shuffles):
+        if other != index and not (_is_the_tables(memory, other) and _is_the_tables(memory, index)):  # noqa: SIM102
+            if any(value in values for value in memory.shuffles[index]):
+                return False
+    return True
+
+
+def number_shuffle(memory: Memory, index: int) -> None:
+    """Give the next number to one of this step's shuffles."""
+    memory.shuffled += 1
+    memory.packs.append(memory.shuffled)
+    memory.sizes.append(len(memory.shuffles[index]))
+    memory.common.append(_is_the_tables(memory, index) and _is_told_apart(memory, index))
+
+
+def note_dealing(memory: Memory, index: int) -> None:
+    """A shuffle of a script's own list is common too, if it has been dealt to several owners."""
+    shuffle, owners = memory.shuffled - len(memory.shuffles) + 1 + index, 0
+    for place in memory.places:
+        if place.pile is memory.stirred[index]:
+            return
+        for position in range(place.gap, place.gap + place.gained if place.spot.secrecy else 0):
+            if shuffle_of(place.tags[position]) == shuffle:
+                owners |= 1 << place.owner - TABLE
+    memory.common[shuffle] = owners & owners - 1 != 0 and _is_told_apart(memory, index)

@@ -136,6 +136,15 @@ def _stuck_fields(game: Game, steps: list[Step]) -> Iterator[tuple[str, Leak]]:
                 yield spot.path, Leak(*game.line_of(spot.name), message)
 
 
+def _stray_shows(steps: list[Step]) -> Iterator[tuple[object, Leak]]:
+    message = (
+        "sims.show does nothing here, so search bots won't know what the seat saw. It takes a Hidden or Private list "
+        "of the State itself, or a slice such as `hand[i : i + 1]`, and no copy or single card. Keep a lone secret "
+        "that can be shown in a list of one."
+    )
+    return ((line, Leak(*line, message)) for step in steps for line in known_at(step).stray_shows)
+
+
 def _faults_in_guesses(steps: list[Step]) -> Iterator[Exception | None]:
     """What ends a few moves of play from some re-deals, if anything does."""
     rng, asked = Chance(len(steps)), [step for step in steps if step.question]
@@ -172,7 +181,7 @@ def leaks(game: Game, rules: Any) -> list[Leak]:
     for number in range(PILOT_GAMES):
         steps = random_steps(game, rules, number, PILOT_STEPS)
         stuck = () if "redeal" in game.hooks else _stuck_fields(game, steps)
-        for key, leak in (*_secret_locals(steps, trials), *stuck):
+        for key, leak in (*_secret_locals(steps, trials), *stuck, *_stray_shows(steps)):
             found.setdefault(key, leak)
         faults += _faults_in_guesses(steps)
     return list(found.values()) or list(_impossible_guesses(game, faults))

@@ -7,6 +7,7 @@ from sims.engine.contract.secrecy.tags import ROLLED, WRITTEN, origin_in
 from sims.engine.memory import plain
 from sims.engine.pieces.options import rank
 from sims.engine.pieces.rng import branch
+from sims.engine.runtime.interpreted.boxes import find_boxes
 from sims.engine.runtime.interpreted.chance import Chance
 from sims.engine.runtime.interpreted.history import Step
 from sims.engine.runtime.interpreted.watching import known_at
@@ -14,7 +15,8 @@ from sims.engine.runtime.interpreted.watching import known_at
 PILOT_STEPS = 1500
 _FEWEST_PILOTS, _MOST_PILOTS, _FEWEST_STEPS, _MOST_DRAWS = 3, 300, 200, 2000
 _DEALS_COMPARED = 16  # a secret coin shows the same face in all of them once in 30,000 games
-_found: dict[tuple[Game, bytes], list[list[Any]]] = {}
+_BOX_PILOTS, _BOX_STEPS = 12, 30
+_found: dict[tuple[Game, bytes], dict[str, Any]] = {}
 
 
 def random_steps(game: Game, rules: Any, number: int, most: int) -> list[Step]:
@@ -66,10 +68,11 @@ def find_draws(game: Game, rules: Any) -> list[list[Any]]:
 
 
 def have_draws(game: Game, rules: Any) -> None:
-    """Give the rules the values from which rolled secrets are drawn again."""
+    """Give the rules the values from which rolled secrets are drawn again, and the shuffles that leave a box."""
     read = game.as_read(rules)
     if game.secrecy and len(read._draws) < len(game.secrecy.places.spots):
         key = game.for_rules(rules), plain.pack(rules).tobytes()  # every run makes its rules anew
         if key not in _found:
-            _found[key] = find_draws(game, rules)
-        vars(read)["_draws"] = _found[key]
+            pilots = (random_steps(game, rules, number, _BOX_STEPS) for number in range(_BOX_PILOTS))
+            _found[key] = {"_draws": find_draws(game, rules), "_boxes": find_boxes(pilots)}
+        vars(read).update(_found[key])

@@ -1,5 +1,6 @@
 """Follows a history with an eye on who knows what. Only search and learning need that, so it is done on demand."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ class Known:
     memory: Memory
     checkpoint: Step | None  # where secret answers began
     play: Play  # whose piles `memory` speaks of, for as long as it stays at this step
+    stray_shows: list[tuple[str, int]]  # the lines of this step at which `sims.show` was given no pile of the state
 
 
 def _follow_redeal(memory: Memory, state: Any) -> None:
@@ -29,11 +31,15 @@ def _follow_redeal(memory: Memory, state: Any) -> None:
 def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> Known:
     memory = copied(earlier.memory) if earlier else secrecy.start(play.state, play.rules, step.counter)
     memory.luck, checkpoint = step.counter, earlier.checkpoint if earlier else None
+    strays: list[tuple[str, int]] = []
 
     def look(seat: int, pile: Any) -> None:
         part, whole, bounds = last_slice.get() or (None, [], slice(None))
         is_slice = part is pile and not any(pile is each for _, _, each in memory.survey(play.state))
         whole, bounds = (whole, bounds) if is_slice else (pile, slice(None))
+        if len(pile) and not any(whole is each for _, _, each in memory.survey(play.state)):
+            caller = sys._getframe(2)
+            strays.append((caller.f_code.co_filename, caller.f_lineno))
         secrecy.shown(memory, play.state, seat, whole, *bounds.indices(len(whole))[:2], play.rng._counter)
 
     if play.question and not step.edit:
@@ -52,7 +58,7 @@ def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> K
             play.rng._counter = 0
         verdict = secrecy.asked(memory, play.state, question.seat, question.offered, question.secret, play.rng._counter)
         checkpoint = step if verdict == OPEN else None if verdict == CLOSE else checkpoint
-    return Known(memory, checkpoint, play)
+    return Known(memory, checkpoint, play, strays)
 
 
 def known_at(step: Step, live: bool = False) -> Known:
