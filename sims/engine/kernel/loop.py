@@ -46,9 +46,17 @@ def start_game(state: State, rules: Rules, chance: Rng, streams: Streams, job: J
 
 
 @always_inline
-def move_at_random(state: State, rules: Rules, legal: Moves, stream: Rng, chance: Rng) -> int:
+def move_at_random(state: State, rules: Rules, legal: Moves, streams: Streams, seat: int, chance: Rng) -> int:
     """Gives the next turn."""
-    play(state, rules, any_move(state, rules, legal, stream), chance)
+    if TAILORED and rules.players == 2:  # an index that isn't known would keep the streams out of registers
+        stream, first, second = new_rng(), streams.of[0]._counter, streams.of[1]._counter
+        stream._counter = second if seat else first
+        move = any_move(state, rules, legal, stream)
+        drawn = stream._counter
+        streams.of[0]._counter, streams.of[1]._counter = first if seat else drawn, drawn if seat else second
+    else:
+        move = any_move(state, rules, legal, streams.of[seat])
+    play(state, rules, move, chance)
     return turn(state, rules)
 
 
@@ -63,12 +71,12 @@ def play_random_games(address: int, out: Lines, leaders: NDArray[np.int64], trac
         made = play_on(state, rules, MOVE_LIMIT, streams, chance) if HAS_PLAY_ON else 0
         seat = turn(state, rules)
         while is_seat(seat, rules) and made != MOVE_LIMIT:
-            seat, made = move_at_random(state, rules, legal, streams.of[seat], chance), made + 1
+            seat, made = move_at_random(state, rules, legal, streams, seat, chance), made + 1
             # Where two seats take turns, each then has code of its own, and its stream stays in a register.
             if TAILORED and rules.players == 2:
                 if not is_seat(seat, rules) or made == MOVE_LIMIT:
                     break
-                seat, made = move_at_random(state, rules, legal, streams.of[seat], chance), made + 1
+                seat, made = move_at_random(state, rules, legal, streams, seat, chance), made + 1
         write_row(state, rules, made, checked_turn(seat, rules) == OVER, out, game)
 
 
