@@ -234,3 +234,23 @@ def test_a_secret_that_is_declared_where_the_engine_cant_read_it_is_reported(lin
     top = f"class Player:\n    {line.format('sims.Private[list[int]]')}"
     problems, _ = short_check(script_of("players: sims.PerSeat[Player]", WAIT, top=top), compiling=False)
     assert [problem.message[:16] for problem in problems if problem.kind == "no redeal"] == ["sims.Hidden and "]
+
+
+def two_alike(*steps):
+    setup = "state.low, state.high = [1, 2, 3, 4], [3, 4, 5, 6]\nrng.shuffle(state.low)"
+    return script_of(f"low: {PILE}\nhigh: {PILE}\n{HANDS}", "\n".join([setup, *steps, WAIT]))
+
+
+def test_two_decks_of_the_table_stay_apart_though_they_have_equal_cards():
+    game = two_alike(
+        "rng.shuffle(state.high)", "state.hands[1].append(state.low.pop())", WAIT, "rng.shuffle(state.low)"
+    )
+    for options in ([], [0]):
+        assert seen_in(game, lambda state: tuple(sorted(state.high)), *options) == {(3, 4, 5, 6)}
+    assert seen_in(game, lambda state: state.hands[1][0]) == {1, 2, 3, 4}
+    assert same_as_written(game)
+
+
+def test_a_deck_mixes_with_one_that_its_unseen_cards_were_shuffled_into():
+    game = two_alike("state.high += [state.low.pop(), state.low.pop()]", "rng.shuffle(state.high)")
+    assert len(seen_in(game, lambda state: tuple(sorted(state.low)))) > 1

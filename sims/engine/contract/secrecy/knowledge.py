@@ -6,7 +6,15 @@ from sims.engine.contract.fields import HIDDEN, PRIVATE
 from sims.engine.contract.secrecy.changes import Moving, follow_piles
 from sims.engine.contract.secrecy.groups import break_up, forgotten, settle_groups, taken_unseen
 from sims.engine.contract.secrecy.memory import NOBODY, Memory, Place, show_to_viewers
-from sims.engine.contract.secrecy.packs import mingle, note_dealing, note_packs, number_shuffle, shuffle_of
+from sims.engine.contract.secrecy.packs import (
+    deck_of,
+    is_tables_deck,
+    mingle,
+    note_dealing,
+    note_packs,
+    number_shuffle,
+    shuffle_of,
+)
 from sims.engine.contract.secrecy.places import TABLE, Spot
 from sims.engine.contract.secrecy.tags import (
     ALL,
@@ -79,19 +87,47 @@ def _shuffled_tag(memory: Memory, tag: int, value: Any, values: list[Any], fresh
     return tag_of(0, DEALT, shuffle_of(tag) if stays_own else memory.shuffled)
 
 
-def _note_shuffle(memory: Memory, values: list[Any], moving: list[Moving]) -> None:
+def _absorb_spare(memory: Memory, values: list[Any], shuffle: int, kept: list[int]) -> None:
+    """Equal items that wait to be dealt are taken to have gone into this shuffle, unless theirs is among `kept`."""
+    left = []
+    for value, earlier in memory.spare:
+        if earlier not in kept and value in values:
+            mingle(memory, earlier, shuffle)
+        else:
+            left.append((value, earlier))
+    memory.spare = left
+
+
+def _note_shuffle(memory: Memory, values: list[Any], moving: list[Moving], first: int) -> None:
     """Nobody knows where a shuffled item is. What no pile held was made by the script, and waits to be dealt."""
-    for value, shuffle in memory.spare:
-        if value in values:
-            mingle(memory, shuffle, memory.shuffled)
-    memory.spare, fresh = [each for each in memory.spare if each[0] not in values], list(values)
+    deck, fresh, others = deck_of(memory, memory.shuffled, first), list(values), []
+    for earlier in range(first, first if deck is None or moving else memory.shuffled):
+        if (other := deck_of(memory, earlier, first)) is not None and other is not deck:
+            others.append(earlier)  # another deck may have cards of the same values
+    _absorb_spare(memory, values, memory.shuffled, others)
     for item in moving:
         item.tag = _shuffled_tag(memory, item.tag, item.value, values, fresh, TABLE)
     for place in memory.places:
-        for position in range(len(place.tags) if place.spot.secrecy else 0):
+        is_another_deck = deck is not None and place is not deck and is_tables_deck(place)
+        for position in range(len(place.tags) if place.spot.secrecy and not is_another_deck else 0):
             tag, value = place.tags[position], place.values[position]
             place.tags[position] = _shuffled_tag(memory, tag, value, values, fresh, place.owner)
     memory.spare.extend((value, memory.shuffled) for value in fresh)
+
+
+def _fill_decks(memory: Memory, gaining: list[Place], first: int) -> list[Place]:
+    """A new deck takes the items of its own last shuffle, before any other pile can. Gives the places left to fill."""
+    for shuffle in range(memory.shuffled, first - 1, -1):
+        deck = deck_of(memory, shuffle, first)
+        if deck is not None and deck in gaining and all((value, shuffle) in memory.spare for value in deck.pile):
+            for position in range(deck.gap, deck.gap + deck.gained):
+                value = deck.pile[position]
+                if (value, shuffle) in memory.spare:
+                    memory.spare.remove((value, shuffle))
+                deck.values.insert(position, value)
+                deck.tags.insert(position, tag_of(0, DEALT, shuffle))
+            gaining = [place for place in gaining if place is not deck]
+    return gaining
 
 
 def _seen_to_leave(memory: Memory, item: Moving, seats: int) -> None:
@@ -151,11 +187,12 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
         return
     for index, values in enumerate(memory.shuffles):
         number_shuffle(memory, index)
-        _note_shuffle(memory, values, moving)
-    for place in gaining:  # what turns up in sight is matched first
+        _note_shuffle(memory, values, moving, shuffled + 1)
+    unfilled = _fill_decks(memory, gaining, shuffled + 1) if len(memory.shuffles) > 1 and not moving else gaining
+    for place in unfilled:  # what turns up in sight is matched first
         if not place.spot.secrecy:
             _fill(memory, place, moving, lucky)
-    for place in gaining:
+    for place in unfilled:
         if place.spot.secrecy:
             _fill(memory, place, moving, lucky)
     for item in moving:
@@ -171,6 +208,10 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
             note_packs(memory, place, place.gap, place.gap + place.gained)
     for index in range(len(memory.shuffles)):
         note_dealing(memory, index)
+        # What is left of an earlier shuffle, and lies nowhere, went from its deck into this one.
+        later = list(range(shuffled + 1 + index, memory.shuffled + 1))
+        if index and memory.spare and not moving:
+            _absorb_spare(memory, memory.shuffles[index], later[0], later)
     memory.shuffles.clear()
     memory.stirred.clear()
     settle_groups(memory)

@@ -48,6 +48,18 @@ def _is_told_apart(memory: Memory, index: int) -> bool:
     return True
 
 
+def is_tables_deck(place: Place) -> bool:
+    return place.owner == TABLE and place.spot.secrecy == HIDDEN and place.spot.is_pile
+
+
+def deck_of(memory: Memory, shuffle: int, first: int) -> Place | None:
+    """The table's hidden pile that was itself shuffled, if the shuffle is of this step, whose first has that number."""
+    for place in memory.places if shuffle >= first else ():
+        if is_tables_deck(place) and place.pile is memory.stirred[shuffle - first]:
+            return place
+    return None
+
+
 def number_shuffle(memory: Memory, index: int) -> None:
     """Give the next number to one of this step's shuffles."""
     memory.shuffled += 1
