@@ -1,5 +1,7 @@
 """How compiling a game, or playing it compiled, can fall short."""
 
+BOUNDED_DEQUE, INSTEAD_OF_MAXLEN = "A deque with a maxlen", "Use a list, and `del items[:-3]` to keep its last three."
+
 
 class CannotLower(Exception):
     """The game uses Python that can't be compiled exactly, so it must be played as written."""

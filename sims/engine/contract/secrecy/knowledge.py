@@ -12,6 +12,7 @@ from sims.engine.contract.secrecy.packs import (
     mingle,
     note_dealing,
     note_packs,
+    number_of,
     number_shuffle,
     shuffle_of,
 )
@@ -63,7 +64,7 @@ def _new_tag(memory: Memory, spot: Spot, value: Any, lucky: bool) -> int:
             return tag_of(0, DEALT, shuffle)
     for index, values in enumerate(memory.shuffles):
         if value in values:
-            return tag_of(0, DEALT, memory.shuffled - len(memory.shuffles) + 1 + index)
+            return tag_of(0, DEALT, number_of(memory, index))
     if not memory.secret or memory.seat == NOBODY:
         return tag_of(0, ROLLED if lucky else WRITTEN)
     if memory.answer != value:
@@ -209,8 +210,8 @@ def compare(memory: Memory, state: Any, luck: int) -> None:
     for index in range(len(memory.shuffles)):
         note_dealing(memory, index)
         # What is left of an earlier shuffle, and lies nowhere, went from its deck into this one.
-        later = list(range(shuffled + 1 + index, memory.shuffled + 1))
         if index and memory.spare and not moving:
+            later = list(range(number_of(memory, index), memory.shuffled + 1))
             _absorb_spare(memory, memory.shuffles[index], later[0], later)
     memory.shuffles.clear()
     memory.stirred.clear()

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sims.engine.contract.fields import HIDDEN
 from sims.engine.contract.secrecy.groups import guessers_of
 from sims.engine.contract.secrecy.memory import Memory, Place
-from sims.engine.contract.secrecy.packs import shuffle_of
+from sims.engine.contract.secrecy.packs import is_deck, shuffle_of
 from sims.engine.contract.secrecy.places import TABLE
 from sims.engine.contract.secrecy.tags import ALL, PICKED, ROLLED, WRITTEN, group_in, number_in, origin_in
 
@@ -28,7 +27,7 @@ def _dealing_place(memory: Memory, place: Place, tag: int) -> int:
     pack, is_common = memory.packs[shuffle_of(tag) or place.shuffle], memory.common[shuffle_of(tag)]
     found = own = anyones = -1
     for index, other in enumerate(memory.places):
-        if other.spot.secrecy == HIDDEN and other.spot.is_pile and other.spot.item == place.spot.item:
+        if is_deck(other) and other.spot.item == place.spot.item:
             fits = not (pack and other.shuffle) or memory.packs[other.shuffle] == pack
             if other.owner == place.owner and not is_common:
                 if fits:

@@ -25,9 +25,13 @@ def mingle(memory: Memory, one: int, other: int) -> None:
                 packs[shuffle] = first
 
 
+def is_deck(place: Place) -> bool:
+    return place.spot.secrecy == HIDDEN and place.spot.is_pile
+
+
 def note_packs(memory: Memory, place: Place, start: int, stop: int) -> None:
     """All that ever lies in one hidden pile is one pack."""
-    if place.spot.secrecy == HIDDEN and place.spot.is_pile:
+    if is_deck(place):
         for position in range(start, stop):
             shuffle = shuffle_of(place.tags[position])
             if shuffle and shuffle != place.shuffle:
@@ -49,7 +53,7 @@ def _is_told_apart(memory: Memory, index: int) -> bool:
 
 
 def is_tables_deck(place: Place) -> bool:
-    return place.owner == TABLE and place.spot.secrecy == HIDDEN and place.spot.is_pile
+    return place.owner == TABLE and is_deck(place)
 
 
 def deck_of(memory: Memory, shuffle: int, first: int) -> Place | None:
@@ -68,9 +72,14 @@ def number_shuffle(memory: Memory, index: int) -> None:
     memory.common.append(_is_the_tables(memory, index) and _is_told_apart(memory, index))
 
 
+def number_of(memory: Memory, index: int) -> int:
+    """Of one of this step's shuffles, once they all have theirs."""
+    return memory.shuffled - len(memory.shuffles) + 1 + index
+
+
 def note_dealing(memory: Memory, index: int) -> None:
     """A shuffle of a script's own list is common too, if it has been dealt to several owners."""
-    shuffle, owners = memory.shuffled - len(memory.shuffles) + 1 + index, 0
+    shuffle, owners = number_of(memory, index), 0
     for place in memory.places:
         if place.pile is memory.stirred[index]:
             return

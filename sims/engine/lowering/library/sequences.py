@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from sims.engine.lowering.errors import BOUNDED_DEQUE, INSTEAD_OF_MAXLEN
 from sims.engine.lowering.library.registry import methods_of, stands_for
 from sims.engine.lowering.machine.containers import grow
 from sims.engine.lowering.machine.runs import copy_items, copy_past, place_of_word, sort_numbers
@@ -80,7 +81,7 @@ def middle(items: Any, before: int, after: int) -> Any:
 @stands_for(deque)
 def make_deque(items: Any = (), maxlen: Any = None) -> Any:
     if maxlen is not None:
-        refuse("A deque with a maxlen", "Use a list, and `del items[:-3]` to keep its last three.")
+        refuse(BOUNDED_DEQUE, INSTEAD_OF_MAXLEN)
     return gathered(items, deque)
 
 

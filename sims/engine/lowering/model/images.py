@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sims.engine.lowering.errors import Unsupported
+from sims.engine.lowering.errors import BOUNDED_DEQUE, INSTEAD_OF_MAXLEN, Unsupported
 from sims.engine.lowering.machine import words as w
 from sims.engine.lowering.machine.arena import OVERRUN
 from sims.engine.lowering.model.constants import UNSET, Column, Constants, attributes, plain
@@ -56,7 +56,7 @@ class Image:
     def add(self, given: Any) -> int:
         """Write an object, and give the place of its first word."""
         if isinstance(given, deque) and given.maxlen is not None:
-            raise Unsupported("A deque with a maxlen", "Use a list, and `del items[:-3]` to keep its last three.")
+            raise Unsupported(BOUNDED_DEQUE, INSTEAD_OF_MAXLEN)
         if id(given) in self._written:
             return self._written[id(given)][1]
         value, start = plain(self.copies.get(id(given), given)), len(self.words)

@@ -35,9 +35,10 @@ def _watch(step: Step, play: Play, secrecy: Secrecy, earlier: Known | None) -> K
 
     def look(seat: int, pile: Any) -> None:
         part, whole, bounds = last_slice.get() or (None, [], slice(None))
-        is_slice = part is pile and not any(pile is each for _, _, each in memory.survey(play.state))
+        piles = {id(each): each for _, _, each in memory.survey(play.state)}
+        is_slice = part is pile and id(pile) not in piles
         whole, bounds = (whole, bounds) if is_slice else (pile, slice(None))
-        if len(pile) and not any(whole is each for _, _, each in memory.survey(play.state)):
+        if len(pile) and id(whole) not in piles:
             caller = sys._getframe(2)
             strays.append((caller.f_code.co_filename, caller.f_lineno))
         secrecy.shown(memory, play.state, seat, whole, *bounds.indices(len(whole))[:2], play.rng._counter)
