@@ -49,13 +49,13 @@ def cold_start(tmp_path_factory):
 def test_two_processes_can_start_on_a_cold_cache_at_once(cold_start, games):
     cache, answers = cold_start
     assert [played for played, _, _ in answers] == [games, games]
-    assert [path.suffix for path in cache.iterdir()] == [".bin"] * PROGRAMS
+    assert sorted(path.suffix or path.name for path in cache.iterdir()) == [".bin"] * PROGRAMS + ["modules"]
     assert play_in_new_processes(cache)[0][:2] == [games, 0]
 
 
 def test_a_damaged_program_is_compiled_again_and_replaced(cold_start, games, tmp_path):
     shutil.copytree(cold_start[0], tmp_path, dirs_exist_ok=True)
-    program = min(tmp_path.iterdir())
+    program = min(tmp_path.glob("*.bin"))
     damaged = bytearray(program.read_bytes())
     damaged[len(damaged) // 4] ^= 1
     (tmp_path / program.name).write_bytes(damaged)

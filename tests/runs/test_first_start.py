@@ -115,4 +115,5 @@ def test_a_warm_start_imports_only_what_a_run_needs():
     program = "import balance, json, sys; balance.simulate('pig', games=200); print(json.dumps(list(sys.modules)))"
     unwanted = {"scipy", "matplotlib", "ipywidgets", "balance.learning", "balance.playtests", "balance.experiments"}
     unwanted |= {"sims.engine.checker", "sims.engine.lowering.translation", "tqdm"}
+    unwanted |= {"sims.engine.contract.secrecy", "sims.engine.runtime.interpreted.hosting"}
     assert not set(answer_of(program)) & (unwanted | (set() if sys.platform == "win32" else {"numba"}))

@@ -1,4 +1,4 @@
-"""Compiled programs on disk. A file that is missing, damaged or can't be written only costs a compile."""
+"""Compiled code on disk. A file that is missing, damaged or can't be written only costs a compile."""
 
 import contextlib
 import hashlib
@@ -15,7 +15,8 @@ import platformdirs
 
 from sims.engine.compiler.llvm import processor
 
-MOST_PROGRAMS = 300
+MOST_FILES = 300  # on each shelf
+PROGRAMS, MODULES = "", "modules"  # the shelves, which are folders
 
 
 def cache_folder() -> Path:
@@ -40,8 +41,8 @@ def _toolchain() -> str:
     return repr((processor(), sys.version, _numba_version(), llvmlite.__version__, np.__version__, switches))
 
 
-def _path(key: str) -> Path:
-    return cache_folder() / f"{hashlib.sha256(f'{key} {_toolchain()}'.encode()).hexdigest()[:40]}.bin"
+def _path(key: str, shelf: str = PROGRAMS) -> Path:
+    return cache_folder() / shelf / f"{hashlib.sha256(f'{key} {_toolchain()}'.encode()).hexdigest()[:40]}.bin"
 
 
 def _seal(path: Path, body: bytes) -> bytes:
@@ -52,9 +53,9 @@ def has(key: str) -> bool:
     return os.path.exists(_path(key))
 
 
-def read(key: str) -> bytes | None:
+def read(key: str, shelf: str = PROGRAMS) -> bytes | None:
     """What was written under `key`, if it is still there and whole."""
-    path = _path(key)
+    path = _path(key, shelf)
     try:
         content = path.read_bytes()
     except OSError:
@@ -66,14 +67,15 @@ def read(key: str) -> bytes | None:
     return content[32:]
 
 
-def write(key: str, body: bytes) -> None:
-    path = _path(key)
+def write(key: str, body: bytes, shelf: str = PROGRAMS) -> None:
+    path = _path(key, shelf)
     with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        for folder in (cache_folder(), path.parent):  # a parent that is made on the way is open to all
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             whole = Path(scratch, "program")
             whole.write_bytes(_seal(path, body) + body)
             whole.replace(path)
-        programs = sorted(path.parent.glob("[0-9a-f]" * 40 + ".bin"), key=lambda each: each.stat().st_mtime)
-        for unused in programs[:-MOST_PROGRAMS]:
+        files = sorted(path.parent.glob("[0-9a-f]" * 40 + ".bin"), key=lambda each: each.stat().st_mtime)
+        for unused in files[:-MOST_FILES]:
             unused.unlink()

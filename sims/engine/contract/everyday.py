@@ -1,19 +1,18 @@
 """The fields of a State that holds everyday values, and how each starts."""
 
-import ast
 import collections
 import copy
 import dataclasses
 import enum
 import types
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from sims.engine.contract.declarations import DeclarationError, flat_field, hints_of
 from sims.engine.contract.fields import HIDDEN, PRIVATE, Array, Extent, PerSeat
-from sims.engine.contract.rewriting import nodes_of
+from sims.engine.contract.list_uses import LEGAL
 from sims.engine.memory import plain
 from sims.engine.memory.layout import DTYPES, Layout
 from sims.engine.pieces.decks import Deck
@@ -77,24 +76,7 @@ def _is_flat(field: EverydayField) -> bool:
     return kind is Deck or typing.get_origin(hint) is Array or (zero and kind in DTYPES)
 
 
-def _needs_lists(node: ast.AST, per_seat: set[str]) -> bool:
-    """Whether it treats `legal`, or a PerSeat of numbers, as no array can be treated."""
-    match node:
-        case ast.Attribute(ast.Name("legal"), "seat" | "about"):
-            return True
-        case ast.FunctionDef(_, ast.arguments(args=[_, _, ast.arg("legal"), _])):
-            reads = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
-            return any(getattr(each.value, "id", "") == "legal" and each.attr in ("index", "count") for each in reads)
-        case ast.Attribute(ast.Attribute(ast.Name("state"), name), "index" | "count" | "reverse"):
-            return name in per_seat
-        case ast.Assign([ast.Attribute(ast.Name("state"), name)], ast.List() | ast.ListComp() | ast.BinOp(ast.List())):
-            return name in per_seat
-        case ast.Call(ast.Attribute(ast.Name("legal"), "add"), [move]):
-            return isinstance(move, ast.Tuple | ast.JoinedStr) or isinstance(getattr(move, "value", 0), str | None)
-    return False
-
-
-def lies_flat(cls: type, fields: Mapping[str, EverydayField], trees: Iterable[ast.Module]) -> bool:
+def lies_flat(cls: type, fields: Mapping[str, EverydayField], list_uses: set[str]) -> bool:
     """Whether a game with hooks keeps to numbers and arrays, as far as its source shows."""
     has_methods = any(hasattr(each, "__get__") for name, each in vars(cls).items() if not name.startswith("__"))
     if has_methods or not all(map(_is_flat, fields.values())):
@@ -104,8 +86,7 @@ def lies_flat(cls: type, fields: Mapping[str, EverydayField], trees: Iterable[as
         for name, field in fields.items()
         if typing.get_origin(field.hint) is PerSeat and not isinstance(field.default, Extent)
     }
-    telling = (ast.Attribute, ast.FunctionDef, ast.Assign, ast.Call)
-    return not any(type(node) in telling and _needs_lists(node, per_seat) for tree in trees for node in nodes_of(tree))
+    return list_uses.isdisjoint({LEGAL, *per_seat})
 
 
 def _record_maker(name: str, cls: type) -> Maker:

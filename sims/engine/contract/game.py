@@ -8,7 +8,7 @@ import re
 import traceback
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,13 +18,15 @@ from sims.engine.contract.answers import A_MOVE, in_legal_add
 from sims.engine.contract.declarations import DeclarationError
 from sims.engine.contract.functions import read_functions, read_script
 from sims.engine.contract.parameters import Value
-from sims.engine.contract.secrecy import secrecy_of
 from sims.engine.contract.source import Source
 from sims.engine.kernel.records import MOST_SEATS
 from sims.engine.memory import plain
 from sims.engine.memory.layout import Layout
 from sims.engine.pieces.options import rank
 from sims.errors import BalanceError, GameError, listing
+
+if TYPE_CHECKING:
+    from sims.engine.contract.secrecy import Secrecy
 
 Setting = Mapping[str, Value | Sequence[Value]]
 MOST_VARIANTS = 64
@@ -92,7 +94,7 @@ class Game:
         scope, seats = self.namespace, self.players[-1]
         self.rules_class, self.state_class = self._class("Rules", parameters.Rules), self._class("State", fields.State)
         self.fields = everyday.read_fields(self.state_class, scope)
-        flat = not self.script and everyday.lies_flat(self.state_class, self.fields, self.source.trees.values())
+        flat = not self.script and everyday.lies_flat(self.state_class, self.fields, self.source.list_uses)
         self.everyday = self.everyday or not flat
         # Only here, so that a game that is numbers through and through keeps the parameters that it declares.
         self.tables = tables.find_tables(self.source) if self.everyday else {}
@@ -106,8 +108,13 @@ class Game:
         self.state_layout = (
             Layout("State", ()) if self.everyday else declarations.read_state(self.state_class, scope, seats)
         )
-        self.secrecy = secrecy_of(self.fields, self.source) if self.everyday else None
+        self.secrecy = self._read_secrecy() if self.everyday else None
         self.row_layout, self.columns = declarations.read_columns(self._class("Columns", fields.Columns), scope, seats)
+
+    def _read_secrecy(self) -> "Secrecy | None":
+        from sims.engine.contract.secrecy import secrecy_of  # a game that lies flat starts sooner without it
+
+        return secrecy_of(self.fields, self.source)
 
     @property
     def has_decisions(self) -> bool:

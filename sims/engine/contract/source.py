@@ -5,6 +5,7 @@ Python's own import would keep an edited helper's old code, in `sys.modules` or 
 
 import ast
 import builtins
+import contextlib
 import hashlib
 import importlib.util
 import itertools
@@ -12,12 +13,14 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from sims.engine.contract.bytecode import Bytecode, bytecode_of, stored_bytecode
 from sims.engine.contract.rewriting import rewritten
 
 _SYSTEM = (sys.prefix, sys.base_prefix, "/proc", "/sys", "/etc", "/usr/share")
@@ -39,19 +42,26 @@ def _is_importing() -> bool:
     return any(code.co_filename == "<frozen importlib._bootstrap>" for code in inside)
 
 
+@contextlib.contextmanager
+def _reading_for(source: "Source | None") -> Iterator[None]:
+    """Whose files those are that this thread opens meanwhile."""
+    _loading.source, outer = source, getattr(_loading, "source", None)
+    try:
+        yield
+    finally:
+        _loading.source = outer
+
+
 def _note_open(event: str, args: tuple[Any, ...]) -> None:
     if event != "open" or (source := getattr(_loading, "source", None)) is None or isinstance(args[0], int):
         return
-    _loading.source = None
-    try:
+    with _reading_for(None):
         path = Path(os.path.abspath(os.fsdecode(args[0])))
         installed = any(path.is_relative_to(prefix) for prefix in _SYSTEM)
         code = path.suffix in (".py", ".pyc") or "__pycache__" in path.parts
         wanted = path.parent == source.folder or not (installed or _is_importing())
         if wanted and not code and not args[2] & (os.O_WRONLY | os.O_RDWR) and path.is_file():
             source.files.setdefault(path, _read(path))
-    finally:
-        _loading.source = source
 
 
 sys.addaudithook(_note_open)
@@ -76,7 +86,7 @@ class Source:
         self.folder = path.parent
         self.files: dict[Path, bytes | None] = {}
         self.code: dict[str, str] = {}  # the text of each module, by the file name that tracebacks show
-        self.trees: dict[str, ast.Module] = {}  # each module as it was run
+        self.list_uses: set[str] = set()
         self.scopes: dict[str, dict[str, Any]] = {}
         self._edits: tuple[Edit, ...] = ()
         self._modules: dict[Path, ModuleType] = {}
@@ -86,12 +96,26 @@ class Source:
     def filename(self) -> str:
         return str(self.path) if self.text is None else f"<cell {self.path.stem}>"
 
+    @cached_property
+    def trees(self) -> dict[str, ast.Module]:
+        """Each module as it was run. A game that lies flat is played without them."""
+        return {filename: self._tree(filename) for filename in self.scopes}
+
+    def _tree(self, filename: str) -> ast.Module:
+        tree = ast.parse(self.code[filename], filename)
+        for edit in self._edits:
+            tree = ast.fix_missing_locations(edit.apply(filename, tree))
+        return rewritten(tree)
+
+    def _bytecode(self, filename: str) -> Bytecode:
+        if not self._edits and "trees" not in vars(self):
+            return stored_bytecode(filename, self.code[filename])
+        self.trees[filename] = tree = self._tree(filename)
+        return bytecode_of(filename, tree)
+
     def run(self) -> ModuleType:
-        _loading.source, outer = self, getattr(_loading, "source", None)
-        try:
+        with _reading_for(self):
             return self._module(self.path)
-        finally:
-            _loading.source = outer
 
     def edited(self, edit: Edit) -> "Source":
         """The same code, whatever has been saved since, to be run again with `edit`."""
@@ -128,13 +152,13 @@ class Source:
             self.files[path] = content = self.files.get(path) or path.read_bytes()
             filename, text = str(path), importlib.util.decode_source(content)
         self.code[filename] = text
-        tree, names = ast.parse(text, filename), {**vars(builtins), "__import__": self._import}
-        for edit in self._edits:
-            tree, names = ast.fix_missing_locations(edit.apply(filename, tree)), {**names, **edit.names}
-        self.trees[filename] = tree = rewritten(tree)
+        with _reading_for(None):
+            code, list_uses = self._bytecode(filename)
+        self.list_uses |= list_uses
         self.scopes[filename] = vars(module)
-        vars(module)["__builtins__"] = names
-        exec(compile(tree, filename, "exec", dont_inherit=True), vars(module))
+        added = {name: value for edit in self._edits for name, value in edit.names.items()}
+        vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import, **added}
+        exec(code, vars(module))
         return module
 
     def _find(self, folder: Path, name: str) -> Path | None:

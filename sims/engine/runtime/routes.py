@@ -15,7 +15,6 @@ from sims.engine.kernel.records import CALLED, Lines
 from sims.engine.lowering import CannotLower, Lowered, OutOfRoom, lower
 from sims.engine.runtime.batches import Crash, compile_for, run_interpreted, run_program
 from sims.engine.runtime.bots import bot_named
-from sims.engine.runtime.interpreted.pilots import have_draws
 from sims.engine.runtime.jobs import Batch
 from sims.engine.runtime.pace import compiled_gain
 from sims.errors import BalanceError, GameError
@@ -72,6 +71,8 @@ class Route:
         watched = watched or any(bot_named(twin, name).kind == CALLED for name in batch.bots)
         try:
             if watched:
+                from sims.engine.runtime.interpreted.pilots import have_draws
+
                 have_draws(twin.written, batch.rules)
             twin.pack_rules(batch.rules, watched)
         except CannotLower as refusal:

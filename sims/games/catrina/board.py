@@ -10,9 +10,8 @@ from touching:
     32 33 34 35 36
 """
 
-from collections.abc import Callable
-
 import numpy as np
+from numpy.typing import NDArray
 
 import sims
 
@@ -22,7 +21,8 @@ STRIDE = 8
 LINE = 0x7F
 WIDEST_BOARD = 0x7F7F7F7F7F7F7F  # masking with it shows the compiler that a set is never negative
 GROWTH_A_ROUND = 7  # steps; few groups need more, so a loop of such rounds seldom surprises the processor
-LONGEST_RUN = [max(map(len, f"{line:b}".split("0"))) for line in range(LINE + 1)]
+LONGEST_RUN = np.array([max(map(len, f"{line:b}".split("0"))) for line in range(LINE + 1)])
+TOKENS = np.array([line.bit_count() for line in range(LINE + 1)])
 SQUARES = np.array([sum((1 << size) - 1 << STRIDE * row for row in range(size)) for size in range(8)])
 
 
@@ -105,10 +105,9 @@ def some_of(cells: int, chance: float, rng: sims.Rng) -> int:
     return taken
 
 
-def for_both_colours(points: Callable[[int, int], int]) -> "np.ndarray[tuple[int, ...], np.dtype[np.int16]]":
-    """A table of `points` for every line. A cell holds both colours' points, so that one sum adds up both."""
-    table = np.array([[points(mine, theirs) for theirs in range(LINE + 1)] for mine in range(LINE + 1)], "i2")
-    return np.array(table | table.T << 8)
+def for_both_colours(points: NDArray[np.int64]) -> NDArray[np.int16]:
+    """From `points[mine, theirs]` in a line. A cell holds both colours' points, so that one sum adds up both."""
+    return np.array(points | points.T << 8, np.int16, order="C")
 
 
 def each_colours(both: int) -> tuple[int, int]:

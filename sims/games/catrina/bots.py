@@ -1,7 +1,5 @@
 """Catrina's bots. Face down, each plays on its own guess at the colours that it has forgotten."""
 
-from functools import cache
-
 import numpy as np
 
 import sims
@@ -19,20 +17,15 @@ CLEAR_LEAD, MOST_TRIALS = 4, 20  # trial games before a swap stop at this lead i
 
 def _outlooks() -> "np.ndarray[tuple[int, ...], np.dtype[np.float32]]":
     """For each size, my lead in a line once its free cells are filled by tossing a coin."""
-
-    @cache
-    def outlook(mine: int, theirs: int, free: int) -> float:
-        if not free:
-            my_points, their_points = board.each_colours(int(LINE_POINTS[mine, theirs]))
-            return my_points - their_points
-        cell = board.only_first(free)
-        return (outlook(mine | cell, theirs, free ^ cell) + outlook(mine, theirs | cell, free ^ cell)) / 2
-
     table = np.zeros((3, LINE + 1, LINE + 1), np.float32)
-    for size in (3, 5, 7):
-        for mine, theirs in np.ndindex(1 << size, 1 << size):
-            if not mine & theirs:
-                table[size // 2 - 1, mine, theirs] = outlook(mine, theirs, (1 << size) - 1 ^ mine ^ theirs)
+    for outlook, size in zip(table, (3, 5, 7), strict=True):
+        lines = np.arange(1 << size)
+        for mine, theirs in zip(lines, lines[::-1], strict=True):  # with no cell free
+            my_points, their_points = board.each_colours(int(LINE_POINTS[mine, theirs]))
+            outlook[mine, theirs] = my_points - their_points
+        for cell in map(only, range(size)):  # then with that cell free, and any of those before it
+            own, other = np.ix_(lines[lines & cell == 0], lines[lines & cell == 0])
+            outlook[own, other] = (outlook[own | cell, other] + outlook[own, other | cell]) / 2
     return table
 
 

@@ -32,12 +32,8 @@ def catrina_owner(first: int, second: int, size: int, contact: int, capture: int
     return FIRST if ahead > 0 else SECOND if ahead < 0 else on_tie
 
 
-def points_in_line(mine: int, theirs: int) -> int:
-    """The colour with more tokens in a line scores its longest unbroken run there."""
-    return board.LONGEST_RUN[mine] if mine.bit_count() > theirs.bit_count() else 0
-
-
-LINE_POINTS = board.for_both_colours(points_in_line)
+# The colour with more tokens in a line scores its longest unbroken run there.
+LINE_POINTS = board.for_both_colours(board.LONGEST_RUN[:, None] * (board.TOKENS[:, None] > board.TOKENS))
 
 
 def line_points(first: int, second: int, size: int, owner: int) -> tuple[int, int]:

@@ -15,8 +15,9 @@ from sims.engine.checker.dynamic.negative_indices import watch_edges
 from sims.engine.contract.answers import ANSWERS, is_answer, wrong_answer
 from sims.engine.contract.game import Game
 from sims.engine.diagnostics.problems import Slip
-from sims.engine.runtime.interpreted import hosted, live_state
+from sims.engine.runtime.interpreted import hosted
 from sims.engine.runtime.interpreted.history import Step
+from sims.engine.runtime.interpreted.hosting import live_state
 from sims.engine.runtime.position import Table
 
 _WRITERS = ("setup", "play", "redeal", "conflict", "derive")

@@ -150,12 +150,9 @@ class Hosted(Game):
 
 
 @cache
-def hosted(game: Game) -> Game:
-    """`game` as the kernel runs it in plain Python. A game that lies flat is that already."""
-    if not game.everyday:
-        return game
+def host(game: Game) -> Game:
     if unrepaired(game) is not game:
-        return repaired(hosted(unrepaired(game)))
+        return repaired(host(unrepaired(game)))
 
     def setup(state: Any, rules: Any, rng: Any) -> None:
         vars(state)["step"] = step = Step.first(game, rules, rng._counter)
