@@ -58,8 +58,8 @@ class Node(Record):
     parent: Int32
     first: Int32
     offered: Int32
-    left: Int32
-    right: Int32
+    owner: Int32  # the node at which it is chosen, which is its parent unless seats move at once
+    next_in_slot: Int32
     count: Int16
     tried: Int16
     seat: Int16
@@ -69,6 +69,9 @@ class Node(Record):
 class Tree(Record):
     used: int
     limit: int
+    job: Address
+    slot_count: int
+    are_slots_cleared: bool
     reach: float
     is_reach_fixed: bool
     me: int
@@ -101,6 +104,7 @@ class Job(Record):
     stop: Many[int]
     nodes: Many[Node]
     node_limit: int
+    slots: Many[np.int32]  # as many; a search takes some for a hash table of the children of uncertain nodes
     current: int  # the game in play, which is the one to look at after a fault
     next_key: int
     moves_made: int  # in all its games so far, unless they take the loop for random play

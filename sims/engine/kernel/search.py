@@ -61,6 +61,7 @@ from sims.engine.pieces.moves import Moves
 from sims.engine.pieces.rng import Rng
 
 EXPLORATION = 0.7  # on results from 0 to 1; the usual 1.4 is for results from -1 to 1
+SLOTS_A_SIMULATION = 64
 
 
 @always_inline
@@ -76,7 +77,7 @@ def child_to_try(
             if seat == tree.me:
                 drop_banned(trial, rules, legal, tree.banned)
     if not certain:
-        return uncertain_child(nodes, tree, node, seat, legal, rng)
+        return uncertain_child(nodes, tree, at, seat, legal, rng)
     if node.first == NO_NODE:
         expand(nodes, tree, node, legal)
     return NO_NODE if node.first == NO_NODE else certain_child(nodes, tree, node, seat, rng)
@@ -143,6 +144,8 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
     shared_score = COOPERATIVE or rules.players == 1
     tree.used, tree.limit, tree.reach, tree.is_reach_fixed = 1, job.node_limit, EXPLORATION, not shared_score
     tree.me, tree.banned, tree.offered = me, bot.banned, address_of(moves_at(options))
+    tree.job, tree.are_slots_cleared = address_of(job), False
+    tree.slot_count = min(job.node_limit, SLOTS_A_SIMULATION * bot.simulations)
     start_node(nodes[ROOT], me)
     lowest, highest, certain = INFINITY, -INFINITY, False
     for _ in range(bot.simulations):

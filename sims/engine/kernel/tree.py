@@ -9,9 +9,10 @@ import math
 
 import numpy as np
 
-from sims.engine.kernel.records import Node, Tree
+from sims.engine.compiler.instructions import folded_product, high_product
+from sims.engine.kernel.records import MOST_SEATS, Node, Tree, job_at
 from sims.engine.pieces.moves import Moves
-from sims.engine.pieces.rng import Rng, branch
+from sims.engine.pieces.rng import STEP, Rng
 
 ROOT = NO_NODE = 0  # the root is nobody's child
 UNPROVED = 0
@@ -82,39 +83,41 @@ def certain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, rng: Rng
     return first + favourite - 1
 
 
-def find_child(nodes: list[Node], tree: Tree, node: Node, seat: int, move: int) -> int:
-    """The child for a move, made if it is new and there is room. Siblings form a binary tree by a hash's bits."""
-    path = branch(move, seat)
-    index = node.first
-    above, went_left = NO_NODE, False
+def clear_slots(tree: Tree) -> None:
+    """Only when they are first needed, which in a game without chance is never."""
+    if not tree.are_slots_cleared:
+        tree.are_slots_cleared = True
+        slots = job_at(tree.job).slots
+        for slot in range(tree.slot_count):
+            slots[slot] = NO_NODE
+
+
+def find_child(nodes: list[Node], tree: Tree, owner: int, seat: int, move: int) -> int:
+    """The child for a move, made if it is new and there is room."""
+    slots = job_at(tree.job).slots
+    slot = high_product(folded_product(move ^ (owner * MOST_SEATS + seat) << 32, STEP), tree.slot_count)
+    index: int = slots[slot]
     while index != NO_NODE:
         child = nodes[index]
-        if child.move == move and child.seat == seat:
+        if (child.move == move) & (child.seat == seat) & (child.owner == owner):
             return index
-        above, went_left = index, path & 1 == 1
-        index = child.left if went_left else child.right
-        path >>= 1
+        index = child.next_in_slot
     if tree.used >= tree.limit:
         return NO_NODE
     index = tree.used
     tree.used = index + 1
     child = nodes[index]
     start_node(child, seat)
-    child.move = move
-    child.offered = child.left = child.right = 0
-    if above == NO_NODE:
-        node.first = index
-    elif went_left:
-        nodes[above].left = index
-    else:
-        nodes[above].right = index
+    child.move, child.owner, child.offered = move, owner, 0
+    child.next_in_slot, slots[slot] = slots[slot], index
     return index
 
 
-def uncertain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, legal: Moves, rng: Rng) -> int:
+def uncertain_child(nodes: list[Node], tree: Tree, at: int, seat: int, legal: Moves, rng: Rng) -> int:
+    clear_slots(tree)
     best, best_bound, level = NO_NODE, -math.inf, 0
     for place in range(legal._count):
-        index = find_child(nodes, tree, node, seat, legal._items[place])
+        index = find_child(nodes, tree, at, seat, legal._items[place])
         if index == NO_NODE:
             return NO_NODE
         child = nodes[index]
@@ -133,8 +136,10 @@ def best_move(nodes: list[Node], tree: Tree, seat: int, legal: Moves, certain: b
     root = nodes[ROOT]
     move: int = legal._items[0]
     best = (-1.0, 0, -math.inf)
+    if not certain:
+        clear_slots(tree)
     for place in range(root.tried if certain else legal._count):
-        index = root.first + place if certain else find_child(nodes, tree, root, seat, legal._items[place])
+        index = root.first + place if certain else find_child(nodes, tree, ROOT, seat, legal._items[place])
         child = nodes[index]
         if index != NO_NODE and child.visits > 0:
             decides = child.proved != UNPROVED and (child.mean == 0 or root.proved != UNPROVED)

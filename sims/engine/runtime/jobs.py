@@ -94,7 +94,8 @@ def compiled_job(game: Game, batch: Batch, stepping: bool = False, stand_ins: Ma
         rules = game.pack_rules(batch.rules, watched)
     else:
         rules = np.frombuffer(packed(batch.rules), np.uint8)
-    return Block(JOB, rules=rules, bots=bots, nodes=nodes, **settings, **tools)
+    slots = np.empty(settings["node_limit"], np.int32)
+    return Block(JOB, rules=rules, bots=bots, nodes=nodes, slots=slots, **settings, **tools)
 
 
 def _plain(layout: Layout, **values: Any) -> Any:
@@ -107,7 +108,7 @@ def plain_job(game: Game, batch: Batch, stepping: bool = False) -> Any:
     """If `stepping`, or if a bot holds data, its `steps` is a compiled job that is bridged to it."""
     settings, seats = _settings(game, batch)
     bots = [_plain(BOT, **numbers, **bot.programs(game)) for bot, numbers in seats]
-    tools = {"nodes": defaultdict(lambda: plain.new(NODE)), "legal": plain.new(MOVES)}
+    tools = {"nodes": defaultdict(lambda: plain.new(NODE)), "slots": {}, "legal": plain.new(MOVES)}
     job = _plain(JOB, rules=batch.rules, bots=bots, facts=_plain(FACTS, keys={}, values={}), **settings, **tools)
     workspaces = {bot.name: bot.workspace(game, batch.rules) for bot in dict(seats)}
     if stepping or any(workspaces.values()):

@@ -26,7 +26,7 @@ from .notation import (
     play_of,
 )
 from .parameters import NO_DECIDER, Rules
-from .sets import balls_at, has, only, when
+from .sets import balls_at, has, if_any, only, when
 from .table import State, rivals_of
 
 MOVE_KINDS = (*CARD_NAMES, "block", "discard")
@@ -59,8 +59,8 @@ def legal_plays(state: State, rules: Rules) -> tuple[int, int]:
     plays = only(BLOCK) | only(ALLOW) if state.answering else open_plays(state, rules)
     in_hand = only(ALLOW)  # which takes no card
     for card in range(KINDS):
-        in_hand |= when(hand[card] > 0, PLAYS_OF[card])
-    return plays & in_hand, plays & when(hand[BENCH] > 0, BENCH_PLAYS)
+        in_hand |= if_any(hand[card], PLAYS_OF[card])
+    return plays & in_hand, plays & if_any(hand[BENCH], BENCH_PLAYS)
 
 
 def may_pass(rules: Rules, other_options: int) -> bool:

@@ -2,7 +2,7 @@
 
 import sims
 
-from .cards import BARRIER, BENCH, FOUL, GOALKEEPER, REFEREE, cards_in
+from .cards import BARRIER, BENCH, DEFENDER, FORWARD, FOUL, GOALKEEPER, REFEREE, VAR, cards_in
 from .notation import (
     ALLOW,
     BUILD,
@@ -12,15 +12,15 @@ from .notation import (
     SEND_OFF,
     STEAL,
     TAKE_BALL,
-    action_of,
+    WITH_BENCH,
     card_of,
     discarded_by,
     is_discard,
-    target_of,
+    play_of,
 )
 from .options import mover
 from .parameters import ALWAYS, IMMEDIATE, LAST_BALL, NEVER, PENALTIES, REMOVED, Rules, deck_mix
-from .sets import COLOURS, has, minus, only, plus
+from .sets import COLOURS, SEATS, has, minus, only, plus
 from .table import State, discard, discard_bundle, everyone, gain_ball, lose_ball, note_cards_held, turn_part
 
 DIE = 6
@@ -105,29 +105,39 @@ def pass_foul(state: State, rival: int, rng: sims.Rng) -> None:
     state.foul_shown = state.foul_locked = only(rival)
 
 
+def spend(state: State, card: int, move: int) -> None:
+    discard(state, state.seat, BENCH if move >= WITH_BENCH else card)
+
+
 def play_card(state: State, rules: Rules, move: int, rng: sims.Rng) -> None:
-    seat, card, action, target = state.seat, card_of(move), action_of(move), target_of(move)
-    state.hand[seat, card] -= 1
-    if action == SEND_OFF:
-        state.sent_off = plus(state.sent_off, target)
-    elif action == RAISE_BARRIER:
-        state.behind_barrier = plus(state.behind_barrier, seat)
-    elif action == PASS_FOUL:
-        pass_foul(state, target, rng)
-    else:
-        state.deck.discard(card)  # the three above stay on the table or in a hand
-        holder, colour = target // COLOURS, target % COLOURS
-        if action == BUILD:
-            turn_part(state, rules, target)
-            if rules.goal_prize and target == seat and has(state.complete, seat):
-                take_prize(state, rules)
-        elif action == TAKE_BALL:
-            win_ball(state, rules, state.ball_deck.draw(rng))
-        elif action == STEAL:
+    """The action is told by its range of numbers, which the processor knows sooner than what a table says."""
+    seat, play = state.seat, play_of(move)
+    if play >= STEAL:
+        holder, colour = play // COLOURS % SEATS, play % COLOURS
+        if play < CANCEL:
+            spend(state, DEFENDER, move)
             start_steal(state, rules, holder, colour)
-        elif action == CANCEL:
+        else:
+            discard(state, seat, VAR)
             lose_ball(state, holder, colour)
             state.ball_deck.put_under(colour)
+    elif play == TAKE_BALL:
+        spend(state, FORWARD, move)
+        win_ball(state, rules, state.ball_deck.draw(rng))
+    elif play < SEND_OFF:
+        spend(state, GOALKEEPER, move)
+        turn_part(state, rules, play - BUILD)
+        if rules.goal_prize and play - BUILD == seat and has(state.complete, seat):
+            take_prize(state, rules)
+    elif play < PASS_FOUL:  # from here on, the card stays on the table or in a hand
+        state.hand[seat, REFEREE] -= 1
+        state.sent_off = plus(state.sent_off, play - SEND_OFF)
+    elif play == RAISE_BARRIER:
+        state.hand[seat, BARRIER] -= 1
+        state.behind_barrier = plus(state.behind_barrier, seat)
+    else:
+        state.hand[seat, FOUL] -= 1
+        pass_foul(state, play - PASS_FOUL, rng)
 
 
 def draw_up(state: State, rules: Rules, rng: sims.Rng) -> None:

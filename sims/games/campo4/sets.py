@@ -31,6 +31,11 @@ def when(condition: bool, members: int) -> int:
     return members * condition
 
 
+def if_any(count: int, members: int) -> int:
+    """`when(count > 0, members)`, in fewer instructions."""
+    return -count >> 63 & members
+
+
 def first_members(count: int) -> int:
     return (1 << count) - 1
 

@@ -1,10 +1,8 @@
 """The ranking of `scoring`, folded into one number for each seat, since bots ask for it on every turn."""
 
-import sims
-
 from .cards import FOUL
 from .parameters import NO_DECIDER, Rules
-from .sets import but_lowest, has, only, when
+from .sets import has, only, when
 from .table import GOAL_WORTH, State, ball_worth
 
 
@@ -22,10 +20,10 @@ def standing(state: State, seat: int, fouled: int) -> int:
 def best_of(state: State, seats: int, fouled: int) -> tuple[int, int]:
     """Those of `seats` that stand highest, and their standing."""
     leaders, best = 0, -1
-    while seats:
-        seat, seats = sims.lowest_bit(seats), but_lowest(seats)
+    for seat in range(len(state.worth)):
         height = standing(state, seat, fouled)
-        leaders = when(height <= best, leaders) | when(height >= best, only(seat))
+        height = height if has(seats, seat) else -2
+        leaders = (0 if height > best else leaders) | (only(seat) if height >= best else 0)
         best = max(best, height)
     return leaders, best
 
