@@ -55,7 +55,6 @@ benchmark: .venv/.base
 	$(BIN)/python -m benchmarks.everyday
 	$(BIN)/python -m benchmarks.against_release
 	$(BIN)/python -m benchmarks.after_an_edit
-	$(BIN)/python -m benchmarks.limits
 
 peers: .venv/.peers
 	$(BIN)/python -m benchmarks.peers

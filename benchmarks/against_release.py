@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks import twins
 from benchmarks.measuring import hardware, pin_to_one_core
 
 RELEASE = "80693ce"
@@ -40,8 +41,10 @@ JOBS: dict[str, Job] = {
     "big_bazar": {"game": "big_bazar", "players": 4, "games": 25_000},
     "pig, random": {"game": "pig", "games": 100_000},
 }
+TWINNED = ("campo4, search", "campo4, long search", "connect_four, random", "connect_four, search")
 STARTS = {f"{game}, warm start": {"game": game, "games": 10_000} for game in ("catrina", "campo4", "connect_four")}
 START = "import balance; balance.simulate(**{})"
+LIBRARIES = "import gc; gc.disable(); import llvmlite.binding, pandas; pandas.DataFrame(dict(game=[0]))"
 # It uses only public calls, so that any version can run it.
 PLAYER = """
 import json, sys, time
@@ -78,16 +81,23 @@ def player(source: Path) -> Iterator[Callable[[Job], float]]:
 
 
 def starter(source: Path, bytecode: Path, program: str = START) -> Callable[[Job], float]:
-    """Gives a function from a job to the processor seconds of a whole new process that does it, as installed."""
+    """Gives a function from a job to the processor seconds until a new process has done it, as installed."""
     environment = os.environ | {"PYTHONPATH": str(source), "PYTHONPYCACHEPREFIX": str(bytecode)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def seconds(job: Job) -> float:
-        before = sum(os.times()[2:4])
-        subprocess.run([sys.executable, "-c", program.format(job)], cwd=source, env=environment, check=True)
-        return sum(os.times()[2:4]) - before
+        command = [sys.executable, "-c", f"{program.format(job)}; import time; print(time.process_time())"]
+        return float(subprocess.check_output(command, cwd=source, env=environment))
 
     return seconds
+
+
+def limits_of(title: str, bytecode: Path) -> Iterator[tuple[str, Callable[[Job], float]]]:
+    """What a job can hardly be faster than."""
+    if title in STARTS:
+        yield "only pandas and llvmlite", starter(ROOT, bytecode, LIBRARIES)
+    elif title in TWINNED and twins.library_of(JOBS[title]["game"]):
+        yield "its twin in C", lambda job: twins.play(**{"bots": "random"} | job).seconds
 
 
 def ratios(then: Callable[[Job], float], now: Callable[[Job], float], job: Job, rounds: int) -> list[float]:
@@ -119,9 +129,9 @@ def main() -> None:
                 low, median, high = statistics.quantiles(ratios(old, new, job, max(2, options.rounds)))
                 verdict = "SLOWER" if median < SLOWEST else ""
                 print(f"  {title:<34}{median:5.2f}  {low:.2f} to {high:.2f}  {verdict}".rstrip(), flush=True)
-                if title in STARTS:  # every frame needs that
-                    most = ratios(old, starter(ROOT, Path(folder, "bytecode"), "import pandas"), job, options.rounds)
-                    print(f"    {'only `import pandas`':<32}{statistics.median(most):5.2f}", flush=True)
+                for name, limit in limits_of(title, Path(folder, "bytecode")):
+                    most = statistics.median(ratios(old, limit, job, options.rounds))
+                    print(f"    {name:<32}{most:5.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ import numpy as np
 import balance
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Plan
+from benchmarks import twins
 from benchmarks.measuring import (
     Contender,
     Sample,
@@ -30,7 +31,7 @@ from benchmarks.measuring import (
 )
 from sims.engine.runtime.batches import run_program
 
-OURS = "ours"
+OURS, TWIN = "ours", "twin in C"
 SIMULATIONS = 1000
 PGX_BATCHES = (64, 1024)  # which is faster depends on the processor
 MATCHES = {100: 1200, 1000: 600}  # games, by simulations a move
@@ -67,16 +68,25 @@ def our_catrina(games: int) -> Contender:
     return sample
 
 
+def twin_of(bots: str, games: int) -> dict[str, Contender]:
+    return {TWIN: twins.contender("connect_four", bots, games)} if twins.library_of("connect_four") else {}
+
+
 def races(c_catrina: Contender | None) -> Iterator[Race]:
     from benchmarks import peer_open_spiel, peer_pgx
 
     connect_four = {
         OURS: estimating("connect_four", 4_000_000, bots="random"),
+        **twin_of("random", 4_000_000),
         "OpenSpiel": peer_open_spiel.random_connect_four(60_000),
         **{f"Pgx × {batch}": peer_pgx.random_connect_four(2_000_000, batch) for batch in PGX_BATCHES},
     }
     yield Race("Random Connect Four, games a second", 50, connect_four)
-    uct = {OURS: our_uct(256), "OpenSpiel": peer_open_spiel.uct_connect_four(4, SIMULATIONS)}
+    uct = {
+        OURS: our_uct(256),
+        **twin_of(f"mcts:{SIMULATIONS}", 256),
+        "OpenSpiel": peer_open_spiel.uct_connect_four(4, SIMULATIONS),
+    }
     yield Race(f"UCT on Connect Four at {SIMULATIONS:,} a move, simulations a second", 60, uct)
     if c_catrina:
         yield Race("Random Catrina, games a second", 1.2, {OURS: our_catrina(5_000_000), "C": c_catrina})
@@ -96,10 +106,12 @@ def run_race(race: Race, rounds: int) -> list[str]:
     for name, sample in samples.items():
         outcomes = "".join(f"   {outcome} {rate:.4f}" for outcome, rate in sample.outcomes.items())
         print(f"  {name:<12}{sample.rate:>13,.0f}{outcomes}")
-    ours = samples.pop(OURS)
+    ours, twin = samples.pop(OURS), samples.pop(TWIN, None)
     fastest = max(samples, key=lambda name: samples[name].rate)
     ratio = ours.rate / samples[fastest].rate
     print(f"  {ratio:.2f} times {fastest}; the goal is {race.goal:g}: {'met' if ratio >= race.goal else 'MISSED'}")
+    if twin:
+        print(f"  The same games in C, with no statistics: {twin.rate / samples[fastest].rate:.2f} times")
     peers = {name: sample for name, sample in samples.items() if sample.outcomes}
     return [f"{race.title}, {name}, {each}" for name, sample in peers.items() for each in disagreements(ours, sample)]
 

@@ -158,13 +158,12 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
         judged = EVALUATED and result == UNPROVED and next_seat(trial, rules) >= 0
         if judged:
             evaluate(bot, job, trial, rng)
-        elif result == UNPROVED:
-            play_out(trial, rules, legal, rng, depth)
+        is_over = result == UNPROVED and not judged and play_out(trial, rules, legal, rng, depth)
         if shared_score:  # a score has no known scale, so exploration follows the spread seen so far
             points = job.numbers[me] if judged else points_of(trial, rules, me)
             lowest, highest = min(lowest, points), max(highest, points)
             tree.reach = EXPLORATION * (highest - lowest if highest > lowest else 1.0)
-        elif result == UNPROVED and not judged and next_seat(trial, rules) == OVER:  # else nobody wins
+        elif is_over:  # else nobody wins
             result = result_of(trial, rules)
             if ended:
                 prove(nodes, index, result)
