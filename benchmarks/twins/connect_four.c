@@ -98,13 +98,16 @@ static void prove(Node *node, int seat, int result) {
     }
 }
 
+static int is_better_tried(const Node *one, const Node *other) {
+    return one->visits > other->visits || (one->visits == other->visits && one->mean > other->mean);
+}
+
 static word best_move(void) {
     const Node *best = 0;
     double highest = -1;
     for (const Node *child = nodes + nodes->first; child < nodes + nodes->first + nodes->tried; child++) {
         double rank = child->proved && (child->mean == 0 || nodes->proved) ? child->mean : 0.5;
-        if (rank > highest || (rank == highest && child->visits + child->mean / 2 > best->visits + best->mean / 2))
-            best = child, highest = rank;
+        if (rank > highest || (rank == highest && is_better_tried(child, best))) best = child, highest = rank;
     }
     return best->move;
 }
