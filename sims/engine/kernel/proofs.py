@@ -9,7 +9,7 @@ from sims.engine.compiler.instructions import count_bits
 from sims.engine.kernel.hooks import HAS_TEAM
 from sims.engine.kernel.outcome import SHARES, side_of, winning_sides
 from sims.engine.kernel.records import MOST_SEATS, Node, Rules, State
-from sims.engine.kernel.tree import ROOT, UNPROVED
+from sims.engine.kernel.tree import ROOT, UNPROVED, seat_of
 
 
 def result_of(state: State, rules: Rules) -> int:
@@ -45,7 +45,7 @@ def prove(nodes: list[Node], index: int, result: int) -> None:
     """Fix the result of a node that ends the game, and of each node above it that this settles."""
     while result != UNPROVED:
         node = nodes[index]
-        node.proved, node.mean = result, share_in(result, node.seat)
+        node.proved, node.mean = result, share_in(result, seat_of(node))
         if index == ROOT:
             return
         index = node.parent

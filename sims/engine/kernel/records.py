@@ -57,13 +57,12 @@ class Node(Record):
     visits: Int32
     parent: Int32
     first: Int32
+    favourite: Int32  # the child to take next, once that is known
+    choice: Int32  # the seat that makes its move, and at which node
     offered: Int32
-    owner: Int32  # the node at which it is chosen, which is its parent unless seats move at once
     next_in_slot: Int32
     count: Int16
     tried: Int16
-    seat: Int16
-    favourite: Int16  # the child to take next, counted from 1 at `first`; or 0 if that isn't known yet
 
 
 class Tree(Record):

@@ -15,6 +15,7 @@ from sims.engine.kernel.hooks import (
     MOVE_LIMIT,
     OVER,
     TAILORED,
+    UNFINISHED,
     constant_rules,
     new_position,
     new_rules,
@@ -50,8 +51,10 @@ from sims.engine.kernel.tree import (
     add_result,
     best_move,
     certain_child,
+    choice_at,
     expand,
     reconsider,
+    seat_of,
     start_node,
     uncertain_child,
 )
@@ -89,25 +92,27 @@ def descend(
 ) -> tuple[int, int, bool]:
     """Play down the tree to a new or proved node.
 
-    Gives that node, linked to those passed on the way; its depth; and whether it is a sure end of the game.
+    Gives that node, linked to those passed on the way; its depth; and whether it is certain.
     """
     at = below = last = ROOT
-    depth = 0
-    while depth < MOVE_LIMIT:
-        if certain and nodes[last].favourite:
-            below = last = nodes[last].first + nodes[last].favourite - 1
+    depth, is_new = 0, False
+    while depth < MOVE_LIMIT and not is_new:
+        node = nodes[last]
+        if certain and node.favourite:
+            below = last = node.favourite
         else:
-            seat = next_seat(trial, rules)
+            seat = seat_of(nodes[node.first]) if certain and node.first != NO_NODE else next_seat(trial, rules)
             if seat < 0:
-                return last, depth, certain and seat == OVER
+                break
             # Seats that move at once all choose at one node, so that none of them answers another's move.
             if not (HAS_SIMULTANEOUS and depth > 0 and simultaneous(trial, rules)):
                 at = below
-                if at != ROOT and nodes[at].visits == 0:
+                if HAS_SIMULTANEOUS and at != ROOT and nodes[at].visits == 0:
                     break
             chosen = child_to_try(trial, rules, nodes, tree, at, seat, legal, rng, certain)
             if chosen == NO_NODE or (HAS_SIMULTANEOUS and chosen == last):
                 break
+            is_new = not HAS_SIMULTANEOUS and nodes[chosen].visits == 0
             nodes[chosen].parent, last = last, chosen
             if below == at or seat == tree.me:
                 below = chosen
@@ -117,7 +122,7 @@ def descend(
         drawn = rng._counter
         play(trial, rules, nodes[last].move, rng)
         certain = certain and rng._counter == drawn
-    return last, depth, False
+    return last, depth, certain
 
 
 def evaluate(bot: Bot, job: Job, trial: State, rng: Rng) -> None:
@@ -146,33 +151,35 @@ def search(bot_address: int, job_address: int, position_address: int, options: i
     tree.me, tree.banned, tree.offered = me, bot.banned, address_of(moves_at(options))
     tree.job, tree.are_slots_cleared = address_of(job), False
     tree.slot_count = min(job.node_limit, SLOTS_A_SIMULATION * bot.simulations)
-    start_node(nodes[ROOT], me)
+    start_node(nodes[ROOT], choice_at(ROOT, me))
     lowest, highest, certain = INFINITY, -INFINITY, False
     for _ in range(bot.simulations):
         overwrite(trial, start)
         drawn = rng._counter
         redeal(trial, rules, me, rng)
         certain = rng._counter == drawn and not HAS_SIMULTANEOUS
-        index, depth, ended = descend(trial, rules, nodes, tree, legal, rng, certain)
+        index, depth, is_leaf_certain = descend(trial, rules, nodes, tree, legal, rng, certain)
         result, points = nodes[index].proved, 0.0
-        judged = EVALUATED and result == UNPROVED and next_seat(trial, rules) >= 0
+        seat = last_seat = next_seat(trial, rules) if result == UNPROVED else UNFINISHED
+        judged = EVALUATED and seat >= 0
         if judged:
             evaluate(bot, job, trial, rng)
-        is_over = result == UNPROVED and not judged and play_out(trial, rules, legal, rng, depth)
+        elif seat >= 0:
+            last_seat = play_out(trial, rules, legal, rng, depth)
         if shared_score:  # a score has no known scale, so exploration follows the spread seen so far
             points = job.numbers[me] if judged else points_of(trial, rules, me)
             lowest, highest = min(lowest, points), max(highest, points)
             tree.reach = EXPLORATION * (highest - lowest if highest > lowest else 1.0)
-        elif is_over:  # else nobody wins
+        elif last_seat == OVER:  # else nobody wins
             result = result_of(trial, rules)
-            if ended:
+            if is_leaf_certain and seat == OVER and depth < MOVE_LIMIT:
                 prove(nodes, index, result)
         for _ in range(depth):
             node = nodes[index]
             if shared_score:
                 add_result(node, points)
             else:
-                add_result(node, job.numbers[node.seat] if judged else share_in(result, node.seat))
+                add_result(node, job.numbers[seat_of(node)] if judged else share_in(result, seat_of(node)))
             reconsider(nodes, tree, node)
             index = node.parent
         nodes[ROOT].visits += 1

@@ -26,8 +26,16 @@ def urge(visits: int) -> float:
     return float(_URGES[visits]) if visits < _TABLE else math.sqrt(math.log(visits))
 
 
-def start_node(node: Node, seat: int) -> None:
-    node.seat = seat
+def choice_at(owner: int, seat: int) -> int:
+    return owner * MOST_SEATS + seat
+
+
+def seat_of(node: Node) -> int:
+    return node.choice % MOST_SEATS
+
+
+def start_node(node: Node, choice: int) -> None:
+    node.choice = choice
     node.mean = 0.0
     node.visits = node.first = node.favourite = 0
     node.proved = UNPROVED
@@ -54,12 +62,11 @@ def expand(nodes: list[Node], tree: Tree, node: Node, legal: Moves) -> None:
 
 def favourite_of(nodes: list[Node], tree: Tree, node: Node) -> int:
     """Of a certain node whose children have all been tried."""
-    weight, before = tree.reach * urge(node.visits), node.first - 1
-    best, best_bound = 1, -math.inf
-    for place in range(1, node.count + 1):
-        bound = nodes[before + place].mean + weight * nodes[before + place].doubt
+    weight, best, best_bound = tree.reach * urge(node.visits), node.first, -math.inf
+    for index in range(node.first, node.first + node.count):
+        bound = nodes[index].mean + weight * nodes[index].doubt
         better = bound > best_bound
-        best, best_bound = place if better else best, bound if better else best_bound
+        best, best_bound = index if better else best, bound if better else best_bound
     return best
 
 
@@ -75,12 +82,12 @@ def certain_child(nodes: list[Node], tree: Tree, node: Node, seat: int, rng: Rng
     if tried < node.count:
         fresh, other = nodes[first + tried], nodes[first + tried + rng.below(node.count - tried)]
         fresh.move, other.move = other.move, fresh.move
-        start_node(fresh, seat)
+        start_node(fresh, choice_at(ROOT, seat))
         node.tried = tried + 1
         return first + tried
     favourite = favourite_of(nodes, tree, node)
     node.favourite = favourite if tree.is_reach_fixed else 0
-    return first + favourite - 1
+    return favourite
 
 
 def clear_slots(tree: Tree) -> None:
@@ -92,14 +99,14 @@ def clear_slots(tree: Tree) -> None:
             slots[slot] = NO_NODE
 
 
-def find_child(nodes: list[Node], tree: Tree, owner: int, seat: int, move: int) -> int:
+def find_child(nodes: list[Node], tree: Tree, choice: int, move: int) -> int:
     """The child for a move, made if it is new and there is room."""
     slots = job_at(tree.job).slots
-    slot = high_product(folded_product(move ^ (owner * MOST_SEATS + seat) << 32, STEP), tree.slot_count)
+    slot = high_product(folded_product(move ^ choice << 32, STEP), tree.slot_count)
     index: int = slots[slot]
     while index != NO_NODE:
         child = nodes[index]
-        if (child.move == move) & (child.seat == seat) & (child.owner == owner):
+        if (child.move == move) & (child.choice == choice):
             return index
         index = child.next_in_slot
     if tree.used >= tree.limit:
@@ -107,8 +114,8 @@ def find_child(nodes: list[Node], tree: Tree, owner: int, seat: int, move: int) 
     index = tree.used
     tree.used = index + 1
     child = nodes[index]
-    start_node(child, seat)
-    child.move, child.owner, child.offered = move, owner, 0
+    start_node(child, choice)
+    child.move, child.offered = move, 0
     child.next_in_slot, slots[slot] = slots[slot], index
     return index
 
@@ -117,7 +124,7 @@ def uncertain_child(nodes: list[Node], tree: Tree, at: int, seat: int, legal: Mo
     clear_slots(tree)
     best, best_bound, level = NO_NODE, -math.inf, 0
     for place in range(legal._count):
-        index = find_child(nodes, tree, at, seat, legal._items[place])
+        index = find_child(nodes, tree, choice_at(at, seat), legal._items[place])
         if index == NO_NODE:
             return NO_NODE
         child = nodes[index]
@@ -139,7 +146,7 @@ def best_move(nodes: list[Node], tree: Tree, seat: int, legal: Moves, certain: b
     if not certain:
         clear_slots(tree)
     for place in range(root.tried if certain else legal._count):
-        index = root.first + place if certain else find_child(nodes, tree, ROOT, seat, legal._items[place])
+        index = root.first + place if certain else find_child(nodes, tree, choice_at(ROOT, seat), legal._items[place])
         child = nodes[index]
         if index != NO_NODE and child.visits > 0:
             decides = child.proved != UNPROVED and (child.mean == 0 or root.proved != UNPROVED)
