@@ -10,10 +10,13 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from sims.engine.importing import importing
-from sims.errors import BalanceError, GameError
+from balance.starting import starting
 
-with importing():
+with starting():
+    from sims.engine.importing import importing
+    from sims.errors import BalanceError, GameError
+
+with starting(), importing():
     from balance.notebook.cell_magic import load_ipython_extension as load_ipython_extension  # for %load_ext
     from balance.notebook.cell_magic import register_magic
     from balance.runs import made_bots

@@ -28,14 +28,22 @@ def test_redirected_output_keeps_every_letter(tmp_path, monkeypatch, form, start
     assert b"\r\r" not in pipe.getvalue()
 
 
+def test_redirected_input_keeps_every_letter(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Дракон\n".encode()), "cp1252"))
+    assert main(["list-games"]) == 0
+    assert input() == "Дракон"
+
+
 def test_a_saved_csv_has_the_mark_that_excel_needs_only_if_it_needs_it():
     assert files.for_excel("a,é\n") == "a,é\n".encode("utf-8-sig")
     assert files.for_excel("a,b\n") == b"a,b\n"
 
 
 def test_a_recording_goes_on_beside_what_a_file_manager_leaves(tmp_path):
-    for name in ("desktop.ini", "Thumbs.db", ".DS_Store"):
+    for name in ("desktop.ini", "Thumbs.db", ".DS_Store", "ehthumbs_vista.db", "run.json\uf03aZone.Identifier"):
         (tmp_path / name).write_text("")
+    for name in ("__MACOSX", "$RECYCLE.BIN", "@eaDir"):
+        (tmp_path / name).mkdir()
     for games in (100, 200):
         balance.record("pig", tmp_path, games=games)
     pd.testing.assert_frame_equal(balance.load(tmp_path), balance.simulate("pig", games=200))

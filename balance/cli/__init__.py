@@ -1,5 +1,8 @@
 """The `balance` command."""
 
-from balance.cli.entry import main
+from balance.starting import starting
+
+with starting():
+    from balance.cli.entry import main
 
 __all__ = ["main"]

@@ -39,6 +39,7 @@ def _run(words: list[str], marks_csv: bool) -> int:
     address = getattr(args, "scheduler", None)
     with warnings.catch_warnings(), connected(address) if address else contextlib.nullcontext() as args.executor:
         warnings.simplefilter("default", UserWarning)
+        warnings.simplefilter("ignore", DeprecationWarning)  # some libraries' are user warnings too
         warnings.showwarning = warn  # type: ignore[assignment]
         return args.job(args) or 0
 

@@ -1,6 +1,7 @@
 """Results on the terminal, in a file, or as a chart."""
 
 import argparse
+import contextlib
 import io
 import os
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from balance.experiments.result_info import ResultInfo
+from balance.runs.progress import waiting
 from balance.runs.storage.files import csv_text, for_excel, write_whole
 from balance.text.wording import written
 from sims.errors import BalanceError
@@ -25,11 +27,12 @@ def printable(text: str) -> str:
 
 
 def keep_every_letter() -> bool:
-    """Make redirected output UTF-8; on Windows it would be in a code page. Gives whether Excel may be its reader."""
+    """Make redirected streams UTF-8; on Windows they would be in a code page. Gives whether Excel may be the reader."""
     was_local = not str(getattr(sys.stdout, "encoding", None) or "utf").lower().startswith("utf")
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+            with contextlib.suppress(io.UnsupportedOperation):  # input that is already being read
+                stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         about = os.fstat(sys.stdout.fileno())
         is_new_file = stat.S_ISREG(about.st_mode) and not about.st_size
@@ -60,6 +63,15 @@ def _table(frame: pd.DataFrame, of_games: bool) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
+def _text(frame: pd.DataFrame, args: argparse.Namespace, of_games: bool, hidden: tuple[str, ...]) -> str:
+    if args.format == "csv":
+        text = printable(csv_text(frame, index=of_games))
+        return for_excel(text).decode() if args.marks_csv else text
+    if args.format == "json":
+        return (frame.reset_index() if of_games else frame).to_json(orient="records", double_precision=15) + "\n"
+    return printable(_table(frame.drop(columns=list(hidden)), of_games)) + "\n"
+
+
 def check_chart(args: argparse.Namespace) -> None:
     if getattr(args, "chart", None) and args.chart.suffix.lower() not in CHART_FORMATS:
         raise BalanceError(f"--chart takes a file name that ends in .png, .svg or .pdf, not {args.chart.name}.")
@@ -86,13 +98,9 @@ def show(
     A table leaves out the `hidden` columns.
     """
     of_games = frame.index.name == "game"
-    if args.format == "csv":
-        text = printable(csv_text(frame, index=of_games))
-        sys.stdout.write(for_excel(text).decode() if args.marks_csv else text)
-    elif args.format == "json":
-        print((frame.reset_index() if of_games else frame).to_json(orient="records", double_precision=15))
-    else:
-        say(_table(frame.drop(columns=list(hidden)), of_games))
+    with waiting("Writing the rows"):
+        text = _text(frame, args, of_games, hidden)
+    sys.stdout.write(text)
     info = ResultInfo.of(frame)
     is_cut = of_games and args.format == "table" and len(frame) > MOST_ROWS
     small_print = [info.small_print(), "--format csv gives every row." if is_cut else ""]

@@ -58,9 +58,10 @@ def several(text: str) -> list[Any]:
 
 def _name_and_value(text: str, names: Collection[str]) -> tuple[str, str, str]:
     """As `partition`, at the first "=" that isn't part of one of `names`: a card may be called E=mc2."""
-    ends = [place for place, mark in enumerate(f"{text}=") if mark == "="]
-    known = {name.lower() for name in names} if len(ends) > 1 else set()
-    end = next((end for end in ends if text[:end].strip().lower() in known), ends[0])
+    ends = [place for place, mark in enumerate(text) if mark == "="]
+    known = [name.lower() for name in names if "=" in name]
+    inside = {end for end in ends if any(name.startswith(text[: end + 1].lstrip().lower()) for name in known)}
+    end = min(set(ends) - inside, default=len(text))
     return text[:end].strip(), text[end : end + 1], text[end + 1 :].strip()
 
 

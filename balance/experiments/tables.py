@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from balance.experiments.tallying import measuring, tallies
 from balance.playtests import read_playtests
 from balance.runs.limits import OR_RECORD, refuse_endless
+from balance.runs.progress import waiting
 from balance.runs.spec import Plan
 from balance.runs.storage.load import load
 from balance.runs.workers import Workers
@@ -185,11 +186,12 @@ def counted(
     if (frame := stored_games(games)) is not None:
         for name in (name for name, value in run.items() if value is not None):
             raise BalanceError(f"These games were already played, so {name}= can't change them. Give it with a game.")
-        tables = list(tables_of(frame, measures, by_seat))
-        for table in tables:
-            check(table.keys["players"], table.schema)
-        refuse_unknown(measures, (table.schema for table in tables))
-        return Counted(frame.attrs, [(table.keys, table.tally()) for table in tables])
+        with waiting("Adding up the games"):
+            tables = list(tables_of(frame, measures, by_seat))
+            for table in tables:
+                check(table.keys["players"], table.schema)
+            refuse_unknown(measures, (table.schema for table in tables))
+            return Counted(frame.attrs, [(table.keys, table.tally()) for table in tables])
     assert not isinstance(games, pd.DataFrame)
     plan = measuring(Plan.of(games, run), measures)
     runs = plan.runs()

@@ -15,7 +15,8 @@ from balance.learning.lens import RANGES, Lens, aim_in, blank_lens, joined, rang
 from balance.runs.chunks import batch_of
 from balance.runs.spec import Run
 from balance.runs.workers import Workers
-from sims.engine.checked_play import stepped, stepping_job, with_room
+from balance.stats.tally import refuse_too_large
+from sims.engine.checked_play import fault_met, stepped, stepping_job, with_room
 from sims.engine.compiler.programs import program
 from sims.engine.kernel.learning import survey as kernel
 from sims.engine.kernel.learning.records import LEAD_FACT, MARGIN_FACT, MOVER_FACT, TO_SCORE
@@ -73,7 +74,7 @@ def faults_told(run: Run, jobs: Sequence[Block]) -> Iterator[None]:
         cause = next(filter(None, (getattr(job["steps"], "error", None) for job in jobs)), error)
         if not isinstance(cause, Exception):
             raise cause from None
-        raise run.game.fault(cause, "A learning bot met it. `balance check` may find the line.") from None
+        raise fault_met(run.game, run.rules, cause, "A learning bot met it.") from None
 
 
 def stream_key(seed: int, *purpose: int) -> int:
@@ -117,8 +118,10 @@ def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int
         leads, survey = True, _played(run, workers, True, games, **limits)
     except GameError:  # a game's score need only make sense at its end
         leads, survey = False, _played(run, workers, False, games, **limits)
+    notes = survey["notes"][: survey["count"]]
+    refuse_too_large("A lead in score", notes["value"][notes["part"] == ENDING])
     return Survey(
-        survey["notes"][: survey["count"]],
+        notes,
         leads,
         float(moves),
         float(survey["options"] / max(survey["decisions"], 1)),

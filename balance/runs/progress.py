@@ -21,7 +21,7 @@ def in_notebook() -> bool:
 
 
 def is_watched() -> bool:
-    return in_notebook() or all(stream is not None and stream.isatty() for stream in (sys.stdout, sys.stderr))
+    return in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
 
 
 @contextlib.contextmanager

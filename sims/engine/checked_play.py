@@ -18,12 +18,13 @@ from sims.engine.lowering import Lowered, OutOfRoom
 from sims.engine.memory.records import Block
 from sims.engine.runtime.batches import Crash, compile_for, play_interpreted, run_interpreted, run_program, which_game
 from sims.engine.runtime.interpreted import hosted
-from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
+from sims.engine.runtime.jobs import NO_LINE, Batch, compiled_job, plain_job, which_rules
 from sims.engine.runtime.position import CompiledTable, PairedTable, Table
 from sims.engine.runtime.routes import Obstacle, Route, lowered_route
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
+GAMES_TO_FIND_A_FAULT = 2000
 T = TypeVar("T")
 
 _routes: dict[Game, Route] = {}
@@ -129,7 +130,18 @@ def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameEr
         return fault
     finally:
         timer.cancel()
-    return game.fault(error, f"{which_game(batch, number)} `balance check` may find the line.")
+    return game.fault(error, f"{which_game(batch, number)} {NO_LINE}")
+
+
+def fault_met(game: Game, rules: Any, error: Exception, by: str) -> GameError:
+    """For a fault in a program that neither knows lines nor numbers its games. Random games may meet it too."""
+    if is_interpreted(game):
+        return game.fault(error, f"{by} {which_rules(rules)}")
+    try:
+        play_compiled(game, Batch(rules, ("random",) * rules.players, count=GAMES_TO_FIND_A_FAULT))
+    except GameError as fault:
+        return fault
+    return game.fault(error, f"{by} {which_rules(rules)} {NO_LINE}")
 
 
 def _lowered_table(game: Game, rules: Any) -> CompiledTable | None:

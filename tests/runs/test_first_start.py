@@ -38,6 +38,7 @@ import numba
 assert numba.njit(lambda n: sum([1.5] * n))(2) == 3
 print(json.dumps(answers))
 """
+OTHER_INSIDES = "del numba.core.codegen.JITCodeLibrary"
 ANOTHER_NUMBA = """
 import json, sys, warnings
 import numba, numba.core.codegen
@@ -47,7 +48,7 @@ numba.__version__ = "0.99.0"
 {change}
 with warnings.catch_warnings(record=True) as said:
     try:
-        answer = balance.simulate("pig", games=200).to_json()
+        answer = {call}.to_json()
     except balance.BalanceError as error:
         answer = [isinstance(error, balance.GameError), str(error)]
 print(json.dumps([answer, [str(each.message) for each in said]]))
@@ -60,6 +61,10 @@ def answer_of(program, *arguments, cache=None):
     done = subprocess.run([*command, *arguments], env=environment, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def on_another_numba(cache, change="", call='balance.simulate("pig", games=200)'):
+    return answer_of(ANOTHER_NUMBA.format(change=change, call=call), cache=cache)
 
 
 def rows(game):
@@ -91,21 +96,27 @@ def test_ctrl_c_at_any_moment_of_a_first_compile_harms_nothing(tmp_path):
 
 @pytest.mark.slow
 def test_a_new_numba_that_still_fits_is_used_in_full(tmp_path):
-    assert answer_of(ANOTHER_NUMBA.format(change=""), cache=tmp_path) == [rows("pig"), []]
+    assert on_another_numba(tmp_path) == [rows("pig"), []]
     assert list(tmp_path.glob("*.bin"))
 
 
 @pytest.mark.slow
 def test_a_numba_with_other_insides_gives_the_same_rows_by_its_public_parts(tmp_path):
-    played, said = answer_of(ANOTHER_NUMBA.format(change="del numba.core.codegen.JITCodeLibrary"), cache=tmp_path)
+    played, said = on_another_numba(tmp_path, OTHER_INSIDES)
     assert played == rows("pig")
     assert len(said) == 1 and "Numba 0.99.0" in said[0]
 
 
 @pytest.mark.slow
+def test_a_numba_with_other_insides_solves_a_game(tmp_path):
+    solved, _ = on_another_numba(tmp_path, OTHER_INSIDES, 'balance.solve("tic_tac_toe")')
+    assert solved == balance.solve("tic_tac_toe").to_json()
+
+
+@pytest.mark.slow
 def test_a_numba_that_cannot_be_used_is_not_blamed_on_the_game(tmp_path):
     change = "import numba.extending; del numba.extending.register_model"
-    (is_game_error, message), _ = answer_of(ANOTHER_NUMBA.format(change=change), cache=tmp_path)
+    (is_game_error, message), _ = on_another_numba(tmp_path, change)
     assert not is_game_error
     assert "Numba 0.99.0. Nothing is wrong with your game" in message
 

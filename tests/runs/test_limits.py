@@ -1,6 +1,8 @@
 """No wait is silent, and no limit is told in Python's or NumPy's words."""
 
+import os
 import re
+import subprocess
 import sys
 import threading
 
@@ -10,8 +12,15 @@ import pytest
 
 import balance
 import sims
+from balance.cli import main, output
 from balance.cli.values import rule_values, vary_values
+from balance.experiments import tables
+from balance.learning.solving import solution
+from balance.learning.solving.pairing.bot import Pairing
+from balance.learning.solving.pairing.relations import Moves, score_effects, score_unit
+from balance.learning.solving.pairing.trials import Arena
 from balance.runs import memory, progress, spec, start, workers
+from balance.runs.storage import load, record
 from sims.engine.compiler.numba_versions import compile_program
 from sims.engine.contract.loading import load_game
 
@@ -39,6 +48,32 @@ def play(state, rules, move, rng):
 
 def score(state, rules, seat):
     return seat
+"""
+SCORED = """
+import sims
+
+PLAYERS = range(2, 3)
+
+class Rules(sims.Rules):
+    parts: int = sims.printed(2, low=0, high=9, doc="Parts")
+
+class State(sims.State):
+    moves: int
+    points: sims.PerSeat[int]
+
+def turn(state, rules):
+    return sims.OVER if state.moves > 3 + rules.parts else state.moves % 2
+
+def moves(state, rules, legal):
+    for move in range(3):
+        legal.add(move)
+
+def play(state, rules, move, rng):
+    state.points[state.moves % 2] += move
+    state.moves += 1
+
+def score(state, rules, seat):
+    return state.points[seat] * {unit}
 """
 
 
@@ -71,6 +106,53 @@ def test_a_fault_names_the_rules_that_bring_it_about(game):
         balance.sweep(game, {"parts": [0]}, games=10, bots="mcts:2")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("call", [balance.learn, balance.turns, balance.solve, balance.find_exploits])
+def test_a_fault_in_any_kind_of_play_names_its_line_and_rules(tmp_path, call):
+    late = "state.moves += 1 if rules.parts < 5 or state.moves < 3 else 6 // (rules.parts - 5)"
+    (path := tmp_path / "late.py").write_text(SCORED.format(unit=1).replace("state.moves += 1", late))
+    with pytest.raises(balance.GameError, match=r"(?s)late.py, line \d+.*6 //.*2 players.*rules=\{'parts': 5\}"):
+        call(path, rules={"parts": 5})
+
+
+@pytest.fixture
+def scored(tmp_path):
+    def in_units(unit):
+        (path := tmp_path / f"scored{len(list(tmp_path.iterdir()))}.py").write_text(SCORED.format(unit=unit))
+        return path
+
+    return in_units
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_huge_scores_are_followed_turn_by_turn(scored):
+    small, huge = (balance.turns(scored(unit), games=50)["lead_1"] for unit in (1.0, 2.0**300))
+    assert small.any()
+    assert (huge == small.astype(float) * 2.0**300).all()
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_effects_of_moves_do_not_depend_on_the_unit_of_score(scored):
+    def effects(unit):
+        run = spec.Plan.of(scored(unit), {}).run(2, games=1)
+        played = Arena(run, run.game, 0).play(Pairing(), 200, turns=2000)
+        return np.hstack([each.ravel() for each in score_effects(Moves.of(played), played, score_unit(played))])
+
+    usual = effects(1.0)
+    assert usual.any()
+    assert np.array_equal(usual, effects(2.0**300))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("call", [balance.learn, balance.turns, balance.find_exploits])
+def test_scores_that_cannot_be_averaged_are_refused_before_anything_is_learned(scored, call):
+    with pytest.raises(balance.BalanceError, match=r"in score reaches .*e\+200"):
+        call(scored(1e200))
+
+
 def test_a_flag_can_name_a_card_with_an_equals_sign(game):
     loaded = load_game(game)
     assert vary_values(loaded, ["cards.E=mc2.cost=1,2", "cards.E.cost"]) == {
@@ -79,6 +161,8 @@ def test_a_flag_can_name_a_card_with_an_equals_sign(game):
     }
     assert vary_values(loaded, ["cards.E=mc2.cost"]) == {"cards.E=mc2.cost": None}
     assert rule_values(loaded, ["cards.E=mc2.cost=3"], "--set") == {"cards.E=mc2.cost": 3}
+    with pytest.raises(balance.BalanceError, match=r"Did you mean 'cards\.E=mc2\.cost'"):
+        vary_values(loaded, ["cards.E=mc2.cots=1,2"])
 
 
 @pytest.mark.filterwarnings("error")
@@ -121,6 +205,14 @@ def test_a_compile_that_a_limit_would_kill_is_not_begun(monkeypatch):
         compile_program(lambda: 0, "()")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps to a process's limits")
+def test_a_limit_too_low_to_start_under_is_one_sentence():
+    command = ["sh", "-c", 'ulimit -v 250000; exec "$0" -m balance list-games', sys.executable]
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each takes memory, and OpenBLAS ends the process itself
+    said = subprocess.run(command, capture_output=True, text=True, env=one_thread).stderr
+    assert re.fullmatch(r"There isn't enough memory to start: .* only 256 MB\..*\n", said)
+
+
 @pytest.mark.parametrize(
     ("call", "error"),
     [
@@ -140,16 +232,23 @@ def test_running_out_of_memory_all_the_same_is_said_plainly(monkeypatch, call, e
 
 
 @pytest.mark.parametrize(
-    ("module", "slow_part", "call"),
+    ("module", "slow_part", "call", "words"),
     [
-        (start, "table_of", lambda: balance.start("pig")),
-        (spec, "default_games", lambda: balance.simulate("pig")),
+        (start, "table_of", lambda folder: balance.start("pig"), "Getting the game ready"),
+        (spec, "default_games", lambda folder: balance.simulate("pig"), "Getting the game ready"),
+        (solution, "as_compiled", lambda folder: balance.solve("tic_tac_toe"), "Getting the game ready"),
+        (load, "intact_content", balance.load, "Reading the recording"),
+        (record, "intact_content", lambda folder: balance.record("pig", folder, games=10), "Reading the recording"),
+        (tables, "tables_of", balance.summary, "Adding up the games"),
+        (output, "csv_text", lambda folder: main(["summary", str(folder), "--format", "csv"]), "Writing the rows"),
     ],
 )
-def test_a_compile_before_any_game_is_played_shows_a_clock(monkeypatch, module, slow_part, call):
-    said, heard, quick = [], threading.Event(), getattr(module, slow_part)
+def test_work_that_plays_no_game_shows_a_clock(monkeypatch, tmp_path, module, slow_part, call, words):
+    heard, quick = threading.Event(), getattr(module, slow_part)
+    balance.record("pig", tmp_path, games=10)
+    monkeypatch.setattr(progress, "DELAY", 0)
     monkeypatch.setattr(progress, "in_notebook", lambda: True)
-    monkeypatch.setattr(progress, "_under_the_cell", lambda: lambda done, words: (said.append(words), heard.set()))
+    monkeypatch.setattr(progress, "_under_the_cell", lambda: lambda done, said: said.startswith(words) and heard.set())
     monkeypatch.setattr(module, slow_part, lambda *args, **named: heard.wait(60) and quick(*args, **named))
-    call()
-    assert said[0].startswith("Getting the game ready")
+    call(tmp_path)
+    assert heard.is_set()

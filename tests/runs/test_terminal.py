@@ -38,6 +38,20 @@ def read_until(screen, text):
     return shown
 
 
+def test_the_bar_shows_though_the_output_goes_to_a_file(tmp_path):
+    screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    try:
+        with (tmp_path / "out").open("w") as file:
+            code = START + "balance.estimate('pig', games=5000)"
+            subprocess.run([sys.executable, "-c", code], stdout=file, stderr=terminal, timeout=PATIENCE, check=True)
+        read_until(screen, b" games/s")
+    finally:
+        os.close(screen)
+        os.close(terminal)
+    assert not (tmp_path / "out").read_text()
+
+
 def test_a_terminal_shows_a_progress_bar_and_ctrl_c_stops_a_slow_search():
     screen, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))

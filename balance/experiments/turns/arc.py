@@ -54,7 +54,7 @@ def _growth(frame: pd.DataFrame) -> Interval | None:
     if not (weight := float(np.square(lead).sum())):
         return None
     slope = float((lead * gain).sum()) / weight
-    room = critical(1) * float(np.linalg.norm((lead * (gain - slope * lead)).sum(axis=1))) / weight
+    room = critical(1) * float(np.linalg.norm((lead * (gain - slope * lead)).sum(axis=1) / weight))
     return Interval(slope, slope - room, slope + room, len(before))
 
 

@@ -51,7 +51,8 @@ def _columns(part: Traced, chances: Chances | None) -> Iterator[tuple[str, Any]]
     yield "options", decisions["options"].astype(np.int32)
     by_seat = {"lead": part.standings["lead"]} | ({"chance": chances.of(decisions, part.standings)} if chances else {})
     for name, values in by_seat.items():
-        yield from ((f"{name}_{seat}", column.astype(np.float32)) for seat, column in enumerate(values.T, 1))
+        kind = np.float64 if (np.abs(values) > np.finfo(np.float32).max).any() else np.float32
+        yield from ((f"{name}_{seat}", column.astype(kind)) for seat, column in enumerate(values.T, 1))
 
 
 def _frame(tracer: Tracer, chances: Chances | None, played: Callable[[int], object]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from balance.learning.solving import walker
 from balance.learning.solving.positions import Identity, as_compiled, as_written
 from balance.learning.solving.walker import MOST_POSITIONS, Refusal, Walker
 from balance.runs.cost import round_down
-from balance.runs.progress import progress_bar
+from balance.runs.progress import progress_bar, waiting
 from sims.engine.checked_play import with_room
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
@@ -143,7 +143,8 @@ def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solutio
 
 
 def _solution_of(game: Game, rules: Any, progress: bool | None) -> Solution:
-    played = as_compiled(game, rules)
+    with waiting("Getting the game ready", progress):
+        played = as_compiled(game, rules)
     # A lowered game's fingerprints hold only for one build of its code, whose addresses are in its packed rules.
     build = played.pack_rules(rules).tobytes() if isinstance(played, Lowered) else b""
     key = as_written(game), plain.pack(rules).tobytes() + build

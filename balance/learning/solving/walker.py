@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from balance.learning.solving.positions import Identity, as_written, lister_of, position_size
 from balance.learning.solving.size import DEPTHS, Keys, least_size
 from balance.runs.workers import stop_if_cancelled
-from sims.engine.checked_play import interpreted
+from sims.engine.checked_play import fault_met, interpreted
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving import records
@@ -105,8 +105,7 @@ class Walker:
             raise
         except Exception as error:
             self._fail_at_the_line()
-            where = "It happened as every position was tried. `balance check` may find the line."
-            raise self.game.fault(error, where) from None
+            raise fault_met(as_written(self.game), self._rules, error, "Trying every position met it.") from None
 
     def _fail_at_the_line(self) -> None:
         """Compiled code knows no lines, so the moves to a fault are played again in Python, with fresh chance."""

@@ -13,12 +13,16 @@ from sims.errors import BalanceError, listing
 
 LOCK = ".lock"
 _DRAFT = re.compile(r"\.[0-9a-f]{32}\.tmp")  # as `write_whole` names them
-_LITTER = ("desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r")  # of file managers, beside the names with a dot
+_LITTER = re.compile(  # of file managers, archives, drives and downloads
+    r"\..*|desktop\.ini|(eh)?thumbs(_vista)?\.db|icon\r|__macosx|@eadir|lost\+found|\$recycle\.bin"
+    r"|system volume information|.*zone\.identifier",
+    re.IGNORECASE | re.DOTALL,
+)
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _visible(folder: Path) -> set[str]:
-    return {name for name in os.listdir(folder) if not name.startswith(".") and name.lower() not in _LITTER}
+    return {name for name in os.listdir(folder) if not _LITTER.fullmatch(name)}
 
 
 def _refuse_strangers(folder: Path, names: set[str]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from balance.runs.memory import free_memory
+from balance.runs.progress import waiting
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, folder_path
 from balance.runs.storage.parts import intact_content, need_pyarrow, read_columns, refuse_orphans
 from sims.errors import BalanceError, listing, unknown
@@ -54,6 +55,21 @@ def _damage(folder: Path, manifest: Manifest) -> BalanceError:
     return BalanceError(f"In {folder}, {listing(faults, most=5)}. Call record again, and it replays those games.")
 
 
+def _arrays(path: Path, manifest: Manifest, chosen: list[Column], rows: int) -> dict[str, Any]:
+    arrays: dict[str, Any] = {column.name: np.empty(rows, column.dtype) for column in chosen}
+    row = 0
+    for part in sorted(manifest.parts, key=lambda part: (manifest.attrs["players"].index(part.players), part.first)):
+        if (content := intact_content(path, part)) is None:
+            raise _damage(path, manifest)
+        for column, values in zip(chosen, read_columns(content, chosen), strict=True):
+            arrays[column.name][row : row + part.games] = values
+        row += part.games
+    for column in chosen:
+        if column.names:
+            arrays[column.name] = pd.Categorical.from_codes(arrays[column.name], pd.Index(column.names))
+    return arrays
+
+
 def load(folder: FolderLike, columns: str | Iterable[str] | None = None) -> pd.DataFrame:
     """Read a run that `record` wrote. The game's file is not needed.
 
@@ -91,17 +107,8 @@ def load(folder: FolderLike, columns: str | Iterable[str] | None = None) -> pd.D
     chosen, rows = _chosen(manifest, columns), sum(manifest.attrs["games"])
     _refuse_incomplete(path, manifest)
     _refuse_too_large(path, rows, chosen)
-    arrays: dict[str, Any] = {column.name: np.empty(rows, column.dtype) for column in chosen}
-    row = 0
-    for part in sorted(manifest.parts, key=lambda part: (manifest.attrs["players"].index(part.players), part.first)):
-        if (content := intact_content(path, part)) is None:
-            raise _damage(path, manifest)
-        for column, values in zip(chosen, read_columns(content, chosen), strict=True):
-            arrays[column.name][row : row + part.games] = values
-        row += part.games
-    for column in chosen:
-        if column.names:
-            arrays[column.name] = pd.Categorical.from_codes(arrays[column.name], pd.Index(column.names))
+    with waiting("Reading the recording"):
+        arrays = _arrays(path, manifest, chosen, rows)
     frame = pd.DataFrame(arrays, index=pd.RangeIndex(rows, name="game"), copy=False)
     frame.attrs.update(manifest.attrs)
     return frame

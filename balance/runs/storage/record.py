@@ -17,6 +17,7 @@ import numpy as np
 
 from balance.runs.chunks import Chunk, chunks_of
 from balance.runs.frames import FrameBuilder, frame_attrs, frame_columns, keep_lines
+from balance.runs.progress import waiting
 from balance.runs.spec import Plan, Run, RunOptions
 from balance.runs.storage.folders import claimed, tidy
 from balance.runs.storage.manifest import MANIFEST, Column, FolderLike, Manifest, Part, Probe, folder_path
@@ -124,7 +125,8 @@ def _write(folder: Path, runs: Sequence[Run], run: Run, first: int, played: Sequ
 
 def _complete(folder: Path, manifest: Manifest, runs: Sequence[Run], means: dict[str, Any]) -> None:
     """Play the games of every spoilt part again, and then those that are still to come."""
-    spoilt = [place for place, part in enumerate(manifest.parts) if intact_content(folder, part) is None]
+    with waiting("Reading the recording", means.get("progress")):
+        spoilt = [place for place, part in enumerate(manifest.parts) if intact_content(folder, part) is None]
     lacking = sum(manifest.attrs["games"]) - sum(part.games for part in manifest.parts)
     with Workers(**means) as workers:
         workers.expect(lacking + sum(manifest.parts[place].games for place in spoilt))

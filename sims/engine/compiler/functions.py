@@ -29,12 +29,11 @@ from sims.engine.compiler.inlining import growth_of, is_inlined
 from sims.engine.compiler.interrupts import take_interrupt
 from sims.engine.compiler.machine_code import MachineCode
 from sims.engine.compiler.parts import Library, Part
-from sims.engine.compiler.reach import reach
+from sims.engine.compiler.reach import is_kernel, reach
 from sims.engine.compiler.stand_ins import BUILT_INS, with_stand_ins
 from sims.engine.compiler.struct_types import Fields
 from sims.engine.compiler.typed_checks import Pipeline
 
-_KERNEL = "sims.engine.kernel"
 _in_progress: list[FunctionType] = []
 _serial_numbers = itertools.count()
 
@@ -50,10 +49,7 @@ class _Code(NamedTuple):
 def _flags(function: FunctionType) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    # The kernel allocates nothing, and its caller keeps its arrays alive. Counting references is atomic and slow.
-    flags.nrt = not function.__module__.startswith(_KERNEL)
-    # The kernel's own indices never come from a game unchecked.
-    flags.boundscheck = not function.__module__.startswith(_KERNEL)
+    flags.nrt = flags.boundscheck = not is_kernel(function)
     return flags
 
 

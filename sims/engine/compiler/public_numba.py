@@ -15,7 +15,7 @@ from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin, overload
 
 from sims.engine.compiler.machine_code import Program
-from sims.engine.compiler.reach import reach
+from sims.engine.compiler.reach import is_kernel, reach
 from sims.engine.compiler.stand_ins import BUILT_INS, with_stand_ins
 from sims.engine.compiler.struct_types import Fields
 
@@ -26,7 +26,7 @@ def _overload(function: FunctionType) -> None:
         return with_stand_ins(function)
 
     choose.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    overload(function, strict=False, jit_options={"boundscheck": True})(choose)
+    overload(function, strict=False, jit_options={"boundscheck": not is_kernel(function)})(choose)
 
 
 @cache
@@ -56,6 +56,6 @@ def jit_program(entry: FunctionType, signature: str) -> Program:
     for function in (*BUILT_INS.values(), *reach(entry)):
         if not hasattr(function, "is_native"):
             _overload(function)
-    call = numba.njit(signature, nogil=True, boundscheck=True)(with_stand_ins(entry))
+    call = numba.njit(signature, nogil=True, boundscheck=not is_kernel(entry))(with_stand_ins(entry))
     (result,) = call.overloads.values()
     return Program(call, lambda: int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name)))

@@ -28,6 +28,14 @@ class Use:
     value: Any
 
 
+def is_kernel(function: FunctionType) -> bool:
+    """The kernel is compiled without checks of indices or counts of references, which are slow.
+
+    Its indices never come from a game unchecked, it allocates nothing, and its caller keeps its arrays alive.
+    """
+    return function.__module__.startswith("sims.engine.kernel")
+
+
 def code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:

@@ -70,7 +70,7 @@ class Column:
     per_seat: bool = False
 
 
-MOST_CELLS = 50_000_000
+MOST_CELLS = 5_000_000
 
 
 def _extent(sizes: Sequence[int], of_deck: bool) -> Extent:

@@ -24,8 +24,10 @@ from sims.engine.runtime.binding import bind
 from sims.engine.runtime.bots import Bot, bot_named
 from sims.engine.runtime.bridge import Bridge
 from sims.engine.runtime.tailoring import packed
+from sims.errors import players_text
 
 MOST_NODES = 2**22
+NO_LINE = "`balance check` may find the line."
 
 
 def new_flag() -> NDArray[np.int64]:
@@ -42,6 +44,11 @@ def stream(seed: int, number: int, which: int = CHANCE_STREAM) -> Any:
     rng = plain.new(RNG)
     rng._counter = branch(branch(seed_key(seed), number), which)
     return rng
+
+
+def which_rules(rules: Any) -> str:
+    """For a fault's message."""
+    return f"It happened with {players_text(rules.players)}. {vars(rules).get('_changes', '')}".rstrip()
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from sims.engine.pieces.rng import RNG
 from sims.engine.runtime.binding import bind, position_layout
 from sims.engine.runtime.bots import bot_named
 from sims.engine.runtime.interpreted import hosted
-from sims.engine.runtime.jobs import Batch, compiled_job, plain_job, stream
+from sims.engine.runtime.jobs import NO_LINE, Batch, compiled_job, plain_job, stream, which_rules
 from sims.errors import GameError
 
 
@@ -59,7 +59,7 @@ class Table:
         try:
             return int(bind(self.game).take_step(step, job or self.job, memory, number, rng)), rng._counter
         except Exception as error:
-            raise self.game.fault(error) from error
+            raise self.game.fault(error, which_rules(self.rules)) from error
 
     def choice(self, bot: str, memory: Any, counter: int) -> int:
         job = plain_job(self.game, Batch(self.rules, (bot,)))
@@ -103,7 +103,7 @@ class CompiledTable(Table):
         except Exception as error:
             if step != steps.CHOOSE and not isinstance(self.game, Lowered):  # compiled code knows no lines
                 Table(self.game, self.rules).step(step, self.opened(before), number, counter)
-            raise self.game.fault(error, "`balance check` may find the line.") from None
+            raise self.game.fault(error, f"{which_rules(self.rules)} {NO_LINE}") from None
         return answer, int(self._stream[0])
 
     def choice(self, bot: str, memory: Any, counter: int) -> int:

@@ -11,7 +11,7 @@ from sims.engine.memory import plain
 from sims.engine.memory.records import Block
 from sims.engine.pieces.rng import RNG
 from sims.engine.runtime.binding import bind
-from sims.engine.runtime.jobs import Batch, compiled_job, plain_job
+from sims.engine.runtime.jobs import NO_LINE, Batch, compiled_job, plain_job, which_rules
 from sims.engine.runtime.position import CompiledTable, Position, Table
 
 
@@ -49,7 +49,7 @@ class Seated:
             with self._table.lock:
                 return play_on(self._job, memory, rng, to_the_end, 0)
         except Exception as error:
-            raise self._table.game.fault(error, "`balance check` may find the line.") from error
+            raise self._table.game.fault(error, f"{which_rules(self._table.rules)} {NO_LINE}") from error
 
     def choice(self, position: Position, counter: int) -> int:
         return self._play(self._table.copy(position.memory), counter, False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.learning.solving.pairing.bot import Pairing
 from balance.learning.solving.pairing.matching import Matcher, seconds_a_matching
-from balance.learning.solving.pairing.relations import Grid, Moves, offer_relations, score_effects, trusted
+from balance.learning.solving.pairing.relations import Grid, Moves, offer_relations, score_effects, score_unit, trusted
 from balance.learning.solving.pairing.symmetries import Symmetries
 from balance.learning.solving.pairing.trials import Arena, Played
 
@@ -18,7 +18,9 @@ _AGREEMENTS = (0.9, 0.98)  # a rough look is often enough
 _SECONDS_A_PRODUCT, _SECONDS_A_TURN = 3e-11, 1e-7  # of the sums in NumPy
 
 
-def _sample_scores(arena: Arena, moves: Moves, samples: list[list[Grid]], enough: float, seconds: float) -> None:
+def _sample_scores(
+    arena: Arena, moves: Moves, unit: float, samples: list[list[Grid]], enough: float, seconds: float
+) -> None:
     """Add samples until some relation is clear enough, or none shows at all."""
     until = arena.spent + seconds
     while len(samples) < 2 or (arena.spent < until and len(samples) < _MOST_SAMPLES):
@@ -26,7 +28,7 @@ def _sample_scores(arena: Arena, moves: Moves, samples: list[list[Grid]], enough
         if best > enough or (len(samples) >= 6 and not best):
             break
         played = arena.play(Pairing(), 10_000, seconds / 4, turns=_TURNS_A_SAMPLE)
-        samples.append(score_effects(moves, played))
+        samples.append(score_effects(moves, played, unit))
         arena.spent += len(played.endings) * 24 * len(moves) ** 2 * _SECONDS_A_PRODUCT
         arena.spent += len(played.turns) * _SECONDS_A_TURN
 
@@ -51,7 +53,7 @@ def mirror_pairings(arena: Arena, pilot: Played, seconds: float) -> Iterator[Pai
 
     samples: list[list[Grid]] = []
     for enough in _AGREEMENTS:
-        _sample_scores(arena, moves, samples, enough, seconds / 3)
+        _sample_scores(arena, moves, score_unit(pilot), samples, enough, seconds / 3)
         (worths, agreement), *relations = trusted(samples)
         relations = [each for each in [*relations, (closes, 1.0), (opens, 1.0)] if each[1] and each[0].any()]
         worths = worths * np.float32((agreement > _AGREEMENTS[0]) / (worths.std() + 1e-20))

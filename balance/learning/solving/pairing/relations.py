@@ -4,6 +4,7 @@ A relation is a square table over the rival's moves and then the seat's. A pairi
 relation as it is, with the two players changing places.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -16,6 +17,7 @@ from balance.learning.solving.pairing.trials import Numbers, Played
 Grid = NDArray[np.float32]
 _FEWEST_CASES = 3
 _LEAST_AGREEMENT = 0.15  # between two halves of the games; a relation with less is noise
+_FARTHEST = 2.0**20  # units of score
 
 
 @dataclass(frozen=True)
@@ -82,17 +84,26 @@ def _effects(items: Grid, result: NDArray[Any]) -> tuple[Grid, Grid]:
     return sums / np.diag(overlaps), together * np.tile(1 - np.eye(size, dtype=np.float32), (2, 2))
 
 
-def score_effects(moves: Moves, played: Played) -> list[Grid]:
+def score_unit(played: Played) -> float:
+    """A power of two near the largest score. In that unit, scores of any size fit single precision."""
+    scores = played.endings["my_score"], played.endings["their_score"]
+    return math.ldexp(0.5, math.frexp(np.abs(scores).max(initial=0) or 1)[1])
+
+
+def score_effects(moves: Moves, played: Played, unit: float) -> list[Grid]:
     """What each item does for its player's lead; then what each two do for the lead, the scores' sum and the length."""
     endings, size = played.endings, len(moves)
     items = moves.items(played.turns["game"], played.turns, len(endings))
     items -= items.mean(axis=0)
-    alone, lead = _effects(items, endings["my_score"] - endings["their_score"])
+    mine, theirs = (
+        endings[name].clip(-_FARTHEST * unit, _FARTHEST * unit) / unit for name in ("my_score", "their_score")
+    )
+    alone, lead = _effects(items, mine - theirs)
     alone[:size] *= -1
     for side in (alone[:size], alone[size:]):  # to have moved at all is worth something
         side[side != 0] -= side.sum() / max(np.count_nonzero(side), 1)
     lead[:size] *= -1
-    results = endings["my_score"] + endings["their_score"], np.bincount(played.turns["game"], minlength=len(endings))
+    results = mine + theirs, np.bincount(played.turns["game"], minlength=len(endings))
     return [alone, lead, *(_effects(items, result)[1] if np.ptp(result) else 0 * lead for result in results)]
 
 

@@ -12,6 +12,7 @@ from balance.learning.solving.positions import position_size
 from balance.learning.solving.work import seconds_a_step, seconds_an_outcome
 from balance.runs.spec import Run
 from balance.runs.workers import stop_if_cancelled
+from sims.engine.checked_play import fault_met
 from sims.engine.compiler.programs import program
 from sims.engine.contract.game import Game
 from sims.engine.kernel.solving.trials import ENDING, TRIALS, TURN, play_trials
@@ -91,7 +92,7 @@ class Arena:
         except OutOfRoom:
             raise
         except Exception as error:
-            raise self.run.game.fault(error, "`balance check` may find the line.") from None
+            raise fault_met(self.run.game, self.run.rules, error, "A trial of a strategy met it.") from None
         self._next += count
         self.spent += trials["work"] * cost + _A_CALL
         written = kept[1][: trials["turn_count"]]

@@ -11,7 +11,7 @@ from balance.learning.solving.pairing.trials import Numbers, Played
 from balance.runs.spec import Run
 from sims.engine.checked_play import interpreted
 from sims.engine.kernel.solving.pairing import NO_MOVE
-from sims.engine.runtime.jobs import Batch
+from sims.engine.runtime.jobs import Batch, which_rules
 from sims.engine.runtime.position import positions
 
 MOST_SENTENCES = 5
@@ -32,7 +32,7 @@ def _described(run: Run, played: Played, turn: int, count: int = 1) -> list[str]
             else:
                 text = game.move_name(before, run.rules, moves[place])
         except Exception as error:
-            raise game.fault(error) from None
+            raise game.fault(error, which_rules(run.rules)) from None
         texts.append(re.sub(r"^(seat|player) \d+\W*", "", " ".join(text.split()).rstrip("."), flags=re.IGNORECASE))
     return texts
 
