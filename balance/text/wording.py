@@ -51,13 +51,15 @@ def _digits(low: float, high: float) -> int:
 
 def number(value: float, digits: int | None = None) -> str:
     """
-    >>> number(12.345), number(0.0456), number(24.0), number(12345.6)
-    ('12.3', '0.046', '24', '12,346')
+    >>> number(12.345), number(0.0456), number(24.0), number(12345.6), number(2e40)
+    ('12.3', '0.046', '24', '12,346', '2e+40')
     """
     if math.isnan(value):
         return "unknown"
     if math.isinf(value):
         return "no limit"
+    if abs(value) >= 1e15:  # its last digits would mean nothing
+        return f"{value:.3g}".replace("-", "−")
     if digits is None:
         digits = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2 if abs(value) >= 0.1 else 3
     text = f"{round(value, digits) + 0.0:,.{digits}f}"

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,11 +20,12 @@ from sims.engine.memory import plain
 from sims.engine.runtime.jobs import stream
 from sims.engine.runtime.position import positions
 from sims.games.catrina.board import STRIDE
+from sims.games.catrina.bots import claim_and_reach, claim_with
 from sims.games.catrina.census import MOST_POINTS, tally
 from sims.games.catrina.parameters import FIRST, NOBODY, SECOND
 from sims.games.catrina.scoring import catrina_owner, line_points
 from tests.chance import ERRORS, is_near
-from tests.games.catrina_twin import COLOURS, board_of, cells_of, scored
+from tests.games.catrina_twin import COLOURS, board_of, cells_of, claim, scored
 
 SIZES = (3, 5, 7)
 CONTACTS, CAPTURES = ("orthogonal", "diagonal"), ("largest_group", "all_groups", "neighbours")
@@ -58,6 +60,21 @@ def test_full_and_unfinished_boards_score_as_the_twin_does_under_every_reading(s
         owner = catrina_owner(first, second, size, contact, capture, tie)
         expected = scored(board, size, CONTACTS[contact], CAPTURES[capture], TIES[tie])
         assert (TIES[owner], *line_points(first, second, size, owner)) == expected
+
+
+@pytest.mark.parametrize("size", SIZES)
+@settings(derandomize=True, deadline=None, max_examples=10, database=None)
+@given(data=st.data())
+def test_the_heuristic_knows_its_claim_with_one_more_token(size, data):
+    order = data.draw(st.permutations(cells_of(size)))
+    placed = data.draw(st.integers(0, len(order) - 1))
+    board = dict.fromkeys(order[:placed], "first")
+    tokens = as_bits(board, "first")
+    for contact, capture in itertools.product(range(2), range(3)):
+        rules = SimpleNamespace(size=size, contact=contact, capture=capture)
+        for row, column in order[placed:][:8]:
+            expected = claim(board | {(row, column): "first"}, "first", size, CONTACTS[contact], CAPTURES[capture])
+            assert claim_with(STRIDE * row + column, tokens, *claim_and_reach(tokens, rules), rules) == expected
 
 
 @pytest.mark.parametrize(("size", "contact", "capture"), list(itertools.product(SIZES, CONTACTS, CAPTURES)))

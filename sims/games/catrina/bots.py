@@ -5,8 +5,8 @@ import numpy as np
 import sims
 
 from . import board
-from .board import LINE, STRIDE, all_cells, has, hole_cell, only, random_cell, row_of, transposed, when
-from .parameters import FIRST, SECOND, TIE_TAKERS, TO_CATRINA, Rules
+from .board import LINE, STRIDE, all_cells, grown, has, hole_cell, joined, only, random_cell, row_of, transposed, when
+from .parameters import FIRST, LARGEST_GROUP, SECOND, TIE_TAKERS, TO_CATRINA, Rules
 from .rules import KEEP, SWAP, State, colour_after, colour_to_place, count_up, length, seat_of
 from .scoring import LINE_POINTS, claim
 
@@ -67,18 +67,34 @@ def line_stake(mine: int, theirs: int, line: int, place: int, size: int) -> floa
     )
 
 
+def claim_and_reach(tokens: int, rules: Rules) -> tuple[int, int]:
+    """A colour's claim, and the only cells on which one more token could change it."""
+    hole = only(hole_cell(rules.size))
+    reach = grown(joined(hole, tokens | hole, rules.contact), rules.contact)
+    return claim(tokens, hole, rules.contact, rules.capture), reach
+
+
+def claim_with(cell: int, tokens: int, before: int, reach: int, rules: Rules) -> int:
+    if not has(reach, cell):
+        return before
+    if rules.capture == LARGEST_GROUP:
+        return max(before, sims.count_bits(joined(only(cell), tokens | only(cell), rules.contact)))
+    return claim(tokens | only(cell), only(hole_cell(rules.size)), rules.contact, rules.capture)
+
+
 def best_cell(mine: int, theirs: int, cells: int, rules: Rules, rng: sims.Rng) -> int:
     """The one of `cells` on which most hangs, for its row, its column and the Catrina."""
-    hole = only(hole_cell(rules.size))
     mine_down, theirs_down = transposed(mine), transposed(theirs)
+    my_claim, my_reach = claim_and_reach(mine, rules)
+    their_claim, their_reach = claim_and_reach(theirs, rules)
     best, best_worth = 0, -1e9
     for index in range(sims.count_bits(cells)):
         cell = sims.nth_bit(cells, index)
         row, column = cell // STRIDE, cell % STRIDE
         worth = line_stake(mine, theirs, row, column, rules.size)
         worth += line_stake(mine_down, theirs_down, column, row, rules.size)
-        worth += CLAIM_WORTH * claim(mine | only(cell), hole, rules.contact, rules.capture)
-        worth += CLAIM_WORTH * claim(theirs | only(cell), hole, rules.contact, rules.capture)
+        worth += CLAIM_WORTH * claim_with(cell, mine, my_claim, my_reach, rules)
+        worth += CLAIM_WORTH * claim_with(cell, theirs, their_claim, their_reach, rules)
         worth += WHIM * rng.uniform()
         if worth > best_worth:
             best, best_worth = cell, worth
