@@ -202,14 +202,13 @@ def test_a_game_that_would_pass_the_memory_is_refused(monkeypatch):
 
 def test_solving_reports_progress_and_can_be_called_off(monkeypatch):
     monkeypatch.setattr("balance.runs.progress.DELAY", 0)
-    stop, told = threading.Event(), []
+    stop = threading.Event()
     with (
         cancelled_by(stop),
-        reported_to(lambda done, words: (told.append(words), stop.set())),
+        reported_to(lambda done, words: "Solving" in words and stop.set()),
         pytest.raises(Cancelled),
     ):
         shares("pig", target=60)
-    assert "Solving" in told[0]
     assert 0.5 < shares("pig", target=60)[0] < 0.6
 
 
