@@ -1,8 +1,10 @@
 """The ranking of `scoring`, folded into one number for each seat, since bots ask for it on every turn."""
 
+import sims
+
 from .cards import FOUL
 from .parameters import NO_DECIDER, Rules
-from .sets import has, only, when
+from .sets import but_lowest, has, only, when
 from .table import GOAL_WORTH, State, ball_worth
 
 
@@ -20,10 +22,10 @@ def standing(state: State, seat: int, fouled: int) -> int:
 def best_of(state: State, seats: int, fouled: int) -> tuple[int, int]:
     """Those of `seats` that stand highest, and their standing."""
     leaders, best = 0, -1
-    for seat in range(len(state.worth)):
+    while seats:
+        seat, seats = sims.lowest_bit(seats), but_lowest(seats)
         height = standing(state, seat, fouled)
-        height = height if has(seats, seat) else -2
-        leaders = (0 if height > best else leaders) | (only(seat) if height >= best else 0)
+        leaders = when(height <= best, leaders) | when(height >= best, only(seat))
         best = max(best, height)
     return leaders, best
 
