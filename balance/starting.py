@@ -20,6 +20,8 @@ def _memory_limit() -> int:
 @contextlib.contextmanager
 def starting() -> Iterator[None]:
     limit = _memory_limit()  # now, as there may be no room to ask later
+    if limit < _AMPLE:  # each of its threads takes a buffer, and where there is no room it tries for ever
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         yield
     except (ImportError, MemoryError, OSError, SystemError) as error:

@@ -13,6 +13,7 @@ from balance.charts.marks import INTERVALS, Dot, dots
 from balance.experiments.result_info import ResultInfo
 from balance.experiments.summary import summary as summarise
 from balance.experiments.tables import tables_of
+from balance.runs.progress import waiting
 from balance.stats.measures import UNFINISHED, Measure
 from balance.text.wording import (
     by_table,
@@ -51,6 +52,7 @@ def _histograms(ax: Axes | None, series: dict[str, "pd.Series[float]"], axis: st
     return ax
 
 
+@waiting("Drawing the chart")
 def distribution(frame: pd.DataFrame, ax: Axes | None = None, *, column: str = "length") -> Figure:
     """How one column of a frame of games is spread, for each player count.
 
@@ -84,6 +86,7 @@ def lengths(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     return distribution(frame, ax)
 
 
+@waiting("Drawing the chart")
 def scores(frame: pd.DataFrame, ax: Axes | None = None) -> Figure:
     """Each seat's scores in a frame of games, at its largest table."""
     tables = list(tables_of(frame))

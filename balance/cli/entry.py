@@ -11,6 +11,7 @@ from balance.cli.arguments import NAMES, make_parser, parse
 from balance.cli.output import check_chart, keep_every_letter, say
 from balance.playtests.columns.options import column_flags
 from balance.runs.memory import within_memory
+from balance.runs.progress import between_bars
 from balance.runs.remote.clusters import connected
 from balance.text.shell import command_line
 from sims.errors import BalanceError, unknown
@@ -34,7 +35,8 @@ def _run(words: list[str], marks_csv: bool) -> int:
 
     def warn(message: Warning | str, *ignored: Any) -> None:
         args.warned.append(str(message))
-        say(f"Note: {message}", aside=True)
+        with between_bars():
+            say(f"Note: {message}", aside=True)
 
     address = getattr(args, "scheduler", None)
     with warnings.catch_warnings(), connected(address) if address else contextlib.nullcontext() as args.executor:

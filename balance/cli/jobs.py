@@ -17,6 +17,7 @@ from balance.experiments.result_info import ResultInfo
 from balance.experiments.tables import no_turn_order, seated_games
 from balance.learning.solving.wording import solved_sentence
 from balance.runs.check import problem_frame, problems_of
+from balance.runs.progress import waiting
 from balance.runs.replay import replay_of
 from balance.runs.rule_files import COUNTED
 from balance.runs.rules import RuleSet
@@ -126,7 +127,8 @@ def replay(args: Namespace) -> None:
         plan = Plan.of(args.game, run_options(args))
         if len(plan.players) > 1:
             raise BalanceError("A replay is of one game, so give --players one count.")
-        told = replay_of(plan.run(plan.players[0], games=1), number)[0]
+        with waiting("Playing the game"):
+            told = replay_of(plan.run(plan.players[0], games=1), number)[0]
     if args.format == "table":
         say(told)
     else:

@@ -7,6 +7,7 @@ from balance.cli.jobs import run_options
 from balance.cli.output import say, show
 from balance.experiments.result_info import ResultInfo
 from balance.text.wording import capital
+from sims.errors import players_text
 
 
 def learn(args: Namespace) -> None:
@@ -23,7 +24,7 @@ def find_exploits(args: Namespace) -> None:
         show(frame, args, "find_exploits")
         return
     rows = frame.to_dict("records")
-    strategies = [capital(f"{row['players']} players, seat {row['seat']}: {row['strategy']}") for row in rows]
+    strategies = [capital(f"{players_text(row['players'])}, seat {row['seat']}: {row['strategy']}") for row in rows]
     show(frame.drop(columns="strategy"), args, "find_exploits", strategies)
     if args.replay:
         say(f"\n{ResultInfo.of(frame).replays[int((frame['win_share'] - frame['usual_share']).argmax())]}")

@@ -24,7 +24,7 @@ from sims.engine.kernel.learning.survey import ENDING, GAIN_NOTE, Note, take_sur
 from sims.engine.lowering import OutOfRoom
 from sims.engine.memory.records import Block, layout_of
 from sims.engine.pieces.rng import branch
-from sims.engine.runtime.jobs import seed_key
+from sims.engine.runtime.jobs import seed_key, which_rules
 from sims.errors import BalanceError, GameError
 
 PILOT_GAMES = 8
@@ -119,7 +119,10 @@ def survey_of(run: Run, workers: Workers, decisions: int, games: int, seats: int
     except GameError:  # a game's score need only make sense at its end
         leads, survey = False, _played(run, workers, False, games, **limits)
     notes = survey["notes"][: survey["count"]]
-    refuse_too_large("A lead in score", notes["value"][notes["part"] == ENDING])
+    try:
+        refuse_too_large("A lead in score", notes["value"][notes["part"] == ENDING])
+    except BalanceError as error:
+        raise BalanceError(f"{error} {which_rules(run.rules)}") from None
     return Survey(
         notes,
         leads,

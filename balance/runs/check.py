@@ -44,7 +44,8 @@ def problems_of(game: GameLike, players: object = None, rules: RulesLike = None)
         loaded = load_game(game)
     except GameError as error:
         return load_problems(error)
-    return _problems(loaded, players, rules)
+    with waiting("Checking the game"):
+        return _problems(loaded, players, rules)
 
 
 def problem_frame(problems: list[Problem]) -> pd.DataFrame:
@@ -79,5 +80,4 @@ def check(game: GameLike, *, players: int | Iterable[int] | None = None, rules: 
     >>> len(check("tic_tac_toe"))
     0
     """
-    with waiting("Checking the game"):
-        return problem_frame(problems_of(game, players, rules))
+    return problem_frame(problems_of(game, players, rules))

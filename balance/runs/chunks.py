@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.spec import Run
+from balance.stats.tally import LARGEST_VALUE
 from sims.engine.checked_play import is_interpreted, play_compiled
 from sims.engine.kernel.records import Lines
 from sims.engine.runtime.bots import Bot, bot_named
-from sims.engine.runtime.jobs import Batch, new_flag
+from sims.engine.runtime.jobs import Batch, new_flag, which_rules
+from sims.errors import BalanceError
 
 LARGEST_CHUNK = 2**16
 CHUNK_NUMBERS = 2**21  # a chunk of narrow rows may be larger, up to so many numbers
@@ -39,7 +41,13 @@ class Chunk(Generic[T]):
         lines: list[Lines] = [play_compiled(run.game, batch_of(run, self.start, self.count, stop)) for run in self.runs]
         if stop is not None and stop[0]:
             raise InterruptedError
-        return self.digest(*lines)
+        try:
+            return self.digest(*lines)
+        except BalanceError as error:
+            for run, own in zip(self.runs, lines, strict=True):
+                if (np.abs(own) > LARGEST_VALUE).any():  # perhaps under rules that the designer never typed
+                    raise BalanceError(f"{error} {which_rules(run.rules)}") from None
+            raise
 
 
 def _weight(bot: Bot) -> int:

@@ -84,6 +84,12 @@ def progress_bar(wanted: bool | None, **options: Any) -> Any:
     return Bar(delay=0 if wanted else DELAY, **options).ticking()
 
 
+def between_bars() -> contextlib.AbstractContextManager[object]:
+    """For writing to a terminal that may have a bar on it."""
+    bars = sys.modules.get("balance.runs.bars")
+    return bars.Bar.external_write_mode(sys.stderr) if bars else contextlib.nullcontext()
+
+
 @contextlib.contextmanager
 def waiting(words: str, wanted: bool | None = None) -> Iterator[None]:
     """A clock, for work that has nothing to count and may well be brief."""

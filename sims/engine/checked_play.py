@@ -1,7 +1,8 @@
 """Play as all callers want it: after the short check, compiled if it can be, and with any fault told at its line."""
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,7 +25,7 @@ from sims.engine.runtime.routes import Obstacle, Route, lowered_route
 from sims.errors import GameError
 
 RERUN_SECONDS = 30
-GAMES_TO_FIND_A_FAULT = 2000
+GAMES_TO_FIND_A_FAULT = {"random": 2000, "mcts:30": 30, "mcts:300": 5}
 T = TypeVar("T")
 
 _routes: dict[Game, Route] = {}
@@ -116,31 +117,41 @@ def count_moves(game: Game, batch: Batch) -> int:
     return _run(game, batch, np.empty(1, np.int64))[1]
 
 
+@contextlib.contextmanager
+def _stopped_in_time(batch: Batch) -> Iterator[None]:
+    timer = threading.Timer(RERUN_SECONDS, batch.stop.fill, [1])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 def _diagnose(game: Game, batch: Batch, number: int, error: Exception) -> GameError:
     """Compiled code knows no lines, so the game that failed is played again in Python."""
     from sims.engine.checker.dynamic.watching import watched
 
     again = Batch(batch.rules, batch.bots, batch.seed, number, 1, batch.feel, batch.banned)
-    timer = threading.Timer(RERUN_SECONDS, again.stop.fill, [1])
-    timer.daemon = True
-    timer.start()
     try:
-        play_interpreted(watched(game, closely=False), again)
+        with _stopped_in_time(again):
+            play_interpreted(watched(game, closely=False), again)
     except GameError as fault:
         return fault
-    finally:
-        timer.cancel()
     return game.fault(error, f"{which_game(batch, number)} {NO_LINE}")
 
 
 def fault_met(game: Game, rules: Any, error: Exception, by: str) -> GameError:
-    """For a fault in a program that neither knows lines nor numbers its games. Random games may meet it too."""
+    """For a fault in a program that neither knows lines nor numbers its games. Plain bots may meet it too."""
     if is_interpreted(game):
         return game.fault(error, f"{by} {which_rules(rules)}")
-    try:
-        play_compiled(game, Batch(rules, ("random",) * rules.players, count=GAMES_TO_FIND_A_FAULT))
-    except GameError as fault:
-        return fault
+    for bot, games in GAMES_TO_FIND_A_FAULT.items():
+        batch = Batch(rules, (bot if game.has_decisions else "random",) * rules.players, count=games)
+        try:
+            with _stopped_in_time(batch):
+                play_compiled(game, batch)
+        except GameError as fault:
+            return fault
     return game.fault(error, f"{by} {which_rules(rules)} {NO_LINE}")
 
 

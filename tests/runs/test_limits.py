@@ -1,6 +1,5 @@
 """No wait is silent, and no limit is told in Python's or NumPy's words."""
 
-import os
 import re
 import subprocess
 import sys
@@ -12,15 +11,16 @@ import pytest
 
 import balance
 import sims
-from balance.cli import main, output
+from balance.cli import jobs, main, output
 from balance.cli.values import rule_values, vary_values
 from balance.experiments import tables
 from balance.learning.solving import solution
 from balance.learning.solving.pairing.bot import Pairing
 from balance.learning.solving.pairing.relations import Moves, score_effects, score_unit
 from balance.learning.solving.pairing.trials import Arena
-from balance.runs import memory, progress, spec, start, workers
+from balance.runs import check, memory, progress, spec, start, workers
 from balance.runs.storage import load, record
+from sims.engine.checked_play import fault_met
 from sims.engine.compiler.numba_versions import compile_program
 from sims.engine.contract.loading import load_game
 
@@ -113,6 +113,21 @@ def test_a_fault_in_any_kind_of_play_names_its_line_and_rules(tmp_path, call):
     (path := tmp_path / "late.py").write_text(SCORED.format(unit=1).replace("state.moves += 1", late))
     with pytest.raises(balance.GameError, match=r"(?s)late.py, line \d+.*6 //.*2 players.*rules=\{'parts': 5\}"):
         call(path, rules={"parts": 5})
+
+
+@pytest.mark.slow
+def test_a_fault_that_only_good_play_meets_names_its_line(tmp_path):
+    greedy = "state.moves += 1 if state.points[0] < 20 else 6 // (rules.parts - 9)"  # ten moves of 2: one in 59,049
+    text = SCORED.format(unit=1).replace("3 + rules.parts", "2 * rules.parts").replace("state.moves += 1", greedy)
+    (path := tmp_path / "greedy.py").write_text(text)
+    game = load_game(path)
+    rules = game.make_rules(2, {"parts": 9})
+    assert re.search(r"(?s)6 //.*mcts", str(fault_met(game, rules, ZeroDivisionError(), "A learning bot met it.")))
+
+
+def test_a_refusal_to_average_names_the_rules_that_bring_it_about(scored):
+    with pytest.raises(balance.BalanceError, match=r"score_1 reaches .*rules=\{'parts': 5\}"):
+        balance.sweep(scored("(1e200 if rules.parts == 5 else 1)"), {"parts": [2, 5]}, games=50)
 
 
 @pytest.fixture
@@ -208,8 +223,7 @@ def test_a_compile_that_a_limit_would_kill_is_not_begun(monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps to a process's limits")
 def test_a_limit_too_low_to_start_under_is_one_sentence():
     command = ["sh", "-c", 'ulimit -v 250000; exec "$0" -m balance list-games', sys.executable]
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each takes memory, and OpenBLAS ends the process itself
-    said = subprocess.run(command, capture_output=True, text=True, env=one_thread).stderr
+    said = subprocess.run(command, capture_output=True, text=True).stderr
     assert re.fullmatch(r"There isn't enough memory to start: .* only 256 MB\..*\n", said)
 
 
@@ -237,6 +251,8 @@ def test_running_out_of_memory_all_the_same_is_said_plainly(monkeypatch, call, e
         (start, "table_of", lambda folder: balance.start("pig"), "Getting the game ready"),
         (spec, "default_games", lambda folder: balance.simulate("pig"), "Getting the game ready"),
         (solution, "as_compiled", lambda folder: balance.solve("tic_tac_toe"), "Getting the game ready"),
+        (check, "_problems", lambda folder: main(["check", "tic_tac_toe"]), "Checking the game"),
+        (jobs, "replay_of", lambda folder: main(["replay", "pig", "0"]), "Playing the game"),
         (load, "intact_content", balance.load, "Reading the recording"),
         (record, "intact_content", lambda folder: balance.record("pig", folder, games=10), "Reading the recording"),
         (tables, "tables_of", balance.summary, "Adding up the games"),

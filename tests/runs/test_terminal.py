@@ -1,13 +1,19 @@
 """What a person at a terminal sees: a progress bar, and an end to the work on Ctrl-C."""
 
 import os
+import re
 import select
 import signal
 import struct
 import subprocess
 import sys
+import warnings
+from argparse import Namespace
 
 import pytest
+
+from balance.cli import entry
+from balance.runs import progress
 
 pty, fcntl, termios = (pytest.importorskip(name) for name in ("pty", "fcntl", "termios"))
 PATIENCE = 120  # seconds, which only a hang uses up
@@ -50,6 +56,16 @@ def test_the_bar_shows_though_the_output_goes_to_a_file(tmp_path):
         os.close(screen)
         os.close(terminal)
     assert not (tmp_path / "out").read_text()
+
+
+def test_a_note_does_not_land_on_a_bar(monkeypatch, capsys):
+    def warned_midway(args):
+        with progress.progress_bar(True, desc="Working"):
+            warnings.warn("Mind this.", stacklevel=1)
+
+    monkeypatch.setattr(entry, "parse", lambda parser, words: Namespace(job=warned_midway))
+    assert entry.main([]) == 0
+    assert re.search(r"Working.*\r +\rNote: Mind this.\n", capsys.readouterr().err)
 
 
 def test_a_terminal_shows_a_progress_bar_and_ctrl_c_stops_a_slow_search():

@@ -139,12 +139,13 @@ def _solution_or_reason(game: Game | None, rules: Any, progress: bool | None) ->
 
 def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
     """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
+    with waiting("Getting the game ready", progress):
+        as_compiled(game, rules)
     return with_room(as_written(game), lambda: _solution_of(game, rules, progress))
 
 
 def _solution_of(game: Game, rules: Any, progress: bool | None) -> Solution:
-    with waiting("Getting the game ready", progress):
-        played = as_compiled(game, rules)
+    played = as_compiled(game, rules)
     # A lowered game's fingerprints hold only for one build of its code, whose addresses are in its packed rules.
     build = played.pack_rules(rules).tobytes() if isinstance(played, Lowered) else b""
     key = as_written(game), plain.pack(rules).tobytes() + build

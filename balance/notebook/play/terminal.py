@@ -10,6 +10,7 @@ from balance.notebook.play.log import Log
 from balance.notebook.play.match import Match, bots_by_seat, checked_people
 from balance.notebook.play.reminders import card_texts, may_be_rivals
 from balance.notebook.play.telling import offers
+from balance.runs.progress import waiting
 from balance.runs.spec import Plan
 from sims.engine.contract.loading import GameLike
 from sims.engine.kernel.hooks import OVER
@@ -56,7 +57,8 @@ class _Terminal:
             if answer[:1] in ("u", "r", "q") and answer in "undo restart quit":
                 return answer[0]
             if answer in ("h", "hint"):
-                *_, advice = hints(match)
+                with waiting("Weighing the moves"):
+                    *_, advice = hints(match)
                 ranked = sorted(enumerate(offered, 1), key=lambda each: -advice.worth[each[1].move].estimate)
                 self._say("\n".join(f"{n:>3}. {each.label}: {advice.figures(each.move)}" for n, each in ranked))
                 self._say(advice.small_print)
@@ -75,7 +77,9 @@ class _Terminal:
         loser = match.loser()
         keys = f"{'' if loser is None else 'w for the move that lost it, '}u to undo, r to play again, q to quit> "
         while (answer := self._ask(keys)[:1]) == "w" and loser is not None:
-            self._say(worst_move_text(match, worst_move(match, loser)))
+            with waiting("Weighing the moves"):
+                worst = worst_move(match, loser)
+            self._say(worst_move_text(match, worst))
         return answer if answer in ("u", "r") else "q"
 
     def run(self) -> None:
@@ -86,8 +90,9 @@ class _Terminal:
                 match.undo()
             elif key == "r":
                 self._match = match = Match(match.run, match.people, match.number + 1)
-            while match.position.mover >= 0 and match.position.mover not in match.people:
-                match.turns.append(match.bots_turn())
+            with waiting("The bots are thinking"):
+                while match.position.mover >= 0 and match.position.mover not in match.people:
+                    match.turns.append(match.bots_turn())
             key = self._finish() if match.position.mover < 0 else self._decide()
 
 

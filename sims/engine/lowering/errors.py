@@ -28,3 +28,6 @@ class OutOfRoom(Exception):
 
 class Failed(Exception):
     """Compiled play met an error, or a value beyond its range. The file as written says which."""
+
+    def __str__(self) -> str:
+        return "The game's code met an error, or a number too large to hold."
