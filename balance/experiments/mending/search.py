@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import statistics
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 from balance.experiments.mending.case import Case
@@ -36,7 +36,7 @@ class Search:
         self._settings: dict[tuple[int, str], Setting | None] = {}
         self.unchanged = Candidate({players: self._valid(players, [{}]) for players in case.tables})
         self._found, self._beam, self._depth = [self.unchanged], list[Candidate](), 0
-        self._failed = list[Candidate]()
+        self._failed, self._has_swapped = list[Candidate](), False
 
     def _is_dear(self, values: Values) -> bool:
         game = self.case.plan.game
@@ -70,10 +70,12 @@ class Search:
         needs = [(max(shares) - share) / (max(shares) - min(shares) or 1) if sides else 1.0 for share in shares]
         return [need * (need > 0.3) for need in needs] if self.case.is_personal else needs
 
-    def _grown(self, parent: Candidate) -> Iterator[Candidate]:
+    def _grown(self, parent: Candidate, among: Container[str] | None = None) -> Iterator[Candidate]:
         """With one more rule. A choice is the same for all player counts, and a number needn't be."""
         everywhere = {name: knob for knobs in self.knobs.values() for name, knob in knobs.items()}
         for name, knob in everywhere.items():
+            if among is not None and name not in among:
+                continue
             is_free = knob.is_number or knob.is_by_seat
             for choice in () if name in parent.names else [None] if is_free else knob.values:
                 options = {}
@@ -95,6 +97,18 @@ class Search:
             added = [knobs[name] for knobs in self.knobs.values() for name in child.names if name in knobs]
             if not any(knob.is_number or knob.reluctance for knob in added if knob.name not in parent.names):
                 yield Candidate({players: self._afresh(each) for players, each in child.settings.items()})
+
+    def _swapped(self, parent: Candidate) -> Iterator[Candidate]:
+        """With one of the game's own variants in place of a rule. The best alone may not be the best beside others."""
+        variants = {name for knobs in self.knobs.values() for name, knob in knobs.items() if not knob.reluctance}
+        for name in parent.names:
+            for rest in self._edited(parent, {}, name):
+                yield from self._grown(rest, variants - {name})
+
+    def _gains_by_a_swap(self, failed: Candidate, seconds: float) -> bool:
+        self._has_swapped = True
+        best = self._best_of(self._swapped(failed), seconds)
+        return any(self.race.standing(each) < self.race.standing(failed) for each in best)
 
     def _afresh(self, setting: Setting) -> list[Setting]:
         players, needs = setting.run.players, self._needs(setting)
@@ -208,6 +222,10 @@ class Search:
 
     def explore(self, seconds: float) -> None:
         """Finds the best few of each number of changes. Called again, it goes on from where it stopped."""
+        full = [each for each in self._failed if len(each.names) == MOST_CHANGES]
+        may_swap = full and not self._has_swapped and seconds >= AMPLE
+        if may_swap and self._gains_by_a_swap(full[-1], seconds / MOST_CHANGES):
+            return
         if self._beam:
             if len(self._failed) == 1 and 0 < len(self._failed[0].names) < MOST_CHANGES and seconds >= AMPLE:
                 self._best_of(self._recast(self._failed[0]), seconds / MOST_CHANGES)

@@ -8,6 +8,7 @@ import balance
 from balance import BalanceError
 from balance.cli import main
 from balance.experiments import mend as mending
+from balance.experiments.mending import search
 from balance.experiments.mending.aims import Aim
 from balance.experiments.mending.proof import Proof
 from balance.experiments.mending.sittings import Check
@@ -131,3 +132,40 @@ def test_values_by_player_count_stay_beside_their_counts_in_a_long_sentence():
 def test_a_half_trained_bot_that_ties_too_often_still_calls_for_other_rules():
     tied = Check(2, ("learned",), Aim("shared", high=0.1, is_share=True, topic="ties"), Interval(0.2, 0.18, 0.22, 4000))
     assert Proof([tied], half_trained={2}).needs_other_rules
+
+
+COIN = """
+import sims
+
+PLAYERS = 2
+
+class Rules(sims.Rules):
+    a: bool = sims.variant(False, doc="A")
+    b: bool = sims.variant(False, doc="B")
+    c: bool = sims.variant(False, doc="C")
+    d: bool = sims.variant(False, doc="D")
+    late: bool = sims.variant(False, doc="Of use only beside A and B")
+
+class State(sims.State):
+    over: bool
+    winner: int
+
+def turn(state, rules):
+    return sims.OVER if state.over else 0
+
+def play(state, rules, move, rng):
+    relief = 10 * rules.a + 10 * rules.b + 20 * rules.c + 6 * rules.d + 28 * (rules.late and rules.a and rules.b)
+    state.over, state.winner = True, int(rng.below(100) >= 98 - relief)
+
+def score(state, rules, seat):
+    return seat == state.winner
+"""
+
+
+@pytest.mark.slow
+def test_a_rule_that_was_best_alone_gives_way_when_its_set_fails(tmp_path, monkeypatch):
+    monkeypatch.setitem(mending.SECONDS, "quick", 20)
+    monkeypatch.setattr(search, "AMPLE", 0)
+    (path := tmp_path / "coin.py").write_text(COIN)
+    best = mend(path, vary=["a", "b", "c", "d", "late"]).iloc[0]
+    assert (best["mended"], set(best["rules"])) == (True, {"a", "b", "late"})
