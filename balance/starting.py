@@ -1,4 +1,4 @@
-"""A limit on memory that is met while the libraries load, when none of them can be used yet."""
+"""A limit on memory that is met while libraries load, which they would tell in their own words or not at all."""
 
 import contextlib
 import os
@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 
 _AMPLE = 2 * 10**9  # bytes; under a higher limit, a failed import has another cause
+_FOR_SCIPY = 90 * 10**6
 
 
 def _memory_limit() -> int:
@@ -17,11 +18,24 @@ def _memory_limit() -> int:
     return min(_AMPLE if limit == resource.RLIM_INFINITY else limit for limit in limits)
 
 
+class _RoomForScipy:
+    """OpenBLAS takes a buffer for each of its threads as it loads, and where there is no room it tries for ever."""
+
+    @staticmethod
+    def find_spec(name: str, *ignored: object) -> None:
+        if name == "scipy" and sys.platform == "linux":
+            import psutil
+
+            if _memory_limit() - psutil.Process().memory_info().vms < _FOR_SCIPY:
+                raise MemoryError("There isn't enough memory to load SciPy. Raise this process's limit.")
+
+
 @contextlib.contextmanager
 def starting() -> Iterator[None]:
     limit = _memory_limit()  # now, as there may be no room to ask later
-    if limit < _AMPLE:  # each of its threads takes a buffer, and where there is no room it tries for ever
+    if limit < _AMPLE and _RoomForScipy not in sys.meta_path:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        sys.meta_path.insert(0, _RoomForScipy)
     try:
         yield
     except (ImportError, MemoryError, OSError, SystemError) as error:

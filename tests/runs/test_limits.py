@@ -227,6 +227,20 @@ def test_a_limit_too_low_to_start_under_is_one_sentence():
     assert re.fullmatch(r"There isn't enough memory to start: .* only 256 MB\..*\n", said)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps to a process's limits")
+def test_scipy_is_not_loaded_where_it_would_wait_for_memory_for_ever():
+    program = """
+import psutil, resource
+resource.setrlimit(resource.RLIMIT_AS, (1900 * 10**6, resource.RLIM_INFINITY))
+import balance
+games, summary = balance.simulate("pig", games=50), balance.summary
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 60 * 10**6, resource.RLIM_INFINITY))
+summary(games)
+"""
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120).stderr
+    assert "There isn't enough memory to load SciPy" in said
+
+
 @pytest.mark.parametrize(
     ("call", "error"),
     [
