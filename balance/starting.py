@@ -26,7 +26,8 @@ class _RoomForScipy:
         if name == "scipy" and sys.platform == "linux":
             import psutil
 
-            if _memory_limit() - psutil.Process().memory_info().vms < _FOR_SCIPY:
+            limit = (process := psutil.Process()).rlimit(psutil.RLIMIT_AS)[0]
+            if limit != psutil.RLIM_INFINITY and limit - process.memory_info().vms < _FOR_SCIPY:
                 raise MemoryError("There isn't enough memory to load SciPy. Raise this process's limit.")
 
 
