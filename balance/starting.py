@@ -23,11 +23,10 @@ class _RoomForScipy:
 
     @staticmethod
     def find_spec(name: str, *ignored: object) -> None:
-        if name == "scipy" and sys.platform == "linux":
-            import psutil
+        if name == "scipy":
+            from sims.engine.compiler.numba_versions import has_room
 
-            limit = (process := psutil.Process()).rlimit(psutil.RLIMIT_AS)[0]
-            if limit != psutil.RLIM_INFINITY and limit - process.memory_info().vms < _FOR_SCIPY:
+            if not has_room(_FOR_SCIPY):
                 raise MemoryError("There isn't enough memory to load SciPy. Raise this process's limit.")
 
 

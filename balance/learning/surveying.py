@@ -64,8 +64,8 @@ def job_for(run: Run, workers: Workers) -> Block:
 
 
 @contextmanager
-def faults_told(run: Run, jobs: Sequence[Block]) -> Iterator[None]:
-    """A fault in the game's own code, met by a program that knows no lines."""
+def faults_told(run: Run, jobs: Sequence[Block], is_foreseen: bool = False) -> Iterator[None]:
+    """A fault in the game's own code, met by a program that knows no lines. One that `is_foreseen` needs none."""
     try:
         yield
     except (BalanceError, MemoryError, OutOfRoom):
@@ -74,6 +74,8 @@ def faults_told(run: Run, jobs: Sequence[Block]) -> Iterator[None]:
         cause = next(filter(None, (getattr(job["steps"], "error", None) for job in jobs)), error)
         if not isinstance(cause, Exception):
             raise cause from None
+        if is_foreseen:
+            raise run.game.fault(cause) from None
         raise fault_met(run.game, run.rules, cause, "A learning bot met it.") from None
 
 
@@ -98,7 +100,7 @@ def _played_once(run: Run, workers: Workers, leads: bool, games: int, settings: 
         choices=stream_key(run.seed, 1, run.first),
         **settings,
     )
-    with faults_told(run, [survey["job"]]):
+    with faults_told(run, [survey["job"]], is_foreseen=leads):
         workers.side_by_side([partial(program(take_survey), survey.address, games, 0, 0, 0)])
     return survey
 

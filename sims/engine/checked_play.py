@@ -146,7 +146,9 @@ def fault_met(game: Game, rules: Any, error: Exception, by: str) -> GameError:
     if is_interpreted(game):
         return game.fault(error, f"{by} {which_rules(rules)}")
     for bot, games in GAMES_TO_FIND_A_FAULT.items():
-        batch = Batch(rules, (bot if game.has_decisions else "random",) * rules.players, count=games)
+        if bot != "random" and not game.has_decisions:
+            break
+        batch = Batch(rules, (bot,) * rules.players, count=games)
         try:
             with _stopped_in_time(batch):
                 play_compiled(game, batch)

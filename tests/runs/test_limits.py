@@ -14,6 +14,7 @@ import sims
 from balance.cli import jobs, main, output
 from balance.cli.values import rule_values, vary_values
 from balance.experiments import tables
+from balance.learning import surveying
 from balance.learning.solving import solution
 from balance.learning.solving.pairing.bot import Pairing
 from balance.learning.solving.pairing.relations import Moves, score_effects, score_unit
@@ -125,6 +126,14 @@ def test_a_fault_that_only_good_play_meets_names_its_line(tmp_path):
     assert re.search(r"(?s)6 //.*mcts", str(fault_met(game, rules, ZeroDivisionError(), "A learning bot met it.")))
 
 
+@pytest.mark.slow
+def test_a_score_that_needs_the_end_of_the_game_is_no_fault_to_look_for(scored, monkeypatch):
+    monkeypatch.setattr(surveying, "fault_met", lambda *args: pytest.fail("It looked for a line."))
+    run = spec.Plan.of(scored("(1 // (state.moves > 5))"), {}).run(2, games=1)
+    with workers.Workers() as threads:
+        assert not surveying.survey_of(run, threads, 100, 10).leads
+
+
 def test_a_refusal_to_average_names_the_rules_that_bring_it_about(scored):
     with pytest.raises(balance.BalanceError, match=r"score_1 reaches .*rules=\{'parts': 5\}"):
         balance.sweep(scored("(1e200 if rules.parts == 5 else 1)"), {"parts": [2, 5]}, games=50)
@@ -232,8 +241,8 @@ def test_scipy_is_not_loaded_where_it_would_wait_for_memory_for_ever():
     program = """
 import psutil, resource
 resource.setrlimit(resource.RLIMIT_AS, (1900 * 10**6, resource.RLIM_INFINITY))
-import balance
-games, summary = balance.simulate("pig", games=50), balance.summary
+import balance, pandas
+games, summary = pandas.DataFrame({"players": 2, "gold": [1.5, 2, 4]}), balance.summary  # a compile would load SciPy
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 60 * 10**6, resource.RLIM_INFINITY))
 summary(games)
 """

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from balance.learning.solving.positions import lister_of, position_size
-from balance.learning.solving.solution import Solution, solution_of
+from balance.learning.solving.solution import Solution, first_solution_of, solution_of
 from balance.runs.made_bots import MAKERS
 from balance.runs.spec import Run
 from sims.engine.contract.game import Game
@@ -45,7 +45,7 @@ PERFECT = PerfectBot(f"perfect{HASH_MARK}solved")
 
 def make_perfect(run: Run, workers: Any = None) -> Bot:
     """Solves here, where Ctrl-C and a progress bar work, and where a refusal stops the run before it is sent."""
-    solution_of(run.game, run.rules, getattr(workers, "progress", None))
+    first_solution_of(run.game, run.rules, getattr(workers, "progress", None))
     return PERFECT
 
 

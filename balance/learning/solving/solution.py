@@ -137,10 +137,15 @@ def _solution_or_reason(game: Game | None, rules: Any, progress: bool | None) ->
             return _REASONS[refusal.reason].format(positions=least, limit=MOST_POSITIONS)
 
 
-def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
-    """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
+def first_solution_of(game: Game, rules: Any, progress: bool | None) -> Solution:
+    """For a game that may still have to be checked and compiled."""
     with waiting("Getting the game ready", progress):
         as_compiled(game, rules)
+    return solution_of(game, rules, progress)
+
+
+def solution_of(game: Game, rules: Any, progress: bool | None = None) -> Solution:
+    """The latest are kept, up to the positions of one large game. Raises `BalanceError` if there is none."""
     return with_room(as_written(game), lambda: _solution_of(game, rules, progress))
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from balance.learning.solving.bot_walks import bot_walker
 from balance.learning.solving.perfect import PERFECT
-from balance.learning.solving.solution import DIGITS, Solution, solution_of
+from balance.learning.solving.solution import DIGITS, Solution, first_solution_of
 from balance.learning.solving.walker import Refusal
 from balance.runs.progress import waiting
 from balance.runs.spec import Plan, Run, RunOptions
@@ -81,7 +81,7 @@ def solve(game: GameLike, **run: Unpack[RunOptions]) -> pd.DataFrame:
     if run.get("bots") is not None and set(plan.bots) != {"perfect"}:
         raise BalanceError("solve finds perfect play, so it takes no bots. To play one against it, use tournament.")
     runs = [plan.with_bots("random").run(players, games=1) for players in plan.players]
-    solutions = [solution_of(each.game, each.rules, plan.means.get("progress")) for each in runs]
+    solutions = [first_solution_of(each.game, each.rules, plan.means.get("progress")) for each in runs]
     with waiting("Playing the solution out", plan.means.get("progress")):
         found = [(each, solution, _played_out(each, solution)) for each, solution in zip(runs, solutions, strict=True)]
     frame = pd.DataFrame([row for table in found for row in _rows(*table)])

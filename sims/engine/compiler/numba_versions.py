@@ -113,21 +113,22 @@ def _fall_back(entry: FunctionType, signature: str, fault: Exception | None) -> 
     return built
 
 
-def _require_room() -> None:
-    """LLVM ends the process when it meets a limit on memory, so that has to be foreseen."""
+def has_room(size: int) -> bool:
+    """Under the process's limit on memory. Some libraries end the process when they meet it, or wait for ever."""
     if sys.platform == "linux":
         import resource
 
         if (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
             import psutil
 
-            if limit - psutil.Process().memory_info().vms < _LEAST_ROOM:
-                raise MemoryError
+            return bool(limit - psutil.Process().memory_info().vms >= size)
+    return True
 
 
 def compile_program(entry: FunctionType, signature: str) -> MachineCode | Program:
     """Raises `CompileFault` for what the game has written, and `NumbaFault` if nothing can be compiled."""
-    _require_room()
+    if not has_room(_LEAST_ROOM):
+        raise MemoryError
     if _has_fallen_back or (not _is_known() and _failure_of(_linked)):
         return _fall_back(entry, signature, None)
     try:
